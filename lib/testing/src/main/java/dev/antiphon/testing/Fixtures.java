@@ -1,0 +1,66 @@
+package dev.antiphon.testing;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds what tests need from outside the repository. What is absent skips the test, or fails it under CI. */
+public final class Fixtures {
+    private Fixtures() {}
+
+    /** The checkout's top folder. */
+    public static Path root() {
+        return Path.of(System.getProperty("antiphon.root", "."))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    /** A file or folder of the public test data, such as {@code speech/transcripts.tsv}. */
+    public static Path data(String name) {
+        String setting = System.getenv("ANTIPHON_TEST_DATA");
+        Path folder = setting == null ? root().resolveSibling("shared/data") : Path.of(setting);
+        require(Files.isDirectory(folder), "no test data at " + folder + "; set ANTIPHON_TEST_DATA");
+        return folder.resolve(name);
+    }
+
+    /** The rows of a tab-separated file of the test data, each keyed by the header. */
+    public static List<Map<String, String>> table(String name) {
+        try {
+            List<String> lines = Files.readAllLines(data(name));
+            String[] header = lines.getFirst().split("\t", -1);
+            return lines.stream().skip(1).map(line -> row(header, line)).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The Python that has the packages of {@code scripts/requirements-test.txt}. */
+    public static Path python() {
+        String setting = System.getenv().getOrDefault("ANTIPHON_TEST_PYTHON", "");
+        require(!setting.isEmpty(), "ANTIPHON_TEST_PYTHON is not set; ./antiphon test sets it");
+        return Path.of(setting);
+    }
+
+    /** Skips the test unless {@code present}; under CI, where nothing may be absent, fails it. */
+    public static void require(boolean present, String whyNot) {
+        if (!present && System.getenv("CI") != null) {
+            throw new AssertionError(whyNot);
+        }
+        assumeTrue(present, whyNot);
+    }
+
+    private static Map<String, String> row(String[] header, String line) {
+        String[] cells = line.split("\t", -1);
+        Map<String, String> row = new HashMap<>();
+        for (int i = 0; i < cells.length; i++) {
+            row.put(header[i], cells[i]);
+        }
+        return row;
+    }
+}
