@@ -1,0 +1,111 @@
+package dev.antiphon.engine;
+
+/**
+ * The operations that every model is written in. They take effect in the order of their calls, perhaps after the call
+ * has returned; only {@code read} waits. One thread at a time may use a back end. It owns all that it allocates, until
+ * it is closed.
+ *
+ * <p>Activations are float32 with one row for each token or time step. No operation allocates or reads back, so a run
+ * of them can be {@linkplain #record recorded}. Outputs must not overlap inputs unless an operation allows it.
+ */
+public interface Backend extends AutoCloseable {
+    /** A new tensor of zeros. */
+    Tensor floats(int rows, int cols);
+
+    /** A new int32 tensor of zeros. */
+    Tensor ints(int rows, int cols);
+
+    /** Packs a matrix of [outputs × inputs] for {@link #linear}, {@link #convolve} and {@link #embed}. */
+    Weights weights(HostMatrix source, Precision precision);
+
+    /** One layer's keys and values. A page holds nothing meaningful until it is written. */
+    KvCache kvCache(int pages, int heads, int headSize);
+
+    /** Fills {@code to} row by row from the start of {@code from}, which the caller may then reuse. */
+    void write(float[] from, Tensor to);
+
+    void write(int[] from, Tensor to);
+
+    /** Waits for earlier operations, and copies {@code from} row by row to the start of {@code to}. */
+    void read(Tensor from, float[] to);
+
+    void read(Tensor from, int[] to);
+
+    /** {@code out[r] = table[ids[r]]}; {@code ids} is [rows × 1]. */
+    void embed(Weights table, Tensor ids, Tensor out);
+
+    /** {@code out[r] = x[indices[r]]}; {@code indices} is [rows × 1]. */
+    void gather(Tensor x, Tensor indices, Tensor out);
+
+    /** {@code out = epilogue(x · weightsᵀ)}. */
+    default void linear(Tensor x, Weights weights, Epilogue epilogue, Tensor out) {
+        convolve(x, weights, Taps.POINTWISE, epilogue, out);
+    }
+
+    /**
+     * A convolution along the rows. Output row {@code r} is the product of the weights and the rows {@code
+     * taps.inputRow(r, tap)} of {@code x} laid side by side, so the weights are [outputs × (taps · x.cols)]. Rows
+     * outside {@code x} count as zeros, and {@code out} says how many rows to make.
+     */
+    void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out);
+
+    /** {@code out = x / sqrt(mean(x²) + epsilon) · gain} for each row; {@code gain} is [1 × cols]. */
+    void rmsNorm(Tensor x, Tensor gain, float epsilon, Tensor out);
+
+    /** {@code out = (x − mean) / sqrt(variance + epsilon) · gain + bias} for each row. */
+    void layerNorm(Tensor x, Tensor gain, Tensor bias, float epsilon, Tensor out);
+
+    /** {@code out = a + b}. {@code out} may be either of them. */
+    void add(Tensor a, Tensor b, Tensor out);
+
+    /** {@code out = scale · max(x, slope · x)}, with {@code slope} from 0 to 1. {@code out} may be {@code x}. */
+    void leakyRelu(Tensor x, float slope, float scale, Tensor out);
+
+    /** {@code out = silu(gate) · up}, where each row of {@code gateAndUp} is the gate followed by up. */
+    void swiGlu(Tensor gateAndUp, Tensor out);
+
+    /**
+     * Rotary position embedding, in place. Each row of {@code heads} is some heads side by side, and element {@code i}
+     * of a head turns with element {@code i + headSize / 2}.
+     *
+     * @param angles [positions × headSize]: each position's cosines, then its sines
+     * @param positions [rows × 1]
+     */
+    void rotate(Tensor heads, Tensor angles, Tensor positions);
+
+    /** Writes each row's key and value, [rows × (cache.heads · headSize)], at its position in its sequence. */
+    void store(Tensor keys, Tensor values, KvRows rows, KvCache cache);
+
+    /**
+     * {@code softmax(q · Kᵀ / sqrt(headSize)) · V} for each head of each row, over the positions of the row's sequence
+     * that it can see. Consecutive query heads share a KV head when there are more of them.
+     */
+    void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out);
+
+    /**
+     * Draws a token for each row of {@code logits} into {@code out}, [rows × 1], by the rule of {@link Sampling}.
+     *
+     * @param settings [rows × 2]: temperature and top-p
+     * @param keys int32 [rows × 1]: the key of each row's noise
+     */
+    void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out);
+
+    /**
+     * Records the operations that {@code step} calls, without promising to run them. Running the result does them
+     * again on whatever their tensors hold by then. {@code step} must not allocate, read or write.
+     */
+    Runnable record(Runnable step);
+
+    /** How many times a recorded step has run as one device graph. Any thread may ask. */
+    long graphReplays();
+
+    @Override
+    void close();
+
+    /** A new tensor holding {@code source}. */
+    default Tensor constant(HostMatrix source) {
+        Tensor tensor = floats(source.rows(), source.cols());
+        write(source.toArray(), tensor);
+        return tensor;
+    }
+}

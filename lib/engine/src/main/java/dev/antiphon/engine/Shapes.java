@@ -1,0 +1,98 @@
+package dev.antiphon.engine;
+
+/** What each operation of {@link Backend} demands of its arguments. Kernels trust these checks and make no others. */
+public final class Shapes {
+    private Shapes() {}
+
+    public static void require(boolean holds, String demand) {
+        if (!holds) {
+            throw new IllegalArgumentException(demand);
+        }
+    }
+
+    public static void transfer(Tensor tensor, Tensor.Type type, int hostLength) {
+        is(tensor, type, tensor.rows(), tensor.cols());
+        require(hostLength >= tensor.size(), "the array is smaller than the tensor");
+    }
+
+    public static void embed(Weights table, Tensor ids, Tensor out) {
+        floats(out, ids.rows(), table.inputs());
+        indices(ids, out.rows());
+    }
+
+    public static void gather(Tensor x, Tensor indices, Tensor out) {
+        floats(x, x.rows(), out.cols());
+        floats(out, indices.rows(), x.cols());
+        indices(indices, out.rows());
+    }
+
+    public static void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out) {
+        require(weights.inputs() % taps.count() == 0, "the taps do not divide the weights' inputs");
+        floats(x, taps.equals(Taps.POINTWISE) ? out.rows() : x.rows(), weights.inputs() / taps.count());
+        floats(out, out.rows(), weights.outputs());
+        if (epilogue.bias() != null) {
+            floats(epilogue.bias(), 1, out.cols());
+        }
+        if (epilogue.residual() != null) {
+            floats(epilogue.residual(), out.rows(), out.cols());
+        }
+    }
+
+    /** {@code perColumn} holds the gain, and the bias if there is one. */
+    public static void norm(Tensor x, Tensor out, Tensor... perColumn) {
+        elementwise(x, out);
+        for (Tensor vector : perColumn) {
+            floats(vector, 1, x.cols());
+        }
+    }
+
+    public static void elementwise(Tensor x, Tensor out) {
+        floats(x, out.rows(), out.cols());
+        floats(out, x.rows(), x.cols());
+    }
+
+    public static void swiGlu(Tensor gateAndUp, Tensor out) {
+        floats(gateAndUp, out.rows(), 2 * out.cols());
+        floats(out, out.rows(), out.cols());
+    }
+
+    public static void rotate(Tensor heads, Tensor angles, Tensor positions) {
+        require(angles.cols() % 2 == 0 && heads.cols() % angles.cols() == 0, "rows must be whole heads of even size");
+        floats(heads, positions.rows(), heads.cols());
+        floats(angles, angles.rows(), angles.cols());
+        indices(positions, heads.rows());
+    }
+
+    public static void store(Tensor keys, Tensor values, KvRows rows, KvCache cache) {
+        floats(keys, rows.count(), cache.heads() * cache.headSize());
+        elementwise(keys, values);
+    }
+
+    public static void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
+        require(queries.cols() % (cache.heads() * cache.headSize()) == 0, "KV heads must divide the query heads");
+        floats(queries, rows.count(), queries.cols());
+        elementwise(queries, out);
+    }
+
+    public static void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out) {
+        floats(logits, out.rows(), logits.cols());
+        floats(settings, out.rows(), 2);
+        indices(keys, out.rows());
+        indices(out, logits.rows());
+    }
+
+    static void indices(Tensor tensor, int rows) {
+        is(tensor, Tensor.Type.INT, rows, 1);
+    }
+
+    private static void floats(Tensor tensor, int rows, int cols) {
+        is(tensor, Tensor.Type.FLOAT, rows, cols);
+    }
+
+    private static void is(Tensor tensor, Tensor.Type type, int rows, int cols) {
+        if (tensor.type() != type || tensor.rows() != rows || tensor.cols() != cols) {
+            throw new IllegalArgumentException("expected %s [%d × %d], got %s [%d × %d]"
+                    .formatted(type, rows, cols, tensor.type(), tensor.rows(), tensor.cols()));
+        }
+    }
+}
