@@ -1,0 +1,68 @@
+package dev.antiphon.audio;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/**
+ * Converts one stream to another rate. However the input is cut up, the output is the same: {@code ceil(inputs · toRate
+ * / fromRate)} samples, with no shift in time. It holds back 32 samples of the lower rate until {@link #flush}. One
+ * thread at a time may use it.
+ */
+public final class Resampler {
+    private final int up;
+    private final int down;
+    private final PolyphaseFilter filter;
+
+    /** The inputs that later outputs still need. The stream is taken to start after silence. */
+    private float[] held;
+    /** Where the next output lies in {@link #held}, in steps of {@code 1 / up} of an input. */
+    private long position;
+
+    /** @throws AudioFormatException if no recording has such a rate */
+    public Resampler(int fromRate, int toRate) {
+        int divisor = BigInteger.valueOf(Audio.checkedRate(fromRate))
+                .gcd(BigInteger.valueOf(Audio.checkedRate(toRate)))
+                .intValue();
+        up = toRate / divisor;
+        down = fromRate / divisor;
+        filter = PolyphaseFilter.of(new PolyphaseFilter.Ratio(up, down));
+        held = new float[filter.reach()];
+        position = (long) held.length * up;
+    }
+
+    /** The outputs that {@code samples} complete. Between equal rates, that is the same array. */
+    public float[] push(float[] samples) {
+        return convert(samples, 0);
+    }
+
+    /** Ends the stream with the outputs that were held back. A new stream may follow. */
+    public float[] flush() {
+        return finish(new float[0]);
+    }
+
+    float[] finish(float[] lastSamples) {
+        float[] output = convert(lastSamples, filter.reach());
+        held = new float[filter.reach()];
+        position = (long) held.length * up;
+        return output;
+    }
+
+    private float[] convert(float[] samples, int silenceAfter) {
+        if (up == down) {
+            return samples;
+        }
+        float[] input = Arrays.copyOf(held, held.length + samples.length + silenceAfter);
+        System.arraycopy(samples, 0, input, held.length, samples.length);
+
+        long end = (long) (input.length - filter.reach()) * up;
+        float[] output = new float[Math.toIntExact(Math.max(0, Math.ceilDiv(end - position, down)))];
+        for (int i = 0; i < output.length; i++, position += down) {
+            output[i] = filter.apply(input, (int) (position / up), (int) (position % up));
+        }
+
+        int used = (int) (position / up) - filter.reach();
+        held = Arrays.copyOfRange(input, used, input.length);
+        position -= (long) used * up;
+        return output;
+    }
+}
