@@ -19,6 +19,15 @@
             <artifactId>antiphon-engine</artifactId>
         </dependency>
         <dependency>
+            <groupId>tools.jackson.core</groupId>
+            <artifactId>jackson-databind</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>ai.djl.huggingface</groupId>
+            <artifactId>tokenizers</artifactId>
+            <version>0.40.0</version>
+        </dependency>
+        <dependency>
             <groupId>dev.antiphon</groupId>
             <artifactId>antiphon-testing</artifactId>
             <scope>test</scope>

@@ -1,0 +1,79 @@
+package dev.antiphon.models;
+
+import dev.antiphon.engine.HostMatrix;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** A model's weights in safetensors files, sharded or not. Values are read on demand, until it closes. Thread-safe. */
+public final class Checkpoint implements AutoCloseable {
+    private static final String WHOLE = "model.safetensors";
+    private static final String INDEX = "model.safetensors.index.json";
+
+    private final String model;
+    private final List<SafetensorsFile> shards = new ArrayList<>();
+    private final Map<String, StoredTensor> tensors = new HashMap<>();
+
+    private Checkpoint(String model) {
+        this.model = model;
+    }
+
+    /** Fetches every shard, and reads only their headers. */
+    public static Checkpoint open(ModelFiles files) {
+        Checkpoint checkpoint = new Checkpoint(files.name());
+        try {
+            for (String name : shardNames(files)) {
+                SafetensorsFile shard = SafetensorsFile.open(files.file(name));
+                checkpoint.shards.add(shard);
+                checkpoint.tensors.putAll(shard.readHeader());
+            }
+            return checkpoint;
+        } catch (RuntimeException e) {
+            checkpoint.close();
+            throw e;
+        }
+    }
+
+    public boolean has(String name) {
+        return tensors.containsKey(name);
+    }
+
+    public int[] shape(String name) {
+        return tensor(name).shape().stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    /** The first dimension gives the rows and the others are flattened. A vector is one row. */
+    public HostMatrix matrix(String name) {
+        return tensor(name).asMatrix();
+    }
+
+    @Override
+    public void close() {
+        shards.forEach(SafetensorsFile::close);
+    }
+
+    private StoredTensor tensor(String name) {
+        StoredTensor tensor = tensors.get(name);
+        if (tensor == null) {
+            throw new ModelException("the model " + model + " has no weights named " + name);
+        }
+        return tensor;
+    }
+
+    private static List<String> shardNames(ModelFiles files) {
+        if (files.has(WHOLE) || !files.has(INDEX)) {
+            return List.of(WHOLE);
+        }
+        JsonNode shardOfTensor = files.json(INDEX).path("weight_map");
+        if (shardOfTensor.isEmpty()) {
+            throw new ModelException(INDEX + " of " + files.name() + " names no weights");
+        }
+        return shardOfTensor
+                .valueStream()
+                .map(shard -> shard.asString(""))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.antiphon.models;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import tools.jackson.databind.JsonNode;
+
+/** The files of one model at one revision, named by their paths within it. Thread-safe. */
+public interface ModelFiles {
+    /** The hub name without its revision, or the folder as it was given. */
+    String name();
+
+    /** The commit on the hub; empty for a folder. */
+    String revision();
+
+    /** Whether the model has this file, fetched or not. */
+    boolean has(String file);
+
+    /** Where the whole file lies on disk, after fetching it if need be. */
+    Path file(String file);
+
+    default JsonNode json(String file) {
+        Path path = file(file);
+        try {
+            return Json.parse(Files.readAllBytes(path), path.toString());
+        } catch (IOException e) {
+            throw ModelException.cannot("read " + path, e);
+        }
+    }
+}
