@@ -36,6 +36,37 @@
                     </compilerArgs>
                 </configuration>
             </plugin>
+            <plugin>
+                <artifactId>maven-surefire-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <id>8-lanes</id>
+                        <goals>
+                            <goal>test</goal>
+                        </goals>
+                        <configuration>
+                            <includes>
+                                <include>CpuBackendTest</include>
+                            </includes>
+                            <reportNameSuffix>8-lanes</reportNameSuffix>
+                            <argLine>${test.jvm.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2 -XX:MaxVectorSize=32 -Dantiphon.lanes=8</argLine>
+                        </configuration>
+                    </execution>
+                    <execution>
+                        <id>4-lanes</id>
+                        <goals>
+                            <goal>test</goal>
+                        </goals>
+                        <configuration>
+                            <includes>
+                                <include>CpuBackendTest</include>
+                            </includes>
+                            <reportNameSuffix>4-lanes</reportNameSuffix>
+                            <argLine>${test.jvm.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:MaxVectorSize=16 -Dantiphon.lanes=4</argLine>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
         </plugins>
     </build>
 </project>

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
  * @param bias [1 × outputs]
  * @param residual shaped like the output, and may be the output itself
  */
-public record Epilogue(@Nullable Tensor bias, Activation activation, @Nullable Tensor residual) {
+public record Epilogue(
+        @Nullable Tensor bias,
+        Activation activation,
+        @Nullable Tensor residual) {
     public static final Epilogue NONE = new Epilogue(null, Activation.NONE, null);
 
     public enum Activation {

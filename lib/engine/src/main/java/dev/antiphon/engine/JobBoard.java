@@ -1,0 +1,132 @@
+package dev.antiphon.engine;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jobs that wait and those that run, which the workers of one pool share. Workers look here between any two chunks,
+ * so both lists are immutable snapshots, most urgent first, and reading takes no lock.
+ */
+final class JobBoard {
+    /** A background job that has waited this long starts ahead of all others, and from then on has its share. */
+    private static final long STARVED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Queue<Thread> sleepers = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger workersWithoutJob;
+    private volatile List<Job<?>> waiting = List.of();
+    private volatile List<Job<?>> running = List.of();
+    private volatile boolean closed;
+
+    JobBoard(int workers) {
+        workersWithoutJob = new AtomicInteger(workers);
+    }
+
+    void post(Job<?> job) {
+        synchronized (this) {
+            waiting = with(waiting, job);
+        }
+        wakeAll();
+    }
+
+    /** Returns false if the job has started. */
+    synchronized boolean withdraw(Job<?> job) {
+        boolean wasWaiting = waiting.contains(job);
+        waiting = without(waiting, job);
+        return wasWaiting;
+    }
+
+    /** Returns false if the job was started or withdrawn by another thread. */
+    synchronized boolean start(Job<?> job, boolean nested) {
+        if (!withdraw(job)) {
+            return false;
+        }
+        running = with(running, job);
+        workersWithoutJob.addAndGet(nested ? 0 : -1);
+        return true;
+    }
+
+    synchronized void finish(Job<?> job, boolean nested) {
+        running = without(running, job);
+        workersWithoutJob.addAndGet(nested ? 0 : 1);
+    }
+
+    @Nullable
+    Job<?> mostUrgentWaiting() {
+        List<Job<?>> jobs = waiting;
+        return jobs.isEmpty() ? null : jobs.getFirst();
+    }
+
+    @Nullable
+    Job<?> starved() {
+        for (Job<?> job : waiting) {
+            if (job.urgency == Urgency.BACKGROUND) {
+                return System.nanoTime() - job.postedNanos > STARVED_NANOS ? job : null;
+            }
+        }
+        return null;
+    }
+
+    /** The most urgent running job whose loop has chunks to give. */
+    @Nullable
+    Job<?> mostUrgentSharing() {
+        for (Job<?> job : running) {
+            Loop loop = job.loop;
+            if (loop != null && loop.hasUnclaimed()) {
+                return job;
+            }
+        }
+        return null;
+    }
+
+    boolean hasWorkerWithoutJob() {
+        return workersWithoutJob.get() > 0;
+    }
+
+    boolean hasRunningJob() {
+        return !running.isEmpty();
+    }
+
+    /** Parks the calling worker until there may be work. */
+    void sleep() {
+        sleepers.add(Thread.currentThread());
+        if (!closed && waiting.isEmpty() && mostUrgentSharing() == null) {
+            LockSupport.park(this);
+        }
+        sleepers.remove(Thread.currentThread());
+    }
+
+    void wakeAll() {
+        for (Thread sleeper = sleepers.poll(); sleeper != null; sleeper = sleepers.poll()) {
+            LockSupport.unpark(sleeper);
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void close() {
+        closed = true;
+        wakeAll();
+    }
+
+    private static List<Job<?>> with(List<Job<?>> jobs, Job<?> added) {
+        List<Job<?>> next = new ArrayList<>(jobs);
+        next.add(added);
+        next.sort(Comparator.comparing(job -> job.urgency));
+        return next;
+    }
+
+    private static List<Job<?>> without(List<Job<?>> jobs, Job<?> removed) {
+        List<Job<?>> next = new ArrayList<>(jobs);
+        next.remove(removed);
+        return next;
+    }
+}

@@ -1,0 +1,223 @@
+package dev.antiphon.engine.cpu;
+
+import static dev.antiphon.engine.cpu.Memory.ALL;
+import static dev.antiphon.engine.cpu.Memory.FLOAT_BYTES;
+import static dev.antiphon.engine.cpu.Memory.LANES;
+import static dev.antiphon.engine.cpu.Memory.get;
+import static dev.antiphon.engine.cpu.Memory.getInt;
+import static dev.antiphon.engine.cpu.Memory.setInt;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Precision;
+import dev.antiphon.engine.Shapes;
+import dev.antiphon.engine.Taps;
+import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.Weights;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+
+/** Runs each operation at once, spread over the compute pool when it is called from a job. */
+final class CpuBackend implements Backend {
+    /** Row-wise work is shared out in pieces of about this many elements. */
+    private static final int CHUNK_ELEMENTS = 1 << 14;
+
+    private final Allocations memory = new Allocations();
+
+    @Override
+    public Tensor floats(int rows, int cols) {
+        return new Tensor(Tensor.Type.FLOAT, memory.allocate(FLOAT_BYTES * rows * cols), rows, cols, cols);
+    }
+
+    @Override
+    public Tensor ints(int rows, int cols) {
+        return new Tensor(Tensor.Type.INT, memory.allocate(FLOAT_BYTES * rows * cols), rows, cols, cols);
+    }
+
+    @Override
+    public Weights weights(HostMatrix source, Precision precision) {
+        return precision == Precision.INT8 && source.cols() % Int8Panels.BLOCK == 0
+                ? Int8Panels.pack(source, memory)
+                : FloatPanels.pack(source, memory);
+    }
+
+    @Override
+    public KvCache kvCache(int pages, int heads, int headSize) {
+        return PanelCache.allocate(pages, heads, headSize, memory);
+    }
+
+    @Override
+    public void write(float[] from, Tensor to) {
+        Shapes.transfer(to, Tensor.Type.FLOAT, from.length);
+        for (int r = 0; r < to.rows(); r++) {
+            MemorySegment.copy(from, r * to.cols(), ALL, JAVA_FLOAT, to.rowAddress(r), to.cols());
+        }
+    }
+
+    @Override
+    public void write(int[] from, Tensor to) {
+        Shapes.transfer(to, Tensor.Type.INT, from.length);
+        for (int r = 0; r < to.rows(); r++) {
+            MemorySegment.copy(from, r * to.cols(), ALL, JAVA_INT, to.rowAddress(r), to.cols());
+        }
+    }
+
+    @Override
+    public void read(Tensor from, float[] to) {
+        Shapes.transfer(from, Tensor.Type.FLOAT, to.length);
+        for (int r = 0; r < from.rows(); r++) {
+            MemorySegment.copy(ALL, JAVA_FLOAT, from.rowAddress(r), to, r * from.cols(), from.cols());
+        }
+    }
+
+    @Override
+    public void read(Tensor from, int[] to) {
+        Shapes.transfer(from, Tensor.Type.INT, to.length);
+        for (int r = 0; r < from.rows(); r++) {
+            MemorySegment.copy(ALL, JAVA_INT, from.rowAddress(r), to, r * from.cols(), from.cols());
+        }
+    }
+
+    @Override
+    public void embed(Weights table, Tensor ids, Tensor out) {
+        Shapes.embed(table, ids, out);
+        forRows(out, r -> ((Panels) table).copyRow(index(ids, r, table.outputs()), out.rowAddress(r)));
+    }
+
+    @Override
+    public void gather(Tensor x, Tensor indices, Tensor out) {
+        Shapes.gather(x, indices, out);
+        forRows(out, r -> Memory.copy(x.rowAddress(index(indices, r, x.rows())), out.rowAddress(r), out.cols()));
+    }
+
+    @Override
+    public void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out) {
+        Shapes.convolve(x, weights, taps, epilogue, out);
+        new Product(x, (Panels) weights, taps, epilogue, out).run();
+    }
+
+    @Override
+    public void rmsNorm(Tensor x, Tensor gain, float epsilon, Tensor out) {
+        Shapes.norm(x, out, gain);
+        forRows(out, r -> normalise(x.rowAddress(r), 0, gain, epsilon, out.rowAddress(r)));
+    }
+
+    @Override
+    public void layerNorm(Tensor x, Tensor gain, Tensor bias, float epsilon, Tensor out) {
+        Shapes.norm(x, out, gain, bias);
+        forRows(out, r -> {
+            long to = out.rowAddress(r);
+            normalise(x.rowAddress(r), Rows.sum(x.rowAddress(r), x.cols()) / x.cols(), gain, epsilon, to);
+            Rows.add(to, bias.address(), to, x.cols());
+        });
+    }
+
+    @Override
+    public void add(Tensor a, Tensor b, Tensor out) {
+        Shapes.elementwise(a, out);
+        Shapes.elementwise(b, out);
+        forRows(out, r -> Rows.add(a.rowAddress(r), b.rowAddress(r), out.rowAddress(r), out.cols()));
+    }
+
+    @Override
+    public void leakyRelu(Tensor x, float slope, float scale, Tensor out) {
+        Shapes.elementwise(x, out);
+        forRows(out, r -> Rows.leakyRelu(x.rowAddress(r), slope, scale, out.rowAddress(r), out.cols()));
+    }
+
+    @Override
+    public void swiGlu(Tensor gateAndUp, Tensor out) {
+        Shapes.swiGlu(gateAndUp, out);
+        int n = out.cols();
+        forRows(out, r -> {
+            long gate = gateAndUp.rowAddress(r);
+            Activations.swiGlu(
+                    gate, gate + n * FLOAT_BYTES, out.rowAddress(r), n, Scratch.of((n + LANES) * FLOAT_BYTES));
+        });
+    }
+
+    @Override
+    public void rotate(Tensor heads, Tensor angles, Tensor positions) {
+        Shapes.rotate(heads, angles, positions);
+        forRows(heads, r -> {
+            long rowAngles = angles.rowAddress(index(positions, r, angles.rows()));
+            for (int first = 0; first < heads.cols(); first += angles.cols()) {
+                Rows.rotate(heads.rowAddress(r) + first * FLOAT_BYTES, rowAngles, angles.cols() / 2);
+            }
+        });
+    }
+
+    @Override
+    public void store(Tensor keys, Tensor values, KvRows rows, KvCache cache) {
+        Shapes.store(keys, values, rows, cache);
+        PanelCache panels = (PanelCache) cache;
+        forRows(keys, r -> {
+            int sequence = getInt(rows.sequences().rowAddress(r));
+            if (sequence != KvRows.PADDING) {
+                int slot = Attention.slot(rows, panels, sequence, index(rows.positions(), r, Integer.MAX_VALUE));
+                panels.put(slot, keys.rowAddress(r), values.rowAddress(r));
+            }
+        });
+    }
+
+    @Override
+    public void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
+        Shapes.attend(queries, rows, cache, out);
+        new Attention(queries, rows, (PanelCache) cache, out).run();
+    }
+
+    @Override
+    public void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out) {
+        Shapes.sample(logits, settings, keys, out);
+        forRows(logits, r -> {
+            float temperature = get(settings.rowAddress(r));
+            float topP = get(settings.rowAddress(r) + FLOAT_BYTES);
+            var sampler =
+                    new Sampler(logits.rowAddress(r), logits.cols(), temperature, topP, getInt(keys.rowAddress(r)));
+            setInt(out.rowAddress(r), sampler.draw());
+        });
+    }
+
+    @Override
+    public Runnable record(Runnable step) {
+        return step;
+    }
+
+    @Override
+    public long graphReplays() {
+        return 0;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+
+    private static void normalise(long x, float centre, Tensor gain, float epsilon, long to) {
+        int n = gain.cols();
+        float factor = (float) (1 / Math.sqrt(Rows.sumOfSquares(x, centre, n) / n + epsilon));
+        Rows.normalise(x, centre, factor, gain.address(), to, n);
+    }
+
+    /** An index that comes from a tensor is checked here, since a bad one would reach any address. */
+    private static int index(Tensor indices, int row, int limit) {
+        return Objects.checkIndex(getInt(indices.rowAddress(row)), limit);
+    }
+
+    private static void forRows(Tensor tensor, IntConsumer body) {
+        int rowsPerChunk = Math.ceilDiv(CHUNK_ELEMENTS, tensor.cols());
+        ComputePool.parallelFor(Math.ceilDiv(tensor.rows(), rowsPerChunk), chunk -> {
+            int end = Math.min(tensor.rows(), (chunk + 1) * rowsPerChunk);
+            for (int row = chunk * rowsPerChunk; row < end; row++) {
+                body.accept(row);
+            }
+        });
+    }
+}

@@ -1,0 +1,164 @@
+package dev.antiphon.engine.cpu;
+
+import static dev.antiphon.engine.cpu.Memory.ALL;
+import static dev.antiphon.engine.cpu.Memory.FLOAT;
+import static dev.antiphon.engine.cpu.Memory.FLOATS;
+import static dev.antiphon.engine.cpu.Memory.FLOAT_BYTES;
+import static dev.antiphon.engine.cpu.Memory.INTS;
+import static dev.antiphon.engine.cpu.Memory.LANES;
+import static dev.antiphon.engine.cpu.Memory.ORDER;
+import static dev.antiphon.engine.cpu.Memory.PANEL;
+import static dev.antiphon.engine.cpu.Memory.PANEL_BYTES;
+import static dev.antiphon.engine.cpu.Memory.VECTOR_BYTES;
+import static dev.antiphon.engine.cpu.Memory.bounded;
+import static dev.antiphon.engine.cpu.Memory.getInt;
+import static dev.antiphon.engine.cpu.Memory.set;
+import static jdk.incubator.vector.FloatVector.fromMemorySegment;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.HostMatrix;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/**
+ * int8 weights with a bfloat16 scale for every {@link #BLOCK} inputs of each output.
+ *
+ * <p>A panel is a run of blocks. A block is one vector of scales, whose low and high halves serve the panel's left and
+ * right vector, and then rows of PANEL ints that each hold four consecutive inputs. Shifts take those apart, so only
+ * full-width vectors are needed: a narrower species would be emulated on some hardware.
+ */
+record Int8Panels(long address, int outputs, int inputs) implements Panels {
+    static final int BLOCK = 32;
+
+    private static final int QUADS = BLOCK / 4;
+    private static final int BLOCK_INTS = LANES + QUADS * PANEL;
+    private static final long BLOCK_BYTES = BLOCK_INTS * FLOAT_BYTES;
+    private static final int HIGH_HALF = 0xFFFF_0000;
+
+    /** Adding this to a small float leaves it, rounded to the nearest integer, in the low bits. */
+    private static final float ROUNDER = 0x1.8p23f;
+
+    /** {@code source} must be a whole number of blocks wide. */
+    static Int8Panels pack(HostMatrix source, Allocations memory) {
+        int panels = Math.ceilDiv(source.rows(), PANEL);
+        int blocks = source.cols() / BLOCK;
+        var weights = new Int8Panels(memory.allocate(BLOCK_BYTES * blocks * panels), source.rows(), source.cols());
+        ComputePool.parallelFor(panels, panel -> {
+            float[] rows = Panels.sourceRows(source, panel);
+            int[] packed = new int[blocks * BLOCK_INTS];
+            for (int column = 0; column < PANEL; column++) {
+                for (int block = 0; block < blocks; block++) {
+                    quantise(rows, (column * blocks + block) * BLOCK, packed, block * BLOCK_INTS, column);
+                }
+            }
+            MemorySegment.copy(packed, 0, ALL, ValueLayout.JAVA_INT, weights.block(panel, 0), packed.length);
+        });
+        return weights;
+    }
+
+    private static void quantise(float[] values, int first, int[] packed, int block, int column) {
+        int largestBits = 0;
+        for (int k = 0; k < BLOCK; k++) {
+            largestBits = Math.max(largestBits, Float.floatToRawIntBits(values[first + k]) & Integer.MAX_VALUE);
+        }
+        // Rounded up to bfloat16 before it is used, so that its shortness adds no error and no value passes 127.
+        int scaleBits = (Float.floatToRawIntBits(Float.intBitsToFloat(largestBits) / 127) + 0xFFFF) & HIGH_HALF;
+        packed[block + column % LANES] |= column < LANES ? scaleBits >>> 16 : scaleBits;
+        float scale = Float.intBitsToFloat(scaleBits);
+        float inverse = scale < Float.MIN_NORMAL ? 0 : 1 / scale;
+        for (int quad = 0; quad < QUADS; quad++) {
+            int bytes = 0;
+            for (int k = 0; k < 4; k++) {
+                bytes |= (Float.floatToRawIntBits(values[first + 4 * quad + k] * inverse + ROUNDER) & 0xFF) << (8 * k);
+            }
+            packed[block + LANES + quad * PANEL + column] = bytes;
+        }
+    }
+
+    /** {@code to = from + x · panel} for one row, without unpacking the panel. */
+    void multiplyRow(long x, int panel, long from, long to) {
+        FloatVector left = fromMemorySegment(FLOATS, ALL, from, ORDER);
+        FloatVector right = fromMemorySegment(FLOATS, ALL, from + VECTOR_BYTES, ORDER);
+        for (int b = 0; b < inputs / BLOCK; b++) {
+            long block = bounded(block(panel, b));
+            long row = bounded(x + b * (BLOCK * FLOAT_BYTES));
+            FloatVector leftSum = FloatVector.zero(FLOATS);
+            FloatVector rightSum = leftSum;
+            for (int quad = 0; quad < QUADS; quad++) {
+                IntVector l = IntVector.fromMemorySegment(INTS, ALL, block + VECTOR_BYTES + quad * PANEL_BYTES, ORDER);
+                IntVector r =
+                        IntVector.fromMemorySegment(INTS, ALL, block + 2 * VECTOR_BYTES + quad * PANEL_BYTES, ORDER);
+                long at = row + quad * (4 * FLOAT_BYTES);
+                FloatVector x0 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at));
+                FloatVector x1 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + FLOAT_BYTES));
+                FloatVector x2 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + 2 * FLOAT_BYTES));
+                FloatVector x3 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + 3 * FLOAT_BYTES));
+                // A quad is summed apart, so that only one addition waits on the quad before.
+                FloatVector sum = x0.mul(l.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0));
+                sum = x1.fma(l.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0), sum);
+                sum = x2.fma(l.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0), sum);
+                leftSum = leftSum.add(x3.fma(l.lanewise(ASHR, 24).convert(I2F, 0), sum));
+                sum = x0.mul(r.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0));
+                sum = x1.fma(r.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0), sum);
+                sum = x2.fma(r.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0), sum);
+                rightSum = rightSum.add(x3.fma(r.lanewise(ASHR, 24).convert(I2F, 0), sum));
+            }
+            IntVector scales = IntVector.fromMemorySegment(INTS, ALL, block, ORDER);
+            left = leftSum.fma(scales.lanewise(LSHL, 16).reinterpretAsFloats(), left);
+            right = rightSum.fma(scales.and(HIGH_HALF).reinterpretAsFloats(), right);
+        }
+        left.intoMemorySegment(ALL, to, ORDER);
+        right.intoMemorySegment(ALL, to + VECTOR_BYTES, ORDER);
+    }
+
+    @Override
+    public long floatPanel(int panel, long spare) {
+        for (int b = 0; b < inputs / BLOCK; b++) {
+            unpack(block(panel, b), spare + b * (BLOCK * PANEL_BYTES));
+        }
+        return spare;
+    }
+
+    private static void unpack(long block, long floats) {
+        for (int half = 0; half < 2; half++) {
+            FloatVector scale = IntVector.fromMemorySegment(INTS, ALL, block, ORDER)
+                    .lanewise(LSHL, 16 - 16 * half)
+                    .and(HIGH_HALF)
+                    .reinterpretAsFloats();
+            long from = bounded(block + (1 + half) * VECTOR_BYTES);
+            long to = bounded(floats + half * VECTOR_BYTES);
+            for (int quad = 0; quad < QUADS; quad++) {
+                IntVector bytes = IntVector.fromMemorySegment(INTS, ALL, from + quad * PANEL_BYTES, ORDER);
+                long at = to + quad * (4 * PANEL_BYTES);
+                scale.mul(bytes.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0))
+                        .intoMemorySegment(ALL, at, ORDER);
+                scale.mul(bytes.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0))
+                        .intoMemorySegment(ALL, at + PANEL_BYTES, ORDER);
+                scale.mul(bytes.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0))
+                        .intoMemorySegment(ALL, at + 2 * PANEL_BYTES, ORDER);
+                scale.mul(bytes.lanewise(ASHR, 24).convert(I2F, 0)).intoMemorySegment(ALL, at + 3 * PANEL_BYTES, ORDER);
+            }
+        }
+    }
+
+    @Override
+    public void copyRow(int output, long to) {
+        int column = output % PANEL;
+        for (int k = 0; k < inputs; k++) {
+            long block = block(output / PANEL, k / BLOCK);
+            int scales = getInt(block + column % LANES * FLOAT_BYTES);
+            float scale = Float.intBitsToFloat(column < LANES ? scales << 16 : scales & HIGH_HALF);
+            int bytes = getInt(block + VECTOR_BYTES + k % BLOCK / 4 * PANEL_BYTES + column * FLOAT_BYTES);
+            set(to + k * FLOAT_BYTES, scale * (byte) (bytes >> (8 * (k % 4))));
+        }
+    }
+
+    private long block(int panel, int block) {
+        return address + BLOCK_BYTES * ((long) panel * (inputs / BLOCK) + block);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.antiphon.engine.cpu;
+
+import static dev.antiphon.engine.cpu.Memory.PANEL;
+import static dev.antiphon.engine.cpu.Memory.PANEL_BYTES;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Taps;
+import dev.antiphon.engine.Tensor;
+
+/** One call of {@code convolve}, cut into blocks of rows by one panel. A block is summed in scratch memory. */
+record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor out) {
+    /** Enough rows to pay for fetching a panel, and few enough that their inputs stay in the level-2 cache. */
+    private static final int BLOCK_ROWS = 128;
+
+    /** Fewer rows than this read int8 weights as they are; more share one unpacked copy. */
+    private static final int UNPACK_ROWS = 3;
+
+    private static final int MIN_CHUNK_MULTIPLIES = 1 << 17;
+    private static final long SUMS_BYTES = BLOCK_ROWS * PANEL_BYTES;
+
+    void run() {
+        int panels = Math.ceilDiv(out.cols(), PANEL);
+        int blockMultiplies = Math.clamp(out.rows(), 1, BLOCK_ROWS) * weights.inputs() * PANEL;
+        int panelsPerChunk = Math.ceilDiv(MIN_CHUNK_MULTIPLIES, blockMultiplies);
+        int chunksAcross = Math.ceilDiv(panels, panelsPerChunk);
+        ComputePool.parallelFor(Math.ceilDiv(out.rows(), BLOCK_ROWS) * chunksAcross, chunk -> {
+            int firstRow = chunk / chunksAcross * BLOCK_ROWS;
+            int firstPanel = chunk % chunksAcross * panelsPerChunk;
+            long scratch = Scratch.of(2 * SUMS_BYTES + PANEL_BYTES * (1 + weights.inputs()));
+            for (int panel = firstPanel; panel < Math.min(firstPanel + panelsPerChunk, panels); panel++) {
+                block(firstRow, Math.min(BLOCK_ROWS, out.rows() - firstRow), panel, scratch);
+            }
+        });
+    }
+
+    private void block(int firstRow, int rows, int panel, long scratch) {
+        long sums = scratch;
+        long activationSpare = sums + SUMS_BYTES;
+        long bias = activationSpare + SUMS_BYTES;
+        long panelSpare = bias + PANEL_BYTES;
+        int width = Math.min(PANEL, out.cols() - panel * PANEL);
+        long column = panel * PANEL_BYTES;
+
+        Memory.clear(bias, PANEL);
+        if (epilogue.bias() != null) {
+            Memory.copy(epilogue.bias().address() + column, bias, width);
+        }
+        if (!taps.equals(Taps.POINTWISE)) {
+            sumTaps(firstRow, rows, weights.floatPanel(panel, panelSpare), bias, sums);
+        } else if (rows < UNPACK_ROWS && weights instanceof Int8Panels int8) {
+            for (int r = 0; r < rows; r++) {
+                int8.multiplyRow(x.rowAddress(firstRow + r), panel, bias, sums + r * PANEL_BYTES);
+            }
+        } else {
+            long floats = weights.floatPanel(panel, panelSpare);
+            Tiles.multiply(rows, x.rowAddress(firstRow), x.strideBytes(), floats, x.cols(), bias, 0, sums, PANEL_BYTES);
+        }
+
+        switch (epilogue.activation()) {
+            case GELU -> Activations.gelu(sums, rows * PANEL, activationSpare);
+            case TANH -> Activations.tanh(sums, rows * PANEL);
+            case NONE -> {}
+        }
+        Tensor residual = epilogue.residual();
+        for (int r = 0; r < rows; r++) {
+            long to = out.rowAddress(firstRow + r) + column;
+            if (residual == null) {
+                Rows.scale(sums + r * PANEL_BYTES, 1, to, width);
+            } else {
+                Rows.add(sums + r * PANEL_BYTES, residual.rowAddress(firstRow + r) + column, to, width);
+            }
+        }
+    }
+
+    /** Each tap is a product over those rows of the block for which it falls inside the input. */
+    private void sumTaps(int firstRow, int rows, long panel, long bias, long sums) {
+        for (int r = 0; r < rows; r++) {
+            Rows.scale(bias, 1, sums + r * PANEL_BYTES, PANEL);
+        }
+        for (int tap = 0; tap < taps.count(); tap++) {
+            int inputRow = taps.inputRow(firstRow, tap);
+            int from = Math.max(0, Math.ceilDiv(-inputRow, taps.stride()));
+            int until = Math.min(rows, Math.ceilDiv(x.rows() - inputRow, taps.stride()));
+            long input = x.rowAddress(inputRow + from * taps.stride());
+            long tapWeights = panel + PANEL_BYTES * tap * x.cols();
+            long to = sums + from * PANEL_BYTES;
+            long inputStride = x.strideBytes() * taps.stride();
+            Tiles.multiply(until - from, input, inputStride, tapWeights, x.cols(), to, PANEL_BYTES, to, PANEL_BYTES);
+        }
+    }
+}

@@ -1,0 +1,264 @@
+package dev.antiphon.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.antiphon.engine.Epilogue.Activation;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds each operation of a back end to {@link ReferenceBackend}, at awkward sizes. */
+public abstract class BackendContract {
+    /** For operations that every back end does in float32. */
+    protected static final double EXACT = 5e-6;
+
+    protected abstract Backend open();
+
+    /** The largest error allowed where weights are involved, as a share of the result's largest value. */
+    protected abstract double weightTolerance(Precision precision);
+
+    /** The same where the KV cache is involved. */
+    protected abstract double cacheTolerance();
+
+    @ParameterizedTest
+    @CsvSource({
+        "1,1,1",
+        "1,960,207",
+        "2,64,33",
+        "3,96,64",
+        "5,13,31",
+        "8,32,32",
+        "13,207,70",
+        "23,256,97",
+        "131,64,40",
+        "300,33,5"
+    })
+    void linearMatches(int rows, int inputs, int outputs) {
+        for (Precision precision : Precision.values()) {
+            assertMatches(weightTolerance(precision), trial -> {
+                Tensor out = trial.output(rows, outputs);
+                trial.on.linear(
+                        trial.normal(rows, inputs), trial.weights(outputs, inputs, precision), Epilogue.NONE, out);
+                return out;
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void epilogueAddsBiasThenActivatesThenAddsTheResidualInPlace(Activation activation) {
+        for (int rows : new int[] {1, 14, 150}) {
+            for (Precision precision : Precision.values()) {
+                assertMatches(weightTolerance(precision), trial -> {
+                    Tensor out = trial.normal(rows, 75);
+                    Epilogue epilogue = Epilogue.biased(trial.normal(1, 75, 3))
+                            .then(activation)
+                            .plus(out);
+                    trial.on.linear(trial.normal(rows, 64), trial.weights(75, 64, precision), epilogue, out);
+                    return out;
+                });
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // input rows, output rows, channels, outputs, taps, stride, dilation, padding
+        "50,50,80,33,3,1,1,1", "301,151,32,17,3,2,1,1", "140,140,32,32,7,1,12,36", "9,9,13,1,7,1,12,36",
+        "20,21,64,96,2,1,1,1", "40,20,5,7,5,1,2,-3", "1,1,32,8,3,1,1,1", "10,14,32,8,1,1,1,2"
+    })
+    void convolutionMatches(
+            int inRows, int outRows, int channels, int outputs, int count, int stride, int dilation, int padding) {
+        for (Precision precision : Precision.values()) {
+            assertMatches(weightTolerance(precision), trial -> {
+                Tensor out = trial.output(outRows, outputs);
+                Weights weights = trial.weights(outputs, count * channels, precision);
+                Epilogue epilogue = Epilogue.biased(trial.normal(1, outputs)).plus(trial.normal(outRows, outputs));
+                trial.on.convolve(
+                        trial.normal(inRows, channels),
+                        weights,
+                        new Taps(count, stride, dilation, padding),
+                        epilogue,
+                        out);
+                return out;
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void embeddingMatches(Precision precision) {
+        assertMatches(weightTolerance(precision), trial -> {
+            Tensor out = trial.output(90, 96);
+            trial.on.embed(trial.weights(77, 96, precision), trial.indices(90, 77), out);
+            return out;
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 13, 64, 207, 4098})
+    void rowOperationsMatch(int cols) {
+        int rows = 11;
+        assertMatches(0, trial -> {
+            Tensor out = trial.output(rows, cols);
+            trial.on.gather(trial.normal(5, cols), trial.indices(rows, 5), out);
+            return out;
+        });
+        assertMatches(EXACT, trial -> {
+            Tensor out = trial.output(rows, cols);
+            trial.on.rmsNorm(trial.normal(rows, cols, 0.01), trial.normal(1, cols), 1e-5f, out);
+            return out;
+        });
+        assertMatches(EXACT, trial -> {
+            Tensor out = trial.output(rows, cols);
+            trial.on.layerNorm(
+                    trial.normal(rows, cols, 0.01), trial.normal(1, cols), trial.normal(1, cols), 1e-5f, out);
+            return out;
+        });
+        assertMatches(EXACT, trial -> {
+            Tensor out = trial.normal(rows, cols);
+            trial.on.add(trial.normal(rows, cols), out, out);
+            trial.on.leakyRelu(out, 0.1f, 1 / 3f, out);
+            return out;
+        });
+        for (double deviation : new double[] {1, 100}) {
+            assertMatches(EXACT, trial -> {
+                Tensor out = trial.output(rows, cols);
+                trial.on.swiGlu(trial.normal(rows, 2 * cols, deviation), out);
+                return out;
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {6, 64, 80, 128})
+    void rotationMatches(int headSize) {
+        assertMatches(EXACT, trial -> {
+            Tensor heads = trial.normal(7, 3 * headSize);
+            trial.on.rotate(heads, trial.normal(20, headSize), trial.indices(7, 20));
+            return heads;
+        });
+    }
+
+    /** Three sequences on scattered pages are prefilled in one batch with padding, and then take one more token. */
+    @ParameterizedTest
+    @CsvSource({"15,5,64", "2,2,64", "4,2,128", "3,1,20", "32,1,8"})
+    void causalAttentionOverPagesMatches(int heads, int kvHeads, int headSize) {
+        int[] lengths = {1, 97, 32};
+        assertMatches(cacheTolerance(), trial -> {
+            KvCache cache = trial.on.kvCache(10, kvHeads, headSize);
+            Tensor table = trial.on.ints(3, 4);
+            trial.on.write(new int[] {9, 0, 0, 0, 4, 5, 1, 7, 2, 0, 0, 0}, table);
+            int[] sequences = IntStream.range(0, 132)
+                    .map(r -> r < 1 ? 0 : r < 98 ? 1 : r < 130 ? 2 : KvRows.PADDING)
+                    .toArray();
+            int[] positions = IntStream.range(0, 132)
+                    .map(r -> r < 1 ? r : r < 98 ? r - 1 : r < 130 ? r - 98 : 0)
+                    .toArray();
+            Tensor out = trial.output(132 + 4, heads * headSize);
+            attendCausally(trial, cache, table, sequences, positions, out.firstRows(132));
+            int[] next = {lengths[2], 0, lengths[0], lengths[1]};
+            attendCausally(trial, cache, table, new int[] {2, KvRows.PADDING, 0, 1}, next, out.rowRange(132, 4));
+            return out;
+        });
+    }
+
+    private static void attendCausally(
+            Trial trial, KvCache cache, Tensor table, int[] sequences, int[] positions, Tensor out) {
+        Tensor visible = trial.column(IntStream.of(positions).map(p -> p + 1).toArray());
+        var rows = new KvRows(trial.column(sequences), trial.column(positions), visible, table);
+        int width = cache.heads() * cache.headSize();
+        trial.on.store(trial.normal(rows.count(), width), trial.normal(rows.count(), width), rows, cache);
+        trial.on.attend(trial.normal(rows.count(), out.cols(), 2), rows, cache, out);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4, 75})
+    void attentionOverAWholeSequenceMatches(int queries) {
+        int length = 700;
+        assertMatches(cacheTolerance(), trial -> {
+            int pages = KvCache.pagesFor(length);
+            KvCache cache = trial.on.kvCache(pages, 2, 64);
+            Tensor table = trial.column(IntStream.range(0, pages).toArray()).reshape(1, pages);
+            Tensor visible =
+                    trial.column(IntStream.generate(() -> length).limit(length).toArray());
+            Tensor positions = trial.column(IntStream.range(0, length).toArray());
+            var rows = new KvRows(trial.on.ints(length, 1), positions, visible, table);
+            trial.on.store(trial.normal(length, 128), trial.normal(length, 128), rows, cache);
+            Tensor out = trial.output(queries, 128);
+            trial.on.attend(trial.normal(queries, 128, 2), rows.firstRows(queries), cache, out);
+            return out;
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3,1,1", "207,0,1", "207,1,1", "207,0.7,0.9", "4098,1.3,0.3", "49152,0.8,0.95", "50,1,0.0001"})
+    void samplingDrawsTheSameTokens(int vocabulary, float temperature, float topP) {
+        int rows = vocabulary > 5000 ? 6 : 60;
+        Function<Backend, int[]> draws = backend -> {
+            Trial trial = new Trial(backend);
+            Tensor settings = trial.output(rows, 2);
+            for (int r = 0; r < rows; r++) {
+                backend.write(new float[] {temperature, topP}, settings.rowRange(r, 1));
+            }
+            Tensor out = backend.ints(rows, 1);
+            backend.sample(trial.normal(rows, vocabulary, 2), settings, trial.indices(rows, Integer.MAX_VALUE), out);
+            int[] tokens = new int[rows];
+            backend.read(out, tokens);
+            return tokens;
+        };
+        try (Backend backend = open()) {
+            assertThat(draws.apply(backend)).isEqualTo(draws.apply(new ReferenceBackend()));
+        }
+    }
+
+    @Test
+    void aRecordedStepRunsOnWhatItsTensorsHoldNow() {
+        assertMatches(weightTolerance(Precision.FLOAT), trial -> {
+            Tensor x = trial.normal(2, 64);
+            Tensor out = trial.output(2, 40);
+            Weights weights = trial.weights(40, 64, Precision.FLOAT);
+            Runnable step = trial.on.record(() -> trial.on.linear(x, weights, Epilogue.NONE, out));
+            step.run();
+            trial.on.add(x, trial.normal(2, 64), x);
+            step.run();
+            return out;
+        });
+    }
+
+    @Test
+    void aWrongShapeIsRefusedBeforeAnyKernelRuns() {
+        try (Backend backend = open()) {
+            Trial trial = new Trial(backend);
+            Weights weights = trial.weights(8, 32, Precision.FLOAT);
+            assertThatThrownBy(() -> backend.linear(trial.normal(2, 31), weights, Epilogue.NONE, trial.output(2, 8)))
+                    .hasMessage("expected FLOAT [2 × 32], got FLOAT [2 × 31]");
+        }
+    }
+
+    /** Runs {@code scenario} on both back ends and compares the tensor that it returns, element by element. */
+    protected void assertMatches(double tolerance, Function<Trial, Tensor> scenario) {
+        Trial reference = new Trial(new ReferenceBackend());
+        float[] expected = reference.read(scenario.apply(reference));
+        try (Backend backend = open()) {
+            Trial trial = new Trial(backend);
+            float[] actual = trial.read(scenario.apply(trial));
+            double largest = 0;
+            double worst = 0;
+            for (int i = 0; i < expected.length; i++) {
+                largest = Math.max(largest, Math.abs(expected[i]));
+                worst = Math.max(worst, Math.abs(actual[i] - expected[i]));
+            }
+            assertThat(worst / largest)
+                    .as("worst error over largest value")
+                    .isNotNaN()
+                    .isLessThanOrEqualTo(tolerance);
+            trial.assertBordersUntouched();
+        }
+    }
+}
