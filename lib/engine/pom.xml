@@ -13,7 +13,30 @@
     <artifactId>antiphon-engine</artifactId>
     <description>Tensors, back ends, the compute pool and paged KV</description>
 
+    <properties>
+        <jcuda.version>12.6.0</jcuda.version>
+    </properties>
+
     <dependencies>
+        <dependency>
+            <groupId>org.jcuda</groupId>
+            <artifactId>jcuda</artifactId>
+            <version>${jcuda.version}</version>
+            <exclusions>
+                <!-- JCuda names the natives of the machine that builds, and most machines have none. -->
+                <exclusion>
+                    <groupId>org.jcuda</groupId>
+                    <artifactId>jcuda-natives</artifactId>
+                </exclusion>
+            </exclusions>
+        </dependency>
+        <dependency>
+            <groupId>org.jcuda</groupId>
+            <artifactId>jcuda-natives</artifactId>
+            <version>${jcuda.version}</version>
+            <classifier>linux-x86_64</classifier>
+            <scope>runtime</scope>
+        </dependency>
         <dependency>
             <groupId>org.slf4j</groupId>
             <artifactId>slf4j-api</artifactId>

@@ -1,0 +1,54 @@
+package dev.antiphon.engine.cuda;
+
+import dev.antiphon.engine.DeviceException;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.cuda.CudaStream.Grid;
+
+/** Makes KV caches, and chooses how {@code attention.cu} spreads a batch over the GPU. */
+final class Attention {
+    /** The warps in a block, as in {@code attention.cu}. */
+    static final int WARPS = 4;
+
+    private static final int NARROW = 64;
+    private static final int WIDE = 128;
+    private static final int SHARE_BYTES = 3 * Float.BYTES;
+    private static final int MOST_SHARES = 16;
+
+    private final CudaStream stream;
+    private final int blocksToFillGpu;
+    private final long shareScratch;
+
+    Attention(CudaStream stream, int multiprocessors) {
+        this.stream = stream;
+        blocksToFillGpu = 2 * multiprocessors;
+        shareScratch = stream.allocate((long) blocksToFillGpu * WIDE * SHARE_BYTES);
+    }
+
+    CudaKvCache cache(int pages, int heads, int headSize) {
+        if (headSize > WIDE) {
+            throw new DeviceException(
+                    "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
+        }
+        int width = headSize <= NARROW ? NARROW : WIDE;
+        long elements = 2L * pages * heads * KvCache.PAGE_TOKENS * width;
+        return new CudaKvCache(stream.allocate(elements * Bf16Matrix.ELEMENT_BYTES), pages, heads, headSize, width);
+    }
+
+    void attend(Tensor queries, KvRows rows, CudaKvCache cache, Tensor out) {
+        int heads = queries.cols() / cache.headSize();
+        boolean narrow = cache.width() == NARROW;
+        // Lengths are known only on the GPU, so the page table's width stands in for them.
+        int usefulShares = Math.min(MOST_SHARES, Math.ceilDiv(rows.pageTable().cols(), WARPS));
+        int shares = Math.min(usefulShares, blocksToFillGpu / Math.max(1, rows.count() * heads));
+        if (shares > 1) {
+            Kernel kernel = narrow ? Kernel.ATTEND_SHARES_64 : Kernel.ATTEND_SHARES_128;
+            stream.launch(kernel, new Grid(rows.count(), heads, shares), queries, rows, cache, shareScratch);
+            stream.launch(Kernel.MERGE_SHARES, out.size(), shareScratch, shares, out);
+        } else {
+            Kernel kernel = narrow ? Kernel.ATTEND_64 : Kernel.ATTEND_128;
+            stream.launch(kernel, new Grid(rows.count(), heads, 1), queries, rows, cache, out);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.antiphon.engine.cuda;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The entry points of the {@code .cu} resources, each with the size of its blocks. */
+enum Kernel {
+    PACK(256),
+    EMBED(256),
+    GATHER(256),
+    ADD(256),
+    LEAKY_RELU(256),
+    SWI_GLU(256),
+    ROTATE(256),
+    RMS_NORM(256),
+    LAYER_NORM(256),
+    FEW_ROW_PRODUCT(128),
+    UNFOLD(256),
+    FINISH_PRODUCT(256),
+    STORE(256),
+    ATTEND_64(Attention.WARPS * Kernel.WARP),
+    ATTEND_128(Attention.WARPS * Kernel.WARP),
+    ATTEND_SHARES_64(Attention.WARPS * Kernel.WARP),
+    ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP),
+    MERGE_SHARES(256),
+    SAMPLE(1024);
+
+    static final int WARP = 32;
+
+    private final int threads;
+
+    Kernel(int threads) {
+        this.threads = threads;
+    }
+
+    int threads() {
+        return threads;
+    }
+
+    String symbol() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The text of each source file, by name. */
+    static Map<String, String> sources() {
+        Map<String, String> sources = new TreeMap<>();
+        for (String file :
+                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "sampling.cu")) {
+            sources.put(file, new String(Storage.resource(file), UTF_8));
+        }
+        return sources;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.antiphon.engine.cuda;
+
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.Shapes;
+import dev.antiphon.engine.Taps;
+import dev.antiphon.engine.Tensor;
+import java.lang.foreign.MemorySegment;
+
+/** Packs weights, and multiplies by them: a few rows in one kernel, and all else on the tensor cores. */
+final class Products {
+    /** As in {@code products.cu}. */
+    private static final int FEW_ROWS = 4;
+
+    /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
+    private static final int SCRATCH_FLOATS = 16 << 20;
+
+    private final CudaStream stream;
+    private final CublasLt cublasLt;
+    private final long termScratch;
+    private final long floatScratch;
+    private final long workspace;
+
+    Products(CudaStream stream, CublasLt cublasLt) {
+        this.stream = stream;
+        this.cublasLt = cublasLt;
+        termScratch = stream.allocate((long) SCRATCH_FLOATS * Float.BYTES);
+        floatScratch = stream.allocate((long) SCRATCH_FLOATS * Float.BYTES);
+        workspace = stream.allocate(CublasLt.WORKSPACE_BYTES);
+    }
+
+    /** The GPU does the rounding. The result is complete on return, so any stream may read it. */
+    CudaWeights pack(HostMatrix source, Transfers transfers) {
+        int rows = Bf16Matrix.padded(source.rows());
+        int cols = Bf16Matrix.padded(source.cols());
+        Shapes.require(Math.max(rows, cols) <= SCRATCH_FLOATS / 2, "the weights are too large for the GPU's scratch");
+        Bf16Matrix matrix = new Bf16Matrix(stream.allocate((long) rows * cols * Bf16Matrix.ELEMENT_BYTES), rows, cols);
+
+        int bandRows = Math.max(1, Math.min(source.rows(), Transfers.BUFFER_ELEMENTS / 8 / cols));
+        float[] values = new float[bandRows * source.cols()];
+        for (int first = 0; first < source.rows(); first += bandRows) {
+            Tensor band = scratch(Math.min(bandRows, source.rows() - first), source.cols());
+            source.read(first, band.rows(), values, 0);
+            transfers.write(MemorySegment.ofArray(values), band);
+            stream.launch(Kernel.PACK, band.size(), band, matrix.rowRange(first, band.rows()));
+        }
+        stream.await();
+        return new CudaWeights(source.rows(), source.cols(), matrix);
+    }
+
+    void convolve(Tensor x, Bf16Matrix weights, Taps taps, Epilogue epilogue, Tensor out) {
+        if (out.rows() <= FEW_ROWS && taps.equals(Taps.POINTWISE)) {
+            stream.launch(Kernel.FEW_ROW_PRODUCT, (long) out.cols() * Kernel.WARP, x, weights, epilogue, out);
+            return;
+        }
+        // Each row becomes two rows of bf16 terms, and so two rows of float products.
+        int bandRows = SCRATCH_FLOATS / Math.max(weights.cols(), 2 * weights.rows());
+        for (int first = 0; first < out.rows(); first += bandRows) {
+            int rows = Math.min(bandRows, out.rows() - first);
+            Bf16Matrix terms = new Bf16Matrix(termScratch, 2 * rows, weights.cols());
+            Tensor products = scratch(2 * rows, weights.rows());
+            stream.launch(Kernel.UNFOLD, (long) rows * terms.cols(), x, taps, first, terms);
+            cublasLt.multiply(terms, weights, products, workspace, stream);
+            stream.launch(Kernel.FINISH_PRODUCT, (long) rows * out.cols(), products, epilogue, first, out);
+        }
+    }
+
+    private Tensor scratch(int rows, int cols) {
+        return new Tensor(Tensor.Type.FLOAT, floatScratch, rows, cols, cols);
+    }
+}

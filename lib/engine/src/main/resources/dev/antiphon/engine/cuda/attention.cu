@@ -1,0 +1,196 @@
+// Attention over paged bf16 keys and values. A page has as many tokens as a warp has lanes.
+#include "common.cuh"
+
+constexpr int PAGE_TOKENS = WARP;
+constexpr int PADDING = -1;
+constexpr int ATTENTION_WARPS = 4;
+constexpr int TILE_ROWS = 8;
+
+struct KvRows {
+    Ints sequences, positions, visible, page_table;
+};
+
+// Heads are padded with zeros to `width`, 64 or 128. For each page and head come the keys, [width / 8][token][8], and
+// then the values, [token][width], so that a warp's loads are contiguous in both.
+struct KvCache {
+    bf16* data;
+    int heads, head_size, width;
+
+    __device__ bf16* keys(int page, int head) const {
+        return data + ((long long) page * heads + head) * 2 * PAGE_TOKENS * width;
+    }
+    __device__ bf16* values(int page, int head) const { return keys(page, head) + PAGE_TOKENS * width; }
+};
+
+extern "C" __global__ void store(Floats keys, Floats values, KvRows rows, KvCache cache) {
+    for_own_element(keys.rows, keys.cols, [&](int r, int c) {
+        if (rows.sequences(r) == PADDING) return;
+        int page = rows.page_table(rows.sequences(r), rows.positions(r) / PAGE_TOKENS);
+        int token = rows.positions(r) % PAGE_TOKENS, head = c / cache.head_size, i = c % cache.head_size;
+        cache.keys(page, head)[(i / OCTET * PAGE_TOKENS + token) * OCTET + i % OCTET] = to_bf16(keys(r, c));
+        cache.values(page, head)[token * cache.width + i] = to_bf16(values(r, c));
+    });
+}
+
+// One element of attention over a share of the keys, before the division. Weights are exp(score − peak).
+struct Share {
+    float peak, total, weighted;
+
+    __device__ float result() const { return total == 0 ? 0 : weighted / total; }
+};
+
+template <typename ShareAt>
+__device__ Share merge(int count, ShareAt share_at) {
+    Share all = {MINUS_INFINITY, 0, 0};
+    for (int i = 0; i < count; i++) all.peak = fmaxf(all.peak, share_at(i).peak);
+    for (int i = 0; i < count; i++) {
+        Share share = share_at(i);
+        float scale = share.total == 0 ? 0 : __expf(share.peak - all.peak);
+        all.total += scale * share.total;
+        all.weighted += scale * share.weighted;
+    }
+    return all;
+}
+
+// A warp's running softmax for ROWS queries, fed a page at a time. A lane stands for one token while it scores, and for
+// WIDTH / 32 elements of the head while it sums values.
+template <int ROWS, int WIDTH>
+struct RunningSoftmax {
+    static constexpr int PAIRS = WIDTH / WARP / 2;
+    float peak[ROWS], total[ROWS] = {}, weighted[ROWS][2 * PAIRS] = {};
+    int lane = threadIdx.x % WARP;
+
+    __device__ RunningSoftmax() {
+        for (float& value : peak) value = MINUS_INFINITY;
+    }
+
+    // Fills weights[token][row] for a page whose first token is at position `start`.
+    __device__ void score(const bf16* keys, float (*queries)[WIDTH], int start, int* visible, float (*weights)[ROWS]) {
+        float scores[ROWS] = {};
+#pragma unroll 8
+        for (int i = 0; i < WIDTH / OCTET; i++) {
+            uint4 octet = __ldg((const uint4*) keys + i * PAGE_TOKENS + lane);
+            for (int r = 0; r < ROWS; r++) scores[r] = add_dot(scores[r], octet, queries[r] + i * OCTET);
+        }
+#pragma unroll
+        for (int r = 0; r < ROWS; r++) {
+            bool seen = start + lane < visible[r];
+            float new_peak = fmaxf(peak[r], warp_reduce(seen ? scores[r] : MINUS_INFINITY, Max()));
+            float fade = new_peak == peak[r] ? 1 : __expf(peak[r] - new_peak);
+            float weight = seen ? __expf(scores[r] - new_peak) : 0;
+            peak[r] = new_peak;
+            total[r] = total[r] * fade + weight;
+            for (float& value : weighted[r]) value *= fade;
+            weights[lane][r] = weight;
+        }
+    }
+
+    // Values past `tokens` are never read: they may hold anything, and even a weight of zero would let a NaN through.
+    __device__ void sum(const bf16* values, int tokens, float (*weights)[ROWS]) {
+#pragma unroll 16
+        for (int token = 0; token < PAGE_TOKENS; token++) {
+            for (int p = 0; p < PAIRS; p++) {
+                const unsigned* pairs = (const unsigned*) (values + token * WIDTH);
+                unsigned pair = token < tokens ? __ldg(pairs + lane * PAIRS + p) : 0;
+                for (int r = 0; r < ROWS; r++) {
+                    weighted[r][2 * p] += weights[token][r] * first_of(pair);
+                    weighted[r][2 * p + 1] += weights[token][r] * second_of(pair);
+                }
+            }
+        }
+    }
+};
+
+// The block attends with head blockIdx.y of ROWS rows of one sequence, over share blockIdx.z of its pages, which the
+// warps take in turn. Calls emit(row, column, share) for each element of the result.
+template <int ROWS, int WIDTH, typename Emit>
+__device__ void attend_block(Floats queries, KvRows rows, KvCache cache, int first_row, Emit emit) {
+    __shared__ __align__(16) float scaled[ROWS][WIDTH], weights[ATTENTION_WARPS][PAGE_TOKENS][ROWS];
+    __shared__ float peak[ATTENTION_WARPS][ROWS], total[ATTENTION_WARPS][ROWS], weighted[ATTENTION_WARPS][ROWS][WIDTH];
+    int warp = threadIdx.x / WARP, first_col = blockIdx.y * cache.head_size;
+    int kv_head = blockIdx.y / (gridDim.y / cache.heads), sequence = rows.sequences(first_row);
+
+    int visible[ROWS], longest = 0;
+    for (int r = 0; r < ROWS; r++) {
+        visible[r] = sequence == PADDING ? 0 : rows.visible(first_row + r);
+        longest = max(longest, visible[r]);
+    }
+    for (int n = threadIdx.x; n < ROWS * WIDTH; n += blockDim.x) {
+        int r = n / WIDTH, i = n % WIDTH;
+        scaled[r][i] = i < cache.head_size ? queries(first_row + r, first_col + i) * rsqrtf(cache.head_size) : 0;
+    }
+    __syncthreads();
+
+    RunningSoftmax<ROWS, WIDTH> softmax;
+    for (int n = blockIdx.z * ATTENTION_WARPS + warp; n * PAGE_TOKENS < longest; n += gridDim.z * ATTENTION_WARPS) {
+        int page = rows.page_table(sequence, n), start = n * PAGE_TOKENS;
+        softmax.score(cache.keys(page, kv_head), scaled, start, visible, weights[warp]);
+        __syncwarp();
+        softmax.sum(cache.values(page, kv_head), longest - start, weights[warp]);
+        __syncwarp();
+    }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+        float warp_total = warp_reduce(softmax.total[r], Sum());
+        if (softmax.lane == 0) {
+            peak[warp][r] = softmax.peak[r];
+            total[warp][r] = warp_total;
+        }
+        constexpr int OWN = WIDTH / WARP;
+        for (int i = 0; i < OWN; i++) weighted[warp][r][softmax.lane * OWN + i] = softmax.weighted[r][i];
+    }
+    __syncthreads();
+
+    for (int n = threadIdx.x; n < ROWS * cache.head_size; n += blockDim.x) {
+        int r = n / cache.head_size, i = n % cache.head_size;
+        auto of_warp = [&](int w) { return Share{peak[w][r], total[w][r], weighted[w][r][i]}; };
+        emit(first_row + r, first_col + i, merge(ATTENTION_WARPS, of_warp));
+    }
+}
+
+// A block for each row and head. Where a whole tile of rows belongs to one sequence, its first block does them all and
+// reads each page once. That is decided here, because a recorded step must not depend on what its tensors hold.
+template <int WIDTH>
+__device__ void attend(Floats queries, KvRows rows, KvCache cache, Floats out) {
+    int row = blockIdx.x, tile = row / TILE_ROWS * TILE_ROWS;
+    bool one_sequence = tile + TILE_ROWS <= queries.rows;
+    if (one_sequence) {
+        for (int r = 1; r < TILE_ROWS; r++) one_sequence &= rows.sequences(tile + r) == rows.sequences(tile);
+    }
+    auto emit = [&](int r, int c, Share share) { out(r, c) = share.result(); };
+    if (!one_sequence) {
+        attend_block<1, WIDTH>(queries, rows, cache, row, emit);
+    } else if (row == tile) {
+        attend_block<TILE_ROWS, WIDTH>(queries, rows, cache, tile, emit);
+    }
+}
+
+// For rows too few to fill the device: several blocks share each row's keys. `shares` is [row][column][gridDim.z].
+template <int WIDTH>
+__device__ void attend_shares(Floats queries, KvRows rows, KvCache cache, Share* shares) {
+    attend_block<1, WIDTH>(queries, rows, cache, blockIdx.x, [&](int r, int c, Share share) {
+        shares[(r * queries.cols + c) * gridDim.z + blockIdx.z] = share;
+    });
+}
+
+extern "C" __global__ void merge_shares(const Share* shares, int count, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) {
+        out(r, c) = merge(count, [&](int i) { return shares[(r * out.cols + c) * count + i]; }).result();
+    });
+}
+
+extern "C" __global__ void attend_64(Floats queries, KvRows rows, KvCache cache, Floats out) {
+    attend<64>(queries, rows, cache, out);
+}
+
+extern "C" __global__ void attend_128(Floats queries, KvRows rows, KvCache cache, Floats out) {
+    attend<128>(queries, rows, cache, out);
+}
+
+extern "C" __global__ void attend_shares_64(Floats queries, KvRows rows, KvCache cache, Share* shares) {
+    attend_shares<64>(queries, rows, cache, shares);
+}
+
+extern "C" __global__ void attend_shares_128(Floats queries, KvRows rows, KvCache cache, Share* shares) {
+    attend_shares<128>(queries, rows, cache, shares);
+}

@@ -1,0 +1,42 @@
+// Operations with one thread for each element of the output.
+#include "common.cuh"
+
+extern "C" __global__ void pack(Floats from, Bf16s to) {
+    for_own_element(from.rows, from.cols, [&](int r, int c) { to(r, c) = to_bf16(from(r, c)); });
+}
+
+extern "C" __global__ void embed(Bf16s table, Ints ids, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = to_float(table(ids(r), c)); });
+}
+
+extern "C" __global__ void gather(Floats x, Ints indices, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = x(indices(r), c); });
+}
+
+extern "C" __global__ void add(Floats a, Floats b, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = a(r, c) + b(r, c); });
+}
+
+extern "C" __global__ void leaky_relu(Floats x, float slope, float scale, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = scale * fmaxf(x(r, c), slope * x(r, c)); });
+}
+
+extern "C" __global__ void swi_glu(Floats gate_and_up, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) {
+        float gate = gate_and_up(r, c);
+        out(r, c) = gate / (1 + expf(-gate)) * gate_and_up(r, out.cols + c);
+    });
+}
+
+// One thread for each pair of elements that turn together.
+extern "C" __global__ void rotate(Floats heads, Floats angles, Ints positions) {
+    int half = angles.cols / 2;
+    for_own_element(heads.rows, heads.cols / 2, [&](int r, int pair) {
+        int i = pair % half;
+        float cosine = angles(positions(r), i), sine = angles(positions(r), half + i);
+        float* head = heads.row(r) + pair / half * angles.cols;
+        float first = head[i], second = head[half + i];
+        head[i] = first * cosine - second * sine;
+        head[half + i] = second * cosine + first * sine;
+    });
+}
