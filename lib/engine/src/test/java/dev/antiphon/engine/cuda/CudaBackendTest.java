@@ -1,0 +1,171 @@
+package dev.antiphon.engine.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.BackendContract;
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Precision;
+import dev.antiphon.engine.Taps;
+import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.Trial;
+import dev.antiphon.engine.Weights;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The contract, and then the models' own sizes. Those cases use weights, keys and values that bfloat16 holds exactly,
+ * so that its rounding hides no other error.
+ */
+class CudaBackendTest extends BackendContract {
+    private static final double BFLOAT16 = 1e-2;
+    private static final double SIXTEEN_BITS = 2e-5;
+
+    @BeforeEach
+    void requireGpu() {
+        TestGpu.require();
+    }
+
+    @Override
+    protected Backend open() {
+        return TestGpu.open();
+    }
+
+    @Override
+    protected double weightTolerance(Precision precision) {
+        return BFLOAT16;
+    }
+
+    @Override
+    protected double cacheTolerance() {
+        return BFLOAT16;
+    }
+
+    /** The input is aligned, as the contract's never is. The last case takes two bands. */
+    @ParameterizedTest
+    @CsvSource({"1,576,49152", "1,13,9", "3,2560,960", "4,1028,77", "5,960,2560", "256,1024,576", "60,24,151936"})
+    void aProductLosesOnlyTheRoundingOfItsWeights(int rows, int inputs, int outputs) {
+        assertMatches(SIXTEEN_BITS, trial -> {
+            Tensor x = trial.on.floats(rows, inputs);
+            trial.on.add(x, trial.normal(rows, inputs), x);
+            Weights weights = trial.on.weights(exactInBfloat16(outputs, inputs), Precision.FLOAT);
+            Tensor out = trial.normal(rows, outputs);
+            trial.on.linear(x, weights, Epilogue.NONE.plus(out), out);
+            return out;
+        });
+    }
+
+    /** The last case takes two bands. */
+    @ParameterizedTest
+    @CsvSource({"3000,80,48,3,2,1", "400,256,64,7,1,12", "50000,1,5,3,1,1", "80000,32,1,7,1,3"})
+    void aLongConvolutionLosesOnlyTheRoundingOfItsWeights(
+            int rows, int channels, int outputs, int count, int stride, int dilation) {
+        assertMatches(SIXTEEN_BITS, trial -> {
+            Weights weights = trial.on.weights(exactInBfloat16(outputs, count * channels), Precision.FLOAT);
+            Taps taps = new Taps(count, stride, dilation, count / 2 * dilation);
+            Tensor out = trial.output(rows / stride, outputs);
+            trial.on.convolve(trial.normal(rows, channels), weights, taps, Epilogue.NONE, out);
+            return out;
+        });
+    }
+
+    /** Each sequence has {@code queries} rows at its end. All else that the pages hold is NaN. */
+    @ParameterizedTest
+    @CsvSource({
+        // sequences, length, queries, heads, KV heads, head size
+        "1,1500,1500,1,1,64",
+        "1,1500,1,6,6,64",
+        "1,4099,1,16,8,128",
+        "250,70,1,9,3,64",
+        "5,150,43,4,2,128",
+        "3,200,21,6,2,80",
+        "2,45,45,3,1,7"
+    })
+    void attentionLosesOnlyTheRoundingOfTheCacheAndIgnoresStaleTokens(
+            int sequences, int length, int queries, int heads, int kvHeads, int headSize) {
+        int pagesEach = KvCache.pagesFor(length);
+        int width = kvHeads * headSize;
+        assertMatches(EXACT, trial -> {
+            Backend on = trial.on;
+            int pages = sequences * pagesEach;
+            KvCache cache = on.kvCache(pages, kvHeads, headSize);
+            int[] backwards = IntStream.range(0, pages).map(i -> pages - 1 - i).toArray();
+            Tensor table = trial.column(backwards).reshape(sequences, pagesEach);
+
+            Tensor stale = trial.output(pages * KvCache.PAGE_TOKENS, width);
+            on.store(stale, stale, rowsOf(trial, table, 0, pagesEach * KvCache.PAGE_TOKENS), cache);
+            Tensor both = on.constant(exactInBfloat16(sequences * length, 2 * width));
+            on.store(both.colRange(0, width), both.colRange(width, width), rowsOf(trial, table, 0, length), cache);
+
+            KvRows rows = rowsOf(trial, table, length - queries, queries);
+            Tensor out = trial.output(rows.count(), heads * headSize);
+            on.attend(trial.normal(rows.count(), out.cols(), 2), rows, cache, out);
+            return out;
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,1", "1,0.5"})
+    void samplingCopesWithTiesMasksAndNan(float temperature, float topP) {
+        int vocabulary = 151_936;
+        float[] logits = new float[3 * vocabulary];
+        Arrays.fill(logits, 0, 2 * vocabulary, Float.NEGATIVE_INFINITY);
+        Arrays.fill(logits, 2 * vocabulary, 3 * vocabulary, Float.NaN);
+        logits[vocabulary - 1] = -3;
+        logits[vocabulary + 2047] = 1;
+        logits[vocabulary + 2048] = 1;
+        try (Backend backend = open()) {
+            Tensor settings = backend.floats(3, 2);
+            backend.write(new float[] {temperature, topP, 0, 1, temperature, topP}, settings);
+            Tensor out = backend.ints(3, 1);
+            backend.sample(backend.constant(HostMatrix.of(3, vocabulary, logits)), settings, backend.ints(3, 1), out);
+            int[] tokens = new int[3];
+            backend.read(out, tokens);
+            assertThat(tokens).containsExactly(vocabulary - 1, 2047, 0);
+        }
+    }
+
+    @Test
+    void aRowLongerThanThePinnedBufferTravelsWhole() {
+        assertMatches(0, trial -> trial.normal(2, 2 * Transfers.BUFFER_ELEMENTS + 3));
+    }
+
+    @Test
+    void operationsOnNoRowsDoNothing() {
+        assertMatches(0, trial -> {
+            Tensor x = trial.normal(2, 8);
+            Tensor none = trial.on.floats(0, 8);
+            trial.on.write(new float[0], none);
+            trial.on.add(none, none, x.firstRows(0));
+            trial.on.linear(none, trial.weights(8, 8, Precision.FLOAT), Epilogue.NONE, x.firstRows(0));
+            return x;
+        });
+    }
+
+    /** Causal rows for {@code count} positions from {@code first} of each sequence of {@code table}. */
+    private static KvRows rowsOf(Trial trial, Tensor table, int first, int count) {
+        int[] rows = IntStream.range(0, table.rows() * count).toArray();
+        return new KvRows(
+                trial.column(IntStream.of(rows).map(r -> r / count).toArray()),
+                trial.column(IntStream.of(rows).map(r -> first + r % count).toArray()),
+                trial.column(IntStream.of(rows).map(r -> first + r % count + 1).toArray()),
+                table);
+    }
+
+    private static HostMatrix exactInBfloat16(int rows, int cols) {
+        Random random = new Random(11);
+        float[] values = new float[rows * cols];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = random.nextInt(-128, 129) / 128f;
+        }
+        return HostMatrix.of(rows, cols, values);
+    }
+}
