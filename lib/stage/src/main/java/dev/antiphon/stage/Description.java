@@ -1,0 +1,12 @@
+package dev.antiphon.stage;
+
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * What a stage tells the gateway about itself. Every stage declares one as a bean.
+ *
+ * @param revision the model's commit on the hub; empty for a folder
+ * @param counters evidence of what has run, by snake_case name; called from any thread, and also exported as metrics
+ */
+public record Description(String model, String revision, Supplier<Map<String, Long>> counters) {}

@@ -1,0 +1,45 @@
+package dev.antiphon.stage;
+
+import dev.antiphon.stage.kafka.Handoffs;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.Lane;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
+
+/** The beans of every service. One that asks for none of the lazy ones never connects to Kafka. */
+@Configuration(proxyBeanMethods = false)
+@Import(HttpConfiguration.class)
+class SharedConfiguration {
+    @Bean
+    PrometheusMeterRegistry meterRegistry(Service service) {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        registry.config().commonTags("service", service.label());
+        return registry;
+    }
+
+    @Bean
+    @Lazy
+    Kafka kafka(Service service, Environment settings) {
+        return new Kafka(
+                service.label(),
+                settings.getProperty("antiphon.kafka.address", "127.0.0.1:9092"),
+                settings.getProperty("antiphon.kafka.prefix", "antiphon"));
+    }
+
+    @Bean
+    @Lazy
+    Handoffs handoffs(Kafka kafka) {
+        return new Handoffs(kafka);
+    }
+
+    @Bean
+    @Lazy
+    Lane lane(Kafka kafka) {
+        return new Lane(kafka);
+    }
+}

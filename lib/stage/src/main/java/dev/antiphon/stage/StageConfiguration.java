@@ -1,0 +1,69 @@
+package dev.antiphon.stage;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.stage.grpc.Calls;
+import io.grpc.BindableService;
+import io.grpc.protobuf.services.HealthStatusManager;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.grpc.server.autoconfigure.GrpcServerAutoConfiguration;
+import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.env.Environment;
+
+/** The beans of the four gRPC servers. */
+@Configuration(proxyBeanMethods = false)
+@Import(DescribeEndpoint.class)
+@ImportAutoConfiguration({SslAutoConfiguration.class, GrpcServerAutoConfiguration.class})
+class StageConfiguration implements ApplicationListener<ContextClosedEvent> {
+    /** Serving from the first: the port opens only after the model is warm. */
+    private final HealthStatusManager health = new HealthStatusManager();
+
+    @Bean
+    @ConditionalOnMissingBean
+    Compute compute(Environment environment) {
+        Binder settings = Binder.get(environment);
+        return Compute.open(
+                settings.bind("antiphon.threads", Integer.class).orElseGet(() -> 0),
+                settings.bind("antiphon.device", String.class).orElseGet(() -> "auto"));
+    }
+
+    @Bean(destroyMethod = "")
+    ComputePool computePool(Compute compute) {
+        return compute.pool();
+    }
+
+    @Bean(destroyMethod = "")
+    Device device(Compute compute) {
+        return compute.device();
+    }
+
+    @Bean
+    Calls calls(Service service, MeterRegistry meters) {
+        return new Calls(service.label(), meters);
+    }
+
+    /** Callbacks only hand over to each call's own thread, so they run on the transport's and save a hop. */
+    @Bean
+    GrpcServerExecutorProvider grpcExecutor() {
+        return () -> Runnable::run;
+    }
+
+    @Bean
+    BindableService grpcHealth() {
+        return health.getHealthService();
+    }
+
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        health.enterTerminalState();
+    }
+}

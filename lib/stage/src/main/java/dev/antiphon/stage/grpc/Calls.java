@@ -1,0 +1,136 @@
+package dev.antiphon.stage.grpc;
+
+import com.google.protobuf.MessageLite;
+import dev.antiphon.stage.handoff.HandoffException;
+import dev.antiphon.stage.kafka.KafkaUnavailableException;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each of a stage's streaming calls on a virtual thread, keeps its heartbeat going, and ends it exactly once. */
+public final class Calls implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Calls.class);
+    private static final Duration HEARTBEAT = Duration.ofMillis(200);
+
+    /**
+     * The life of one call. Returning completes it. To fail it, throw: a {@link StatusRuntimeException} for a chosen
+     * status, or anything else, whose message the client gets. Cancelling the call interrupts the thread.
+     */
+    @FunctionalInterface
+    public interface Handler<I extends MessageLite, O> {
+        void handle(Call<I, O> call) throws Exception;
+    }
+
+    private final String stage;
+    private final Set<Call<?, ?>> active = ConcurrentHashMap.newKeySet();
+    private final Map<String, Timer> endings = new HashMap<>();
+    private final ScheduledExecutorService heart;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It beats until the executor stops.
+    public Calls(String stage, MeterRegistry meters) {
+        this.stage = stage;
+        Gauge.builder("antiphon.calls.active", active::size).register(meters);
+        for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
+            endings.put(ending, meters.timer("antiphon.calls", "ending", ending));
+        }
+        // A platform thread, so that neither the compute pool nor busy virtual threads can hold it up.
+        heart = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().name(stage + "-heartbeat").daemon().factory());
+        heart.scheduleWithFixedDelay(
+                () -> active.forEach(Call::beat), HEARTBEAT.toMillis(), HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /**
+     * Call it straight from the gRPC method, and return what it returns. A method with a single request ignores the
+     * result, and its handler reads nothing.
+     *
+     * @param heartbeat the stream's message that holds only a heartbeat
+     */
+    public <I extends MessageLite, O> StreamObserver<I> serve(
+            StreamObserver<O> responses, O heartbeat, Handler<I, O> handler) {
+        Call<I, O> call = new Call<>(stage, (ServerCallStreamObserver<O>) responses, heartbeat);
+        active.add(call);
+        return call.start(() -> run(call, handler));
+    }
+
+    /** Calls in progress, and those that have ended, by how. */
+    public Map<String, Long> counters() {
+        Map<String, Long> counters = new HashMap<>();
+        counters.put("calls_active", (long) active.size());
+        endings.forEach((ending, timer) -> counters.put("calls_" + ending, timer.count()));
+        return counters;
+    }
+
+    private <I extends MessageLite, O> void run(Call<I, O> call, Handler<I, O> handler) {
+        long started = System.nanoTime();
+        Status status = Status.OK;
+        try {
+            handler.handle(call);
+        } catch (Throwable e) {
+            status = call.cancelled() ? Status.CANCELLED : statusOf(e);
+        }
+        String ending = switch (status.getCode()) {
+            case OK -> call.cancelled() ? "cancelled" : "completed";
+            case CANCELLED -> "cancelled";
+            case RESOURCE_EXHAUSTED -> "refused";
+            default -> "failed";
+        };
+        Objects.requireNonNull(endings.get(ending)).record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
+        active.remove(call);
+        call.end(status);
+    }
+
+    private Status statusOf(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if ((failure instanceof ExecutionException || failure instanceof CompletionException) && cause != null) {
+            return statusOf(cause);
+        }
+        return switch (failure) {
+            case StatusRuntimeException e -> e.getStatus();
+            case KafkaUnavailableException e -> Status.UNAVAILABLE.withDescription(e.getMessage());
+            case HandoffException e -> Status.DATA_LOSS.withDescription(e.getMessage());
+            case TimeoutException e -> Status.DEADLINE_EXCEEDED.withDescription(e.getMessage());
+            case CancellationException _, InterruptedException _ ->
+                Status.UNAVAILABLE.withDescription("it is stopping");
+            default -> {
+                LOG.error("A call to the {} failed", stage, failure);
+                String message = failure.getMessage();
+                yield Status.INTERNAL.withDescription(message == null ? failure.toString() : message);
+            }
+        };
+    }
+
+    /** Cancels what is still running and waits for it, so that the models can be closed next. */
+    @Override
+    public void close() {
+        heart.shutdownNow();
+        active.forEach(Call::cancel);
+        try {
+            for (Call<?, ?> call : active) {
+                call.awaitEnd(Duration.ofSeconds(2));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.antiphon.stage.kafka;
+
+import dev.antiphon.stage.handoff.Slicer;
+import dev.antiphon.v1.Attempt;
+import dev.antiphon.v1.Handoff;
+import dev.antiphon.v1.TextSlice;
+import dev.antiphon.v1.TurnEnd;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Hands one attempt's text to its talker. No method waits, so any thread may call them. */
+@SuppressWarnings("FutureReturnValueIgnored") // Every outcome reaches the one future that end() returns.
+public final class HandoffWriter implements AutoCloseable {
+    private final Attempt attempt;
+    private final Function<Handoff, CompletableFuture<Void>> publish;
+    private final ScheduledExecutorService timer;
+    private final Slicer slicer = new Slicer(System::nanoTime, new Records());
+    private final CompletableFuture<Void> delivered = new CompletableFuture<>();
+    private boolean tickScheduled;
+    private boolean abandoned;
+
+    HandoffWriter(Attempt attempt, Function<Handoff, CompletableFuture<Void>> publish, ScheduledExecutorService timer) {
+        this.attempt = attempt;
+        this.publish = publish;
+        this.timer = timer;
+    }
+
+    /**
+     * @param text whole code points
+     * @throws KafkaUnavailableException if an earlier slice was not published, which fails the turn
+     */
+    public synchronized void append(String text) {
+        if (delivered.isCompletedExceptionally() && delivered.exceptionNow() instanceof RuntimeException failure) {
+            throw failure;
+        }
+        if (!abandoned) {
+            slicer.append(text);
+            scheduleTick();
+        }
+    }
+
+    /**
+     * Hands over the rest and the {@code TurnEnd}.
+     *
+     * @return completes once Kafka has it all, or in bounded time with a {@link KafkaUnavailableException}
+     */
+    public synchronized CompletableFuture<Void> end() {
+        if (abandoned) {
+            throw new IllegalStateException("the handoff is closed");
+        }
+        slicer.end();
+        return delivered;
+    }
+
+    /** Without {@link #end} before it, this abandons the attempt: text that still waits is never handed over. */
+    @Override
+    public synchronized void close() {
+        abandoned = true;
+    }
+
+    private void scheduleTick() {
+        if (!tickScheduled) {
+            slicer.nanosUntilDue().ifPresent(delay -> {
+                tickScheduled = true;
+                timer.schedule(this::tick, delay, TimeUnit.NANOSECONDS);
+            });
+        }
+    }
+
+    private synchronized void tick() {
+        tickScheduled = false;
+        if (!abandoned) {
+            slicer.tick();
+            scheduleTick();
+        }
+    }
+
+    private final class Records implements Slicer.Sink {
+        @Override
+        public void slice(int offset, String text) {
+            send(Handoff.newBuilder()
+                    .setSlice(TextSlice.newBuilder().setOffset(offset).setText(text)));
+        }
+
+        @Override
+        public void end(int length, boolean sentenceFinished) {
+            send(Handoff.newBuilder()
+                    .setEnd(TurnEnd.newBuilder().setLength(length).setSentenceFinished(sentenceFinished)));
+        }
+
+        /** A partition's records complete in order, so the end is the last to do so. */
+        private void send(Handoff.Builder record) {
+            publish.apply(record.setFormatVersion(RecordFormat.VERSION)
+                            .setAttempt(attempt)
+                            .build())
+                    .whenComplete((_, failure) -> {
+                        if (failure != null) {
+                            delivered.completeExceptionally(failure);
+                        } else if (record.hasEnd()) {
+                            delivered.complete(null);
+                        }
+                    });
+        }
+    }
+}

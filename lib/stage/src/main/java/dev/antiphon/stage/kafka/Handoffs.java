@@ -1,0 +1,27 @@
+package dev.antiphon.stage.kafka;
+
+import dev.antiphon.v1.Attempt;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** The writing end of the handoff, for the thinker and the gateway. */
+public final class Handoffs implements AutoCloseable {
+    private final Publisher publisher;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("handoff-timer").daemon().factory());
+
+    public Handoffs(Kafka kafka) {
+        publisher = kafka.publisher(Topic.HANDOFF);
+    }
+
+    /** @param lane as the talker that holds the attempt named it */
+    public HandoffWriter open(Attempt attempt, int lane) {
+        return new HandoffWriter(attempt, record -> publisher.publish(lane, attempt.getTurnId(), record), timer);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        publisher.close();
+    }
+}

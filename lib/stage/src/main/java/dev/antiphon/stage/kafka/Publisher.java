@@ -1,0 +1,157 @@
+package dev.antiphon.stage.kafka;
+
+import com.google.protobuf.MessageLite;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes to one topic, in order, without ever making its caller wait: Kafka's own producer blocks while it lacks
+ * metadata or room, so a thread of this class calls it. Safe to share.
+ */
+public final class Publisher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
+    private static final int MAX_QUEUED_BYTES = 64 << 20;
+    private static final Duration IDLE_POLL = Duration.ofMillis(100);
+
+    private record Pending(ProducerRecord<String, byte[]> record, long deadline, CompletableFuture<Void> stored) {}
+
+    private final Kafka kafka;
+    private final String topic;
+    private final Duration patience;
+    private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MAX_QUEUED_BYTES);
+    private final Thread thread;
+    private volatile boolean closed;
+
+    // Of the thread alone.
+    private @Nullable Producer<String, byte[]> producer;
+    private Optional<Uuid> producerIncarnation = Optional.empty();
+
+    Publisher(Kafka kafka, String topic, Duration patience) {
+        this.kafka = kafka;
+        this.topic = topic;
+        this.patience = patience;
+        thread = Thread.ofPlatform().name(topic + "-publisher").daemon().start(this::run);
+    }
+
+    /**
+     * @return completes once Kafka has the record, or in bounded time with a {@link KafkaUnavailableException}; what
+     *     depends on it may run on Kafka's network thread, and must not block
+     */
+    public CompletableFuture<Void> publish(String key, MessageLite value) {
+        return publish(null, key, value);
+    }
+
+    CompletableFuture<Void> publish(@Nullable Integer partition, String key, MessageLite value) {
+        Pending pending = new Pending(
+                new ProducerRecord<>(topic, partition, key, value.toByteArray()),
+                System.nanoTime() + patience.toNanos(),
+                new CompletableFuture<>());
+        synchronized (queue) {
+            if (!closed && room.tryAcquire(pending.record.value().length)) {
+                queue.add(pending);
+                return pending.stored;
+            }
+        }
+        fail(pending, closed ? "the service is stopping" : "too many records are waiting", null);
+        return pending.stored;
+    }
+
+    private void run() {
+        try {
+            while (!closed || !queue.isEmpty()) {
+                connect();
+                Pending pending = queue.poll(IDLE_POLL.toMillis(), TimeUnit.MILLISECONDS);
+                if (pending != null) {
+                    room.release(pending.record.value().length);
+                    send(pending);
+                }
+            }
+        } catch (InterruptedException e) {
+            LOG.debug("Stopped before all of {} was published", topic, e);
+        } finally {
+            queue.forEach(pending -> fail(pending, "the service is stopping", null));
+            disconnect(Duration.ofSeconds(1));
+        }
+    }
+
+    /** Connects ahead of the first record, which would otherwise wait for it. */
+    private void connect() {
+        Optional<Uuid> incarnation = kafka.incarnation();
+        if (incarnation.isEmpty() || incarnation.equals(producerIncarnation)) {
+            return;
+        }
+        disconnect(Duration.ZERO);
+        try {
+            producer = kafka.producer(topic, patience);
+            producerIncarnation = incarnation;
+            producer.partitionsFor(topic);
+        } catch (KafkaException e) {
+            LOG.debug("Cannot connect to {} yet", topic, e);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
+    private void send(Pending pending) throws InterruptedException {
+        try {
+            // Sending before the topic exists would let the broker make it, with the wrong partitions and limits.
+            boolean ready = kafka.awaitReady(Duration.ofNanos(pending.deadline - System.nanoTime()));
+            connect();
+            if (!ready || producer == null) {
+                fail(pending, "it does not answer", null);
+                return;
+            }
+            producer.send(pending.record, (_, error) -> {
+                if (error == null) {
+                    pending.stored.complete(null);
+                } else {
+                    fail(pending, String.valueOf(error.getMessage()), error);
+                }
+            });
+        } catch (InterruptedException e) {
+            fail(pending, "the service is stopping", e);
+            throw e;
+        } catch (RuntimeException e) {
+            fail(pending, String.valueOf(e.getMessage()), e);
+            disconnect(Duration.ZERO);
+        }
+    }
+
+    private void fail(Pending pending, String reason, @Nullable Throwable cause) {
+        pending.stored.completeExceptionally(new KafkaUnavailableException(
+                "Kafka at " + kafka.address() + " did not take a record for " + topic + ": " + reason, cause));
+    }
+
+    private void disconnect(Duration grace) {
+        try {
+            if (producer != null) {
+                producer.close(grace);
+            }
+        } catch (KafkaException e) {
+            LOG.debug("The producer of {} did not close cleanly", topic, e);
+        }
+        producer = null;
+        producerIncarnation = Optional.empty();
+    }
+
+    /** Gives what is queued a moment to leave. */
+    @Override
+    public void close() {
+        synchronized (queue) {
+            closed = true;
+        }
+        Threads.stop(thread, Duration.ofSeconds(2));
+    }
+}

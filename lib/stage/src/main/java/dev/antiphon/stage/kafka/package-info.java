@@ -1,0 +1,5 @@
+/** Topics, producers and the two ends of the handoff. */
+@NullMarked
+package dev.antiphon.stage.kafka;
+
+import org.jspecify.annotations.NullMarked;
