@@ -46,10 +46,9 @@ final class CublasLt implements AutoCloseable {
     void multiply(Bf16Matrix x, Bf16Matrix weights, Tensor out, long workspace, CudaStream stream) {
         List<MemorySegment> layouts = new ArrayList<>();
         try {
-            // cuBLAS is column-major, so it sees every matrix transposed, and computes outᵀ = weights · xᵀ.
-            layouts.add(layout(BFLOAT16, weights.cols(), weights.rows(), weights.cols()));
-            layouts.add(layout(BFLOAT16, x.cols(), x.rows(), x.cols()));
-            layouts.add(layout(FLOAT32, out.cols(), out.rows(), out.stride()));
+            layouts.add(layout(BFLOAT16, weights.rows(), weights.cols(), weights.cols()));
+            layouts.add(layout(BFLOAT16, x.rows(), x.cols(), x.cols()));
+            layouts.add(layout(FLOAT32, out.rows(), out.cols(), out.stride()));
             library.call(
                     "cublasLtMatmul",
                     handle,
@@ -73,10 +72,11 @@ final class CublasLt implements AutoCloseable {
         }
     }
 
+    /** cuBLAS is column-major, so it sees every matrix transposed, and computes {@code outᵀ = weights · xᵀ}. */
     private MemorySegment layout(int type, long rows, long cols, long stride) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment created = arena.allocate(ADDRESS);
-            library.call("cublasLtMatrixLayoutCreate", created, type, rows, cols, stride);
+            library.call("cublasLtMatrixLayoutCreate", created, type, cols, rows, stride);
             return created.get(ADDRESS, 0);
         }
     }

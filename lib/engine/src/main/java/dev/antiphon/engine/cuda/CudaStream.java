@@ -86,7 +86,7 @@ final class CudaStream implements AutoCloseable {
 
     /** {@code values} are the kernel's arguments, of the types that {@link Arguments} knows. */
     void launch(Kernel kernel, Grid grid, Object... values) {
-        if (grid.x() > 0) {
+        if (grid.x() > 0 && grid.y() > 0) {
             int result = JCudaDriver.cuLaunchKernel(
                     context.function(kernel),
                     grid.x(),

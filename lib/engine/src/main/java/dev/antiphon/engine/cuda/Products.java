@@ -5,12 +5,13 @@ import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.cuda.CudaStream.Grid;
 import java.lang.foreign.MemorySegment;
 
 /** Packs weights, and multiplies by them: a few rows in one kernel, and all else on the tensor cores. */
 final class Products {
-    /** As in {@code products.cu}. */
-    private static final int FEW_ROWS = 4;
+    /** With more rows than this the tensor cores are faster, although they take three launches. */
+    private static final int FEW_ROWS = 2;
 
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
     private static final int SCRATCH_FLOATS = 16 << 20;
@@ -50,19 +51,32 @@ final class Products {
 
     void convolve(Tensor x, Bf16Matrix weights, Taps taps, Epilogue epilogue, Tensor out) {
         if (out.rows() <= FEW_ROWS && taps.equals(Taps.POINTWISE)) {
-            stream.launch(Kernel.FEW_ROW_PRODUCT, (long) out.cols() * Kernel.WARP, x, weights, epilogue, out);
+            int blocks = Math.ceilDiv(out.cols(), Kernel.FEW_ROW_PRODUCT.threads() / Kernel.WARP);
+            stream.launch(Kernel.FEW_ROW_PRODUCT, new Grid(blocks, out.rows(), 1), x, weights, epilogue, out);
             return;
         }
         // Each row becomes two rows of bf16 terms, and so two rows of float products.
         int bandRows = SCRATCH_FLOATS / Math.max(weights.cols(), 2 * weights.rows());
         for (int first = 0; first < out.rows(); first += bandRows) {
             int rows = Math.min(bandRows, out.rows() - first);
-            Bf16Matrix terms = new Bf16Matrix(termScratch, 2 * rows, weights.cols());
-            Tensor products = scratch(2 * rows, weights.rows());
-            stream.launch(Kernel.UNFOLD, (long) rows * terms.cols(), x, taps, first, terms);
+            Bf16Matrix terms = new Bf16Matrix(termScratch, 2 * Math.min(bandRows, bucket(rows)), weights.cols());
+            Tensor products = scratch(terms.rows(), weights.rows());
+            stream.launch(Kernel.UNFOLD, (long) rows * terms.cols(), x, taps, first, terms.rowRange(0, 2 * rows));
             cublasLt.multiply(terms, weights, products, workspace, stream);
-            stream.launch(Kernel.FINISH_PRODUCT, (long) rows * out.cols(), products, epilogue, first, out);
+            stream.launch(
+                    Kernel.FINISH_PRODUCT,
+                    (long) rows * out.cols(),
+                    products.firstRows(2 * rows),
+                    epilogue,
+                    first,
+                    out);
         }
+    }
+
+    /** At most a quarter more rows, whose results are ignored: cuBLASLt is slow to plan a size that it has not seen. */
+    private static int bucket(int rows) {
+        int step = Math.max(1, Integer.highestOneBit(rows) / 4);
+        return Math.ceilDiv(rows, step) * step;
     }
 
     private Tensor scratch(int rows, int cols) {

@@ -20,33 +20,29 @@ struct Taps {
     int count, stride, dilation, padding;
 };
 
-constexpr int FEW_ROWS = 4;
-
-// For up to FEW_ROWS rows, where reading the weights is the whole cost. Each warp makes one column of the output.
+// For one or two rows, where reading the weights is the whole cost. Each warp makes one element of row blockIdx.y.
 extern "C" __global__ void few_row_product(Floats x, Bf16s weights, Epilogue epilogue, Floats out) {
-    int lane = threadIdx.x % WARP;
-    int column = blockIdx.x * (blockDim.x / WARP) + threadIdx.x / WARP;
+    int lane = threadIdx.x % WARP, column = blockIdx.x * (blockDim.x / WARP) + threadIdx.x / WARP;
     if (column >= out.cols) return;
 
     const bf16* weight = weights.row(column);
-    bool aligned = (unsigned long long) x.data % sizeof(float4) == 0 && (x.rows == 1 || x.stride % 4 == 0);
-    int wide_cols = aligned ? x.cols / OCTET * OCTET : 0;
-    float sums[FEW_ROWS] = {};
-#pragma unroll 4
-    for (int c = lane * OCTET; c < wide_cols; c += WARP * OCTET) {
-        uint4 octet = __ldg((const uint4*) (weight + c));
-#pragma unroll
-        for (int r = 0; r < FEW_ROWS; r++) {
-            if (r < x.rows) sums[r] = add_dot(sums[r], octet, x.row(r) + c);
+    const float* input = x.row(blockIdx.y);
+    int wide_cols = (unsigned long long) input % sizeof(float4) == 0 ? x.cols / OCTET * OCTET : 0;
+    float sum = 0;
+    // Several loads are started before the first is used, to hide the memory's latency.
+    constexpr int IN_FLIGHT = 4, STEP = WARP * OCTET;
+    for (int start = lane * OCTET; start < wide_cols; start += IN_FLIGHT * STEP) {
+        uint4 octets[IN_FLIGHT];
+        for (int i = 0; i < IN_FLIGHT; i++) {
+            if (start + i * STEP < wide_cols) octets[i] = __ldg((const uint4*) (weight + start + i * STEP));
+        }
+        for (int i = 0; i < IN_FLIGHT; i++) {
+            if (start + i * STEP < wide_cols) sum = add_dot(sum, octets[i], input + start + i * STEP);
         }
     }
-#pragma unroll
-    for (int r = 0; r < FEW_ROWS; r++) {
-        if (r >= x.rows) break;
-        for (int c = wide_cols + lane; c < x.cols; c += WARP) sums[r] += to_float(weight[c]) * x(r, c);
-        float product = warp_reduce(sums[r], Sum());
-        if (lane == 0) out(r, column) = epilogue(product, r, column);
-    }
+    for (int c = wide_cols + lane; c < x.cols; c += WARP) sum += to_float(weight[c]) * input[c];
+    sum = warp_reduce(sum, Sum());
+    if (lane == 0) out(blockIdx.y, column) = epilogue(sum, blockIdx.y, column);
 }
 
 // Lays out the inputs of the output rows from first_row on, tap after tap, for the tensor cores. Those take bf16, so

@@ -51,7 +51,7 @@ class CudaBackendTest extends BackendContract {
 
     /** The input is aligned, as the contract's never is. The last case takes two bands. */
     @ParameterizedTest
-    @CsvSource({"1,576,49152", "1,13,9", "3,2560,960", "4,1028,77", "5,960,2560", "256,1024,576", "60,24,151936"})
+    @CsvSource({"1,576,49152", "1,13,9", "2,2560,960", "2,1029,77", "5,960,2560", "256,1024,576", "60,24,151936"})
     void aProductLosesOnlyTheRoundingOfItsWeights(int rows, int inputs, int outputs) {
         assertMatches(SIXTEEN_BITS, trial -> {
             Tensor x = trial.on.floats(rows, inputs);

@@ -131,12 +131,13 @@ class CudaStreamTest {
         Trial trial = new Trial(on);
         int pagesEach = 8;
         Weights table = trial.weights(VOCABULARY, WIDTH, Precision.FLOAT);
+        Weights head = trial.weights(VOCABULARY, WIDTH, Precision.FLOAT);
         KvCache cache = on.kvCache(count * pagesEach, 2, WIDTH / 2);
         Tensor pages = trial.column(IntStream.range(0, cache.pages()).toArray()).reshape(count, pagesEach);
         Tensor sequences = trial.column(IntStream.range(0, count).toArray());
         var rows = new KvRows(sequences, on.ints(count, 1), on.ints(count, 1), pages);
         Tensor tokens = trial.indices(count, VOCABULARY);
-        Tensor gain = trial.normal(1, WIDTH, 3);
+        Tensor gain = trial.normal(1, WIDTH);
         Tensor x = on.floats(count, WIDTH);
         Tensor y = on.floats(count, WIDTH);
         Tensor logits = on.floats(count, VOCABULARY);
@@ -149,7 +150,7 @@ class CudaStreamTest {
             on.store(x, x, rows, cache);
             on.attend(x, rows, cache, y);
             on.rmsNorm(y, gain, 1e-5f, x);
-            on.linear(x, table, Epilogue.NONE, logits);
+            on.linear(x, head, Epilogue.NONE, logits);
             on.sample(logits, settings, rows.positions(), tokens);
         });
         int[] drawn = new int[STEPS * count];

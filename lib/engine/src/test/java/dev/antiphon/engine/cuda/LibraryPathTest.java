@@ -22,9 +22,9 @@ class LibraryPathTest {
 
     @Test
     void theNewestVersionThatTheDriverRunsIsChosen(@TempDir Path folder) throws IOException {
-        Path anyLibrary = Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("zip"));
-        Files.createSymbolicLink(folder.resolve("libsample.so.12"), anyLibrary);
-        Files.createSymbolicLink(folder.resolve("libsample.so.13"), anyLibrary);
+        Path anyLibrary = Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("syslookup"));
+        Files.copy(anyLibrary, folder.resolve("libsample.so.12"));
+        Files.copy(anyLibrary, folder.resolve("libsample.so.13"));
         LibraryPath path = new LibraryPath(List.of(folder));
 
         assertThat(path.loadToolkit("sample", 12).orElseThrow().file()).endsWith(".so.12");
