@@ -1,0 +1,129 @@
+package dev.antiphon.models.onnx;
+
+import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.models.ModelException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.FloatBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An ONNX file, mapped into memory. Its weights never reach the heap unless they are read. Thread-safe. */
+public final class OnnxGraph implements AutoCloseable {
+    private final Path file;
+    private final Arena mapping;
+    private final Message model;
+    private final Message graph;
+    private final List<OnnxNode> nodes;
+    private final Map<String, Message> initializers = new LinkedHashMap<>();
+
+    private OnnxGraph(Path file, Arena mapping, Message model) {
+        this.file = file;
+        this.mapping = mapping;
+        this.model = model;
+        graph = model.messages(Schema.MODEL_GRAPH).stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("it holds no graph"));
+        nodes = graph.messages(Schema.GRAPH_NODE).stream().map(OnnxNode::new).toList();
+        for (Message tensor : graph.messages(Schema.GRAPH_INITIALIZER)) {
+            initializers.put(tensor.string(Schema.TENSOR_NAME), tensor);
+        }
+    }
+
+    public static OnnxGraph open(Path file) {
+        Arena mapping = Arena.ofShared();
+        try (FileChannel channel = FileChannel.open(file)) {
+            MemorySegment bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), mapping);
+            return new OnnxGraph(file, mapping, Message.parse(bytes));
+        } catch (IOException | IllegalArgumentException e) {
+            mapping.close();
+            throw new ModelException("cannot read " + file + " as an ONNX model: " + e.getMessage(), e);
+        }
+    }
+
+    /** Each node comes after those that make its inputs. */
+    public List<OnnxNode> nodes() {
+        return nodes;
+    }
+
+    public List<String> inputs() {
+        return names(Schema.GRAPH_INPUT);
+    }
+
+    public List<String> outputs() {
+        return names(Schema.GRAPH_OUTPUT);
+    }
+
+    /** The first node that takes a value or an initializer. */
+    public Optional<OnnxNode> reader(String name) {
+        return nodes.stream().filter(node -> node.inputs().contains(name)).findFirst();
+    }
+
+    /** The node that makes a value. */
+    public Optional<OnnxNode> maker(String name) {
+        return nodes.stream().filter(node -> node.outputs().contains(name)).findFirst();
+    }
+
+    public int[] shape(String initializer) {
+        return initializer(initializer).integers(Schema.TENSOR_DIMS).stream()
+                .mapToInt(Math::toIntExact)
+                .toArray();
+    }
+
+    /** A copy of a float initializer. The first dimension is the rows, and a vector is one row. */
+    public HostMatrix matrix(String initializer) {
+        Message tensor = initializer(initializer);
+        List<MemorySegment> data = tensor.bytes(Schema.TENSOR_RAW_DATA);
+        if (!tensor.integers(Schema.TENSOR_DATA_TYPE).equals(List.of(Schema.FLOAT)) || data.size() != 1) {
+            throw problem("stores " + initializer + " as something other than raw float32");
+        }
+        FloatBuffer stored = Message.littleEndian(data.getFirst()).asFloatBuffer();
+        float[] values = new float[stored.remaining()];
+        stored.get(values);
+        int[] shape = shape(initializer);
+        int rows = shape.length < 2 ? 1 : shape[0];
+        return HostMatrix.of(rows, values.length / rows, values);
+    }
+
+    /** The part of this graph that computes the float values {@code outputs}. */
+    public Subgraph subgraph(List<String> outputs) {
+        return new Subgraph(this, outputs, List.of(), Map.of());
+    }
+
+    /** An error about this file; {@code predicate} follows its name. */
+    public ModelException problem(String predicate) {
+        return new ModelException(file + " " + predicate);
+    }
+
+    @Override
+    public void close() {
+        mapping.close();
+    }
+
+    Message model() {
+        return model;
+    }
+
+    Message message() {
+        return graph;
+    }
+
+    Map<String, Message> initializers() {
+        return initializers;
+    }
+
+    private Message initializer(String name) {
+        return Optional.ofNullable(initializers.get(name)).orElseThrow(() -> problem("has no weights named " + name));
+    }
+
+    private List<String> names(int field) {
+        return graph.messages(field).stream()
+                .map(value -> value.string(Schema.VALUE_NAME))
+                .toList();
+    }
+}
