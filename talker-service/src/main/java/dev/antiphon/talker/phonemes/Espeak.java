@@ -1,0 +1,111 @@
+package dev.antiphon.talker.phonemes;
+
+import java.io.IOException;
+import java.text.Normalizer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Text to IPA by an espeak-ng that is kept running. Thread-safe. It blocks, so never call it on the compute pool. */
+public final class Espeak implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Pattern LANGUAGE_SWITCH = Pattern.compile("\\([^)]*\\)");
+
+    /**
+     * The glide that links "the" to "end" is ʲ in the espeak-ng that Piper's voices learnt from. Version 1.51 writes it
+     * as a phoneme without a name, which shows only between separators.
+     */
+    private static final Pattern NAMELESS_GLIDE = Pattern.compile("(?<=[iɪ]|iː)_(?=[ _][ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ])");
+
+    private final String voice;
+    private final List<String> command;
+    private final Duration patience;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private @Nullable EspeakProcess process;
+    private boolean closed;
+
+    /** Starts nothing until it is first asked. */
+    public Espeak(String voice) {
+        this("espeak-ng", voice, PATIENCE);
+    }
+
+    Espeak(String program, String voice, Duration patience) {
+        this.voice = voice;
+        this.patience = patience;
+        // Even when quiet it makes the audio, so the fastest speech without pauses is the least work.
+        command = List.of(program, "-q", "-z", "-s", "440", "-b", "1", "--ipa", "--sep=_", "-v", voice);
+    }
+
+    /** The phonemes of each line, decomposed, with single spaces between words and no punctuation. */
+    List<String> pronounce(List<String> lines) throws InterruptedException {
+        // Whoever holds the lock has a deadline.
+        turn.lockInterruptibly();
+        try {
+            return askAtMostTwice(lines).stream().map(Espeak::tidy).toList();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private List<String> askAtMostTwice(List<String> lines) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return running().ask(lines, patience);
+            } catch (TimeoutException e) {
+                stop();
+                throw new IllegalStateException("espeak-ng did not answer within " + patience.toSeconds() + " s", e);
+            } catch (IOException e) {
+                stop();
+                if (tries == 2) {
+                    throw new IllegalStateException(
+                            "espeak-ng stopped without an answer; check that it has the voice '" + voice + "'", e);
+                }
+            }
+        }
+    }
+
+    private EspeakProcess running() {
+        if (closed) {
+            throw new CancellationException();
+        }
+        if (process == null) {
+            try {
+                process = new EspeakProcess(command);
+            } catch (IOException e) {
+                throw new IllegalStateException(
+                        "espeak-ng is not installed, or cannot be run; install it with "
+                                + "'apt-get install espeak-ng' or 'brew install espeak-ng'",
+                        e);
+            }
+        }
+        return process;
+    }
+
+    private void stop() {
+        if (process != null) {
+            process.close();
+            process = null;
+        }
+    }
+
+    private static String tidy(String answer) {
+        String linked = NAMELESS_GLIDE.matcher(answer).replaceAll("ʲ");
+        String bare = LANGUAGE_SWITCH.matcher(linked).replaceAll("").replace("_", "");
+        return Normalizer.normalize(bare.replaceAll(" +", " ").strip(), Normalizer.Form.NFD);
+    }
+
+    @Override
+    public void close() {
+        turn.lock();
+        try {
+            closed = true;
+            stop();
+        } finally {
+            turn.unlock();
+        }
+    }
+}

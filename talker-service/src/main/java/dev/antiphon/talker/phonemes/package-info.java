@@ -1,0 +1,5 @@
+/** Phrases to phonemes, through espeak-ng. */
+@NullMarked
+package dev.antiphon.talker.phonemes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package dev.antiphon.talker.piper;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Urgency;
+import dev.antiphon.models.ModelException;
+import dev.antiphon.models.onnx.OnnxGraph;
+import dev.antiphon.models.onnx.PiperCut;
+import dev.antiphon.models.onnx.PiperVoice;
+import dev.antiphon.models.onnx.StopSwitch;
+import dev.antiphon.talker.phonemes.Espeak;
+import dev.antiphon.talker.phonemes.Pronunciation;
+import dev.antiphon.talker.phonemes.Pronunciation.Extent;
+import dev.antiphon.talker.text.Phrase;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.random.RandomGenerator;
+
+/** A loaded Piper voice, which all turns share. Its methods wait, so none may be called on the compute pool. */
+public final class Voice implements AutoCloseable {
+    /** A last sound rings on into the frames of the mark after it. What comes later than this is silence. */
+    private static final int RING_MS = 250;
+
+    private final PiperVoice files;
+    private final ComputePool pool;
+    private final PhonemeIds ids;
+    private final Espeak espeak;
+    private final PiperCut cut;
+    private final AcousticModel model;
+    private final LongAdder phrases = new LongAdder();
+
+    public Voice(PiperVoice files, ComputePool pool) {
+        if (!files.config().path("phoneme_type").asString("espeak").equals("espeak")
+                || !files.config().path("vowel_clusters").isEmpty()) {
+            throw new ModelException("the voice " + files.name() + " does not use espeak-ng's plain phonemes, "
+                    + "and no others are supported");
+        }
+        this.files = files;
+        this.pool = pool;
+        ids = new PhonemeIds(files);
+        espeak = new Espeak(espeakVoice());
+        try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
+            cut = PiperCut.of(graph);
+            model = new AcousticModel(graph, cut, files.config());
+        }
+    }
+
+    public String name() {
+        return files.name();
+    }
+
+    public String revision() {
+        return files.revision();
+    }
+
+    public String codec() {
+        return files.codec(cut);
+    }
+
+    /** An ISO 639-1 code. */
+    public String language() {
+        return files.config().at("/language/family").asString(espeakVoice().replaceFirst("-.*", ""));
+    }
+
+    public int channels() {
+        return cut.channels();
+    }
+
+    public long phrasesVoiced() {
+        return phrases.sum();
+    }
+
+    double frameMs() {
+        return 1000.0 * cut.samplesPerFrame() / files.sampleRate();
+    }
+
+    Pronunciation pronounce(Phrase phrase) throws InterruptedException {
+        return Pronunciation.of(phrase.words(), espeak);
+    }
+
+    VoicedPhrase say(Phrase phrase, Pronunciation sounds, float speed, RandomGenerator random, Urgency urgency)
+            throws InterruptedException {
+        PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
+        AcousticModel.Output output = compute(encoded.ids(), speed, random, urgency);
+        int[] startFrames = new int[output.durations().length + 1];
+        for (int id = 0; id < output.durations().length; id++) {
+            startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];
+        }
+        int[] firstIds = encoded.firstIds();
+        List<Extent> words = sounds.words().stream()
+                .map(word -> new Extent(startFrames[firstIds[word.start()]], startFrames[firstIds[word.end()]]))
+                .toList();
+        int frames = Math.min(
+                output.latents().length / channels(), words.getLast().end() + (int) (RING_MS / speed / frameMs()));
+        float[] latents = Arrays.copyOf(PiperCut.transpose(output.latents(), channels()), frames * channels());
+        phrases.increment();
+        return new VoicedPhrase(
+                phrase,
+                frames,
+                latents,
+                output.speaker(),
+                words,
+                Math.round(phrase.pause().ms() / speed));
+    }
+
+    /** ONNX Runtime polls for nothing, so the caller stays free to stop it when interrupted. */
+    private AcousticModel.Output compute(long[] input, float speed, RandomGenerator random, Urgency urgency)
+            throws InterruptedException {
+        StopSwitch stop = new StopSwitch();
+        FutureTask<AcousticModel.Output> job = new FutureTask<>(
+                () -> pool.call(urgency, stop::isStopped, () -> model.run(input, speed, random, stop)));
+        Thread.ofVirtual().name("talker-phrase").start(job);
+        try {
+            return job.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        } finally {
+            stop.stop();
+        }
+    }
+
+    private String espeakVoice() {
+        return files.config().at("/espeak/voice").asString("en-us");
+    }
+
+    @Override
+    public void close() {
+        espeak.close();
+        model.close();
+    }
+}

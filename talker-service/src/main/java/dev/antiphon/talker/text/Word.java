@@ -1,0 +1,16 @@
+package dev.antiphon.talker.text;
+
+/**
+ * A word with the marks and space that follow it.
+ *
+ * @param start of its letters in the turn's raw text, in code points
+ * @param end of its letters
+ * @param next where the following word's text starts
+ * @param spoken what is left to pronounce, without the mark
+ * @param mark one of {@code . ? ! , ; :} if the voice should take a breath after it, or else empty
+ */
+public record Word(int start, int end, int next, String spoken, String mark) {
+    Word withMark(String other) {
+        return new Word(start, end, next, spoken, other);
+    }
+}

@@ -1,0 +1,5 @@
+/** How a turn's text is gathered into phrases. */
+@NullMarked
+package dev.antiphon.talker.text;
+
+import org.jspecify.annotations.NullMarked;

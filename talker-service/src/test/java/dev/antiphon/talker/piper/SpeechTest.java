@@ -1,0 +1,133 @@
+package dev.antiphon.talker.piper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.models.ModelStore;
+import dev.antiphon.models.onnx.OnnxArray;
+import dev.antiphon.models.onnx.OnnxGraph;
+import dev.antiphon.models.onnx.OnnxSession;
+import dev.antiphon.models.onnx.PiperCut;
+import dev.antiphon.models.onnx.PiperVoice;
+import dev.antiphon.models.onnx.StopSwitch;
+import dev.antiphon.stage.flow.Pacing;
+import dev.antiphon.stage.handoff.TurnText;
+import dev.antiphon.talker.phonemes.Pronunciation.Extent;
+import dev.antiphon.testing.PiperTts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+class SpeechTest {
+    private static final String SENTENCE = "The ferry leaves at noon, if the fog lifts.";
+
+    private static ComputePool pool;
+    private static PiperVoice files;
+    private static Voice voice;
+    private static PiperCut cut;
+    private static OnnxSession vocoder;
+
+    @BeforeAll
+    static void load() {
+        pool = new ComputePool(1);
+        files = PiperVoice.open(ModelStore.fromEnvironment(), PiperVoice.DEFAULT);
+        voice = new Voice(files, pool);
+        try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
+            cut = PiperCut.of(graph);
+            vocoder = graph.subgraph(graph.outputs()).startingAt(cut.latents()).load();
+        }
+    }
+
+    @AfterAll
+    static void close() {
+        vocoder.close();
+        voice.close();
+        pool.close();
+    }
+
+    @Test
+    void withoutNoiseTheFramesDecodeToTheSpeechOfPiperTts() throws Exception {
+        ObjectNode config = (ObjectNode) files.config().deepCopy();
+        config.withObjectProperty("inference").put("noise_scale", 0).put("noise_w", 0);
+
+        try (Voice noiseless = new Voice(new PiperVoice(files.name(), "", files.graph(), config), pool)) {
+            assertThat(samples(speak(noiseless, SENTENCE, 1, 0).getFirst()))
+                    .containsExactly(PiperTts.speech(files.graph(), SENTENCE).samples(), within(1e-4f));
+        }
+    }
+
+    @Test
+    void aSeedRepeatsItsSpeech() throws Exception {
+        float[] first = speak(voice, SENTENCE, 1, 7).getFirst().latents();
+
+        assertThat(speak(voice, SENTENCE, 1, 7).getFirst().latents()).isEqualTo(first);
+        assertThat(speak(voice, SENTENCE, 1, 8).getFirst().latents()).isNotEqualTo(first);
+    }
+
+    @Test
+    void speedDividesTheLength() throws Exception {
+        int frames = speak(voice, SENTENCE, 1, 7).getFirst().frames();
+
+        for (float speed : new float[] {0.25f, 1.5f, 4}) {
+            assertThat((float) speak(voice, SENTENCE, speed, 7).getFirst().frames())
+                    .isCloseTo(frames / speed, within(1f));
+        }
+    }
+
+    @Test
+    void everyWordHasItsOwnFramesAndTheLastIsHeard() throws Exception {
+        VoicedPhrase voiced = speak(voice, "See you at the harbour", 1, 7).getFirst();
+        float[] samples = samples(voiced);
+
+        assertThat(voiced.words()).hasSize(5);
+        int done = 0;
+        for (Extent word : voiced.words()) {
+            assertThat(word.start()).isBetween(done, word.end() - 1);
+            done = word.end();
+        }
+        Extent last = voiced.words().getLast();
+        assertThat(level(samples, last.start(), last.end())).isGreaterThan(0.02);
+        assertThat(level(samples, voiced.frames() - 1, voiced.frames())).isLessThan(0.005);
+    }
+
+    @Test
+    void aPhraseOfTooManySoundsIsHalvedAndLosesNothing() throws Exception {
+        String text = "7777777 ".repeat(6);
+        List<VoicedPhrase> voiced = speak(voice, text, 4, 7);
+
+        assertThat(voiced).hasSize(2).allMatch(half -> half.words().size() == 3);
+        assertThat(voiced.getFirst().phrase().end())
+                .isEqualTo(voiced.getLast().phrase().start());
+        assertThat(voiced.getLast().phrase().end()).isEqualTo(text.length());
+    }
+
+    private static List<VoicedPhrase> speak(Voice speaker, String said, float speed, long seed) throws Exception {
+        TurnText text = new TurnText();
+        text.slice(0, said);
+        text.end(said.length(), said.endsWith("."));
+        List<VoicedPhrase> voiced = new ArrayList<>();
+        new Speech(speaker, new Speech.Options(speed, seed, true), new Pacing(System::nanoTime), voiced::add)
+                .speak(text);
+        return voiced;
+    }
+
+    private static float[] samples(VoicedPhrase voiced) {
+        OnnxArray latents =
+                OnnxArray.of(PiperCut.transpose(voiced.latents(), voiced.frames()), 1, cut.channels(), voiced.frames());
+        return vocoder.run(Map.of(cut.latents(), latents), new StopSwitch()).get("output");
+    }
+
+    /** The root mean square of some frames. */
+    private static double level(float[] samples, int start, int end) {
+        return Math.sqrt(IntStream.range(start * cut.samplesPerFrame(), end * cut.samplesPerFrame())
+                .mapToDouble(i -> samples[i] * samples[i])
+                .average()
+                .orElseThrow());
+    }
+}
