@@ -53,7 +53,7 @@ final class Hub {
 
     void requireOnline(String what) {
         if (settings.offline()) {
-            throw new ModelException(what + " is not in " + settings.cache() + ", and HF_HUB_OFFLINE is set");
+            throw ModelException.notFetched(what + " is not in " + settings.cache() + ", and HF_HUB_OFFLINE is set");
         }
     }
 

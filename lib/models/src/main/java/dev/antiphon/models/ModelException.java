@@ -10,12 +10,25 @@ import java.util.Objects;
 public final class ModelException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private boolean notFetched;
+
     public ModelException(String message) {
         super(oneLine(message));
     }
 
     public ModelException(String message, Throwable cause) {
         super(oneLine(message), cause);
+    }
+
+    static ModelException notFetched(String message) {
+        ModelException failure = new ModelException(message);
+        failure.notFetched = true;
+        return failure;
+    }
+
+    /** Whether the only trouble is that the store is offline, and the files are not on disk. */
+    public boolean isNotFetched() {
+        return notFetched;
     }
 
     /** Says what could not be done and why, as in "cannot read FILE: permission denied". */
