@@ -6,7 +6,7 @@ public record Audio(float[] samples, int sampleRate) {
     private static final int MIN_RATE = 1_000;
     private static final int MAX_RATE = 768_000;
 
-    /** @throws AudioFormatException if no recording has such a rate */
+    /** Throws {@link AudioFormatException} for a rate that no recording has. */
     public Audio {
         checkedRate(sampleRate);
     }

@@ -12,7 +12,7 @@ final class PolyphaseFilter {
     /** As a share of the lower rate's Nyquist frequency, so that the stop band starts there. */
     private static final double CUTOFF = 0.925;
     /** Usual pairs of rates need fewer and are exact. Odd ones round each position to this grid. */
-    private static final int MAX_PHASES = 1024;
+    private static final int MAX_PHASES = 2048;
 
     private static final int MAX_CACHED = 16;
     private static final Map<Ratio, PolyphaseFilter> CACHE = new ConcurrentHashMap<>();

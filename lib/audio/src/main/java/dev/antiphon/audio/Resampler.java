@@ -18,7 +18,7 @@ public final class Resampler {
     /** Where the next output lies in {@link #held}, in steps of {@code 1 / up} of an input. */
     private long position;
 
-    /** @throws AudioFormatException if no recording has such a rate */
+    /** Throws {@link AudioFormatException} for a rate that no recording has. */
     public Resampler(int fromRate, int toRate) {
         int divisor = BigInteger.valueOf(Audio.checkedRate(fromRate))
                 .gcd(BigInteger.valueOf(Audio.checkedRate(toRate)))
