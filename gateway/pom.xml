@@ -22,8 +22,8 @@
             <artifactId>antiphon-audio</artifactId>
         </dependency>
         <dependency>
-            <groupId>dev.antiphon</groupId>
-            <artifactId>antiphon-testing</artifactId>
+            <groupId>org.springframework.kafka</groupId>
+            <artifactId>spring-kafka-test</artifactId>
             <scope>test</scope>
         </dependency>
     </dependencies>

@@ -1,0 +1,35 @@
+package dev.antiphon.gateway;
+
+import dev.antiphon.gateway.api.ApiConfiguration;
+import dev.antiphon.gateway.api.TurnMetrics;
+import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.kafka.KafkaBroker;
+import dev.antiphon.gateway.turn.Turns;
+import dev.antiphon.stage.Service;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The gateway. It starts before or after the stages and Kafka, and {@code /health} says when they are all there. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(GatewaySettings.class)
+@Import({ApiConfiguration.class, KafkaBroker.class})
+public class GatewayApplication {
+    public static void main(String[] args) {
+        Service.GATEWAY.run(GatewayApplication.class, args);
+    }
+
+    @Bean
+    GrpcStages stages(GatewaySettings settings) {
+        return new GrpcStages(settings::replicasOf);
+    }
+
+    @Bean
+    Turns turns(GatewaySettings settings, GrpcStages stages, KafkaBroker broker, TurnMetrics metrics) {
+        return new Turns(
+                new Turns.Setup(
+                        stages, broker, System::nanoTime, settings.heartbeatTimeout(), settings.spokenSystemMessage()),
+                metrics);
+    }
+}

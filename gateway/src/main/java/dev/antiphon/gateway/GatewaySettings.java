@@ -1,0 +1,37 @@
+package dev.antiphon.gateway;
+
+import dev.antiphon.stage.Service;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** See docs/settings.md. */
+@ConfigurationProperties("antiphon.gateway")
+record GatewaySettings(
+        @DefaultValue List<String> asrs,
+        @DefaultValue List<String> thinkers,
+        @DefaultValue List<String> talkers,
+        @DefaultValue List<String> codec2wavs,
+        @DefaultValue("1500ms") Duration heartbeatTimeout,
+        @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {
+    private static final String SPOKEN_SYSTEM_MESSAGE = "You are a helpful voice assistant. Your reply is read aloud, "
+            + "so answer in one or two short, plain sentences, without lists, Markdown or emoji.";
+
+    GatewaySettings {
+        if (heartbeatTimeout.toMillis() < 500) {
+            throw new IllegalArgumentException(
+                    "heartbeat-timeout must be at least 500ms, since stages beat every 200ms");
+        }
+    }
+
+    List<String> replicasOf(Service stage) {
+        return switch (stage) {
+            case ASR_SCORER -> asrs;
+            case THINKER -> thinkers;
+            case TALKER -> talkers;
+            case CODEC2WAV -> codec2wavs;
+            case GATEWAY -> List.of();
+        };
+    }
+}

@@ -1,0 +1,49 @@
+package dev.antiphon.gateway.api;
+
+import jakarta.servlet.MultipartConfigElement;
+import java.time.Duration;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The routes, and what they need of Tomcat. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    ChatController.class,
+    SpeechController.class,
+    TranscriptionController.class,
+    StatusController.class,
+    ApiErrors.class,
+    ApiKeyFilter.class,
+    Recordings.class,
+    TurnMetrics.class
+})
+public class ApiConfiguration {
+    /** How long a client may neither send its request nor read its reply. */
+    private static final Duration CLIENT_PATIENCE = Duration.ofSeconds(60);
+
+    /** Uploads stay in memory, so a user's audio never reaches the disk. Tomcat wants a folder all the same. */
+    @Bean
+    MultipartConfigElement uploads() {
+        int wholeForm = Recordings.MAX_BYTES + (1 << 20);
+        return new MultipartConfigElement(
+                System.getProperty("java.io.tmpdir"), Recordings.MAX_BYTES, wholeForm, wholeForm);
+    }
+
+    @Bean
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> connections() {
+        return tomcat -> {
+            tomcat.addContextValves(new Hangup());
+            tomcat.addConnectorCustomizers(connector -> {
+                if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
+                    http.setConnectionTimeout((int) CLIENT_PATIENCE.toMillis());
+                    // Most clients read the refusal of a large upload only after they have sent it all.
+                    http.setMaxSwallowSize(10 * Recordings.MAX_BYTES);
+                }
+            });
+        };
+    }
+}

@@ -1,0 +1,70 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Turn;
+import dev.antiphon.gateway.turn.TurnEvent;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.coyote.CloseNowException;
+
+/** A turn whose listener is one HTTP request. Closing it cancels the turn unless that has ended. */
+final class HttpTurn implements AutoCloseable {
+    private final Turn turn;
+    private final HttpServletRequest request;
+    private final Function<Failure, String> blame;
+
+    /** @param blame names the parameter behind a failure that is the request's fault */
+    HttpTurn(Turn turn, HttpServletRequest request, HttpServletResponse response, Function<Failure, String> blame) {
+        this.turn = turn;
+        this.request = request;
+        this.blame = blame;
+        response.setHeader("X-Antiphon-Turn-Id", turn.id());
+    }
+
+    String id() {
+        return turn.id();
+    }
+
+    /**
+     * Waits for the next event. An {@link Outcome} is that of a completed turn.
+     *
+     * @throws ApiException if the turn failed
+     * @throws IOException if the client has gone
+     */
+    TurnEvent next() throws IOException {
+        Optional<TurnEvent> event = Optional.empty();
+        try {
+            while (event.isEmpty()) {
+                if (Hangup.happened(request)) {
+                    throw new CloseNowException("the client hung up");
+                }
+                event = turn.advance();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CloseNowException("the gateway is stopping", e);
+        }
+        if (event.get() instanceof Outcome outcome && outcome.failure() != null) {
+            throw ApiException.of(outcome.failure(), blame.apply(outcome.failure()));
+        }
+        return event.get();
+    }
+
+    /** For a reply that is not streamed. */
+    Outcome finish() throws IOException {
+        while (true) {
+            if (next() instanceof Outcome outcome) {
+                return outcome;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        turn.close();
+    }
+}

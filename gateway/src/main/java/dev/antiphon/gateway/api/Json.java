@@ -1,0 +1,73 @@
+package dev.antiphon.gateway.api;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Bodies, read and written as trees, so that errors can name the field and nulls are kept. */
+final class Json {
+    /** Holds the largest recording in base64. */
+    private static final int MAX_BYTES = 36 << 20;
+
+    /** A tree of tiny values takes many times the room of its text. */
+    private static final int MAX_TOKENS = 100_000;
+
+    private static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(MAX_BYTES)
+                    .maxTokenCount(MAX_TOKENS)
+                    .build())
+            .build());
+
+    private Json() {}
+
+    static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    /** Whatever the content type says: {@code curl -d} calls JSON a form. */
+    static Fields read(HttpServletRequest request) throws IOException {
+        byte[] body = request.getContentLengthLong() > MAX_BYTES
+                ? null
+                : request.getInputStream().readNBytes(MAX_BYTES + 1);
+        if (body == null || body.length > MAX_BYTES) {
+            throw ApiException.tooLarge(null, "the request is larger than " + (MAX_BYTES >> 20) + " MiB");
+        }
+        try {
+            JsonNode tree = MAPPER.readTree(body);
+            if (!tree.isObject()) {
+                throw malformed("the body must be a JSON object");
+            }
+            return new Fields(tree, "");
+        } catch (StreamConstraintsException e) {
+            throw ApiException.tooLarge(null, "the request's JSON has too many values, or is nested too deeply");
+        } catch (JacksonException e) {
+            throw malformed("the body is not valid JSON: "
+                    + e.getOriginalMessage().lines().findFirst().orElse(""));
+        }
+    }
+
+    static byte[] bytes(JsonNode tree) {
+        return MAPPER.writeValueAsBytes(tree);
+    }
+
+    static void write(JsonNode tree, HttpServletResponse response) throws IOException {
+        byte[] body = bytes(tree);
+        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
+    }
+
+    private static ApiException malformed(String message) {
+        return new ApiException(HttpStatus.BAD_REQUEST, "invalid_json", null, message);
+    }
+}

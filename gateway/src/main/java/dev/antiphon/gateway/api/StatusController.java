@@ -1,0 +1,83 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.grpc.Replica;
+import dev.antiphon.gateway.grpc.Replicas;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.v1.StageDescription;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What operators and the command line ask. */
+@Controller
+final class StatusController {
+    private final GrpcStages stages;
+    private final Kafka kafka;
+    private final TurnMetrics metrics;
+
+    StatusController(GrpcStages stages, Kafka kafka, TurnMetrics metrics) {
+        this.stages = stages;
+        this.kafka = kafka;
+        this.metrics = metrics;
+    }
+
+    /** Anybody may ask, so it answers from what is already known, and names no address. */
+    @GetMapping("/health")
+    void health(HttpServletResponse response) throws IOException {
+        List<String> missing = missing();
+        ObjectNode body = Json.object().put("ready", missing.isEmpty());
+        missing.forEach(body.putArray("waiting_for")::add);
+        response.setStatus(missing.isEmpty() ? HttpServletResponse.SC_OK : HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+        Json.write(body, response);
+    }
+
+    @GetMapping("/v1/status")
+    void status(HttpServletResponse response) throws IOException {
+        stages.refresh();
+        ObjectNode body = Json.object().put("ready", missing().isEmpty());
+        ObjectNode byStage = body.putObject("stages");
+        for (Replicas stage : stages.replicas()) {
+            ArrayNode replicas = byStage.putObject(stage.service().label())
+                    .put("ready", stage.isUp())
+                    .putArray("replicas");
+            stage.all().forEach(replica -> describe(replica, replicas.addObject()));
+        }
+        body.putObject("kafka")
+                .put("ready", kafka.isReady())
+                .put("address", kafka.address())
+                .put("scored_topic", kafka.topic(Topic.SCORED_TURNS));
+        metrics.counters().forEach(body.putObject("counters")::put);
+        Json.write(body, response);
+    }
+
+    private List<String> missing() {
+        return Stream.concat(
+                        stages.replicas().stream()
+                                .filter(stage -> !stage.isUp())
+                                .map(stage -> stage.service().label()),
+                        kafka.isReady() ? Stream.empty() : Stream.of("kafka"))
+                .toList();
+    }
+
+    private static void describe(Replica replica, ObjectNode into) {
+        Replica.Health health = replica.health();
+        StageDescription description = health.description();
+        into.put("address", replica.address()).put("ready", description != null);
+        if (description == null) {
+            into.put("problem", health.problem());
+        } else {
+            into.put("model", description.getModel())
+                    .put("revision", description.getRevision())
+                    .put("device", description.getDevice());
+            new TreeMap<>(description.getCountersMap()).forEach(into.putObject("counters")::put);
+        }
+    }
+}

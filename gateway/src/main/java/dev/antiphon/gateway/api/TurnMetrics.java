@@ -1,0 +1,83 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Turns;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts turns for {@code /metrics} and {@code /v1/status}, and logs those that fail. */
+public final class TurnMetrics implements Turns.Observer {
+    private static final Logger LOG = LoggerFactory.getLogger(TurnMetrics.class);
+
+    private final AtomicLong active = new AtomicLong();
+    private final Map<String, Counter> endings = new LinkedHashMap<>();
+    private final Timer firstAudio;
+    private final DistributionSummary realTimeFactor;
+
+    TurnMetrics(MeterRegistry meters) {
+        meters.gauge("antiphon.turns.active", active);
+        for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
+            endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
+        }
+        firstAudio = Timer.builder("antiphon.first.audio")
+                .serviceLevelObjectives(LongStream.of(50, 100, 200, 400, 800, 1600, 3200, 6400)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(meters);
+        realTimeFactor = DistributionSummary.builder("antiphon.rtf")
+                .serviceLevelObjectives(0.05, 0.1, 0.25, 0.5, 1, 2)
+                .register(meters);
+    }
+
+    @Override
+    public void started() {
+        active.incrementAndGet();
+    }
+
+    @Override
+    public void ended(Outcome outcome) {
+        active.decrementAndGet();
+        String ending = outcome.ending().name().toLowerCase(Locale.ROOT);
+        Failure failure = outcome.failure();
+        if (failure != null && !isFault(failure)) {
+            ending = "refused";
+        } else if (failure != null) {
+            LOG.warn("Turn {} failed: {}", outcome.turnId(), failure.message());
+        }
+        Objects.requireNonNull(endings.get(ending)).increment();
+        Outcome.Spoken spoken = outcome.spoken();
+        if (spoken != null && spoken.timings().audioMs() > 0) {
+            firstAudio.record(Duration.ofMillis(spoken.timings().firstAudioMs()));
+            if (outcome.ending() == Outcome.Ending.COMPLETED) {
+                realTimeFactor.record(spoken.timings().realTimeFactor());
+            }
+        }
+    }
+
+    Map<String, Long> counters() {
+        Map<String, Long> counters = new LinkedHashMap<>();
+        counters.put("turns_active", active.get());
+        endings.forEach((ending, counter) -> counters.put("turns_" + ending, (long) counter.count()));
+        return counters;
+    }
+
+    private static boolean isFault(Failure failure) {
+        return switch (failure.reason()) {
+            case REJECTED, NO_SPEECH, UNKNOWN_VOICE, AT_CAPACITY -> false;
+            case KAFKA_UNAVAILABLE, STAGE_UNAVAILABLE, STAGE_FAILED -> true;
+        };
+    }
+}

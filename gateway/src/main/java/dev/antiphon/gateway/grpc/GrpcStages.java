@@ -1,0 +1,158 @@
+package dev.antiphon.gateway.grpc;
+
+import com.google.protobuf.UnsafeByteOperations;
+import dev.antiphon.gateway.grpc.StageStream.Route;
+import dev.antiphon.gateway.turn.Signal;
+import dev.antiphon.gateway.turn.Stage;
+import dev.antiphon.gateway.turn.Stages;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.stage.Service;
+import dev.antiphon.v1.ChatMessage;
+import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.DecodeEvent;
+import dev.antiphon.v1.DecodeOpen;
+import dev.antiphon.v1.DecodeRequest;
+import dev.antiphon.v1.GenerateEvent;
+import dev.antiphon.v1.GenerateRequest;
+import dev.antiphon.v1.RecogniserGrpc;
+import dev.antiphon.v1.SpeakEvent;
+import dev.antiphon.v1.SpeakOpen;
+import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.TalkerGrpc;
+import dev.antiphon.v1.ThinkerGrpc;
+import dev.antiphon.v1.TranscribeEvent;
+import dev.antiphon.v1.TranscribeOptions;
+import dev.antiphon.v1.TranscribeRequest;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The four stages over gRPC. */
+public final class GrpcStages implements Stages, AutoCloseable {
+    private static final int AUDIO_PIECE_BYTES = 64 << 10;
+
+    private final Route<TranscribeRequest, TranscribeEvent> transcribe;
+    private final Route<GenerateRequest, GenerateEvent> generate;
+    private final Route<SpeakRequest, SpeakEvent> speak;
+    private final Route<DecodeRequest, DecodeEvent> decode;
+
+    /** @param addresses of each stage's replicas */
+    public GrpcStages(Function<Service, List<String>> addresses) {
+        Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service));
+        transcribe = new Route<>(
+                Stage.RECOGNISER,
+                replicas.apply(Service.ASR_SCORER),
+                RecogniserGrpc.getTranscribeMethod(),
+                Messages::fromRecogniser);
+        generate = new Route<>(
+                Stage.THINKER, replicas.apply(Service.THINKER), ThinkerGrpc.getGenerateMethod(), Messages::fromThinker);
+        speak = new Route<>(
+                Stage.TALKER, replicas.apply(Service.TALKER), TalkerGrpc.getSpeakMethod(), Messages::fromTalker);
+        decode = new Route<>(
+                Stage.CODEC2WAV,
+                replicas.apply(Service.CODEC2WAV),
+                Codec2WavGrpc.getDecodeMethod(),
+                Messages::fromDecoder);
+    }
+
+    /** In the order of a turn. */
+    public List<Replicas> replicas() {
+        return List.of(transcribe.replicas(), generate.replicas(), speak.replicas(), decode.replicas());
+    }
+
+    /** Asks every replica how it is now, which takes a few seconds if one is silent. */
+    public void refresh() {
+        Replicas.check(
+                replicas().stream().flatMap(stage -> stage.all().stream()).toList());
+    }
+
+    public Optional<String> thinkerModel() {
+        return generate.replicas().model();
+    }
+
+    @Override
+    public Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals) {
+        TranscribeOptions.Builder options = TranscribeOptions.newBuilder()
+                .setAttempt(Messages.attempt(id))
+                .setLanguage(recording.language())
+                .setLive(live);
+        var stream = new StageStream<>(
+                transcribe, TranscribeRequest.newBuilder().setOptions(options).build(), signals);
+        byte[] pcm = recording.pcm();
+        for (int start = 0; start < pcm.length; start += AUDIO_PIECE_BYTES) {
+            int length = Math.min(AUDIO_PIECE_BYTES, pcm.length - start);
+            stream.write(TranscribeRequest.newBuilder()
+                    .setAudio(UnsafeByteOperations.unsafeWrap(pcm, start, length))
+                    .build());
+        }
+        stream.finish();
+        return stream;
+    }
+
+    @Override
+    public Link generate(
+            AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals) {
+        GenerateRequest.Builder request =
+                GenerateRequest.newBuilder().setAttempt(Messages.attempt(id)).setSampling(Messages.sampling(sampling));
+        lines.forEach(line -> request.addMessages(
+                ChatMessage.newBuilder().setRole(line.role()).setText(line.text())));
+        lane.ifPresent(request::setLane);
+        var stream = new StageStream<>(generate, request.build(), signals);
+        stream.finish();
+        return stream;
+    }
+
+    @Override
+    public PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals) {
+        SpeakOpen.Builder open =
+                SpeakOpen.newBuilder().setAttempt(Messages.attempt(id)).setCredit(Messages.credit(credit));
+        Optional.ofNullable(voicing.speed()).map(Double::floatValue).ifPresent(open::setSpeed);
+        Optional.ofNullable(voicing.seed()).ifPresent(open::setSeed);
+        return new SpeakStream(speak, SpeakRequest.newBuilder().setOpen(open).build(), signals);
+    }
+
+    @Override
+    public DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals) {
+        DecodeOpen.Builder open = DecodeOpen.newBuilder()
+                .setAttempt(Messages.attempt(id))
+                .setCodec(codec)
+                .setCredit(Messages.credit(credit));
+        return new DecodeStream(decode, DecodeRequest.newBuilder().setOpen(open).build(), signals);
+    }
+
+    @Override
+    public void close() {
+        replicas().forEach(Replicas::close);
+    }
+
+    private static final class SpeakStream extends StageStream<SpeakRequest, SpeakEvent> implements PacedLink {
+        SpeakStream(Route<SpeakRequest, SpeakEvent> route, SpeakRequest open, Consumer<Signal> signals) {
+            super(route, open, signals);
+        }
+
+        @Override
+        public void credit(Credit credit) {
+            write(SpeakRequest.newBuilder().setCredit(Messages.credit(credit)).build());
+        }
+    }
+
+    private static final class DecodeStream extends StageStream<DecodeRequest, DecodeEvent> implements DecoderLink {
+        DecodeStream(Route<DecodeRequest, DecodeEvent> route, DecodeRequest open, Consumer<Signal> signals) {
+            super(route, open, signals);
+        }
+
+        @Override
+        public void credit(Credit credit) {
+            write(DecodeRequest.newBuilder().setCredit(Messages.credit(credit)).build());
+        }
+
+        @Override
+        public void send(Signal.Frames frames) {
+            write(DecodeRequest.newBuilder()
+                    .setFrames(((Messages.Batch) frames).batch())
+                    .build());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.antiphon.gateway.grpc;
+
+import dev.antiphon.gateway.turn.Signal;
+import dev.antiphon.gateway.turn.Stages;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.v1.Attempt;
+import dev.antiphon.v1.AudioChunk;
+import dev.antiphon.v1.Credit;
+import dev.antiphon.v1.DecodeEvent;
+import dev.antiphon.v1.FinishReason;
+import dev.antiphon.v1.Finished;
+import dev.antiphon.v1.FrameBatch;
+import dev.antiphon.v1.GenerateEvent;
+import dev.antiphon.v1.Sampling;
+import dev.antiphon.v1.SpeakAccepted;
+import dev.antiphon.v1.SpeakEvent;
+import dev.antiphon.v1.TranscribeEvent;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Translates between a turn's plain types and the stages' messages. An event of a newer kind counts as a heartbeat. */
+final class Messages {
+    private static final Signal ALIVE = new Signal.Alive();
+
+    record Batch(FrameBatch batch) implements Signal.Frames {
+        @Override
+        public int count() {
+            return batch.getFrameCount();
+        }
+
+        @Override
+        public List<Signal.Mark> marks() {
+            Stream<Signal.Mark> words = batch.getWordsList().stream()
+                    .map(word ->
+                            new Signal.Mark(word.getEndFrame(), word.getSpan().getEnd()));
+            return Stream.concat(
+                            words,
+                            Stream.of(new Signal.Mark(count(), batch.getSpan().getEnd())))
+                    .toList();
+        }
+    }
+
+    private Messages() {}
+
+    static Attempt attempt(Stages.AttemptId id) {
+        return Attempt.newBuilder()
+                .setTurnId(id.turn())
+                .setAttemptId(id.attempt())
+                .build();
+    }
+
+    static Credit credit(Stages.Credit credit) {
+        Credit.Builder message = Credit.newBuilder();
+        credit.bufferedMs().ifPresent(message::setBufferedMs);
+        credit.limitMs().ifPresent(message::setLimitMs);
+        return message.build();
+    }
+
+    static Sampling sampling(Task.Sampling sampling) {
+        Sampling.Builder message = Sampling.newBuilder();
+        Optional.ofNullable(sampling.temperature()).map(Double::floatValue).ifPresent(message::setTemperature);
+        Optional.ofNullable(sampling.topP()).map(Double::floatValue).ifPresent(message::setTopP);
+        Optional.ofNullable(sampling.seed()).ifPresent(message::setSeed);
+        Optional.ofNullable(sampling.maxTokens()).map(Math::toIntExact).ifPresent(message::setMaxTokens);
+        return message.build();
+    }
+
+    static Signal fromRecogniser(TranscribeEvent event) {
+        return event.hasTranscript() ? new Signal.Heard(event.getTranscript().getText()) : ALIVE;
+    }
+
+    static Signal fromThinker(GenerateEvent event) {
+        if (event.hasFinished()) {
+            Finished finished = event.getFinished();
+            return new Signal.Finished(
+                    finished.getReason() == FinishReason.FINISH_REASON_LENGTH,
+                    finished.getPromptTokens(),
+                    finished.getGeneratedTokens());
+        }
+        return event.getText().isEmpty() ? ALIVE : new Signal.Text(event.getText());
+    }
+
+    static Signal fromTalker(SpeakEvent event) {
+        if (event.hasAccepted()) {
+            SpeakAccepted accepted = event.getAccepted();
+            return new Signal.Accepted(
+                    accepted.getLane(), accepted.getCodec(), accepted.getVoice(), accepted.getLanguage());
+        }
+        return event.hasFrames() ? new Batch(event.getFrames()) : ALIVE;
+    }
+
+    static Signal fromDecoder(DecodeEvent event) {
+        AudioChunk audio = event.getAudio();
+        return event.hasAudio()
+                ? new Signal.Sound(audio.getPcm().toByteArray(), audio.getSampleRate(), audio.getFramesDone())
+                : ALIVE;
+    }
+}

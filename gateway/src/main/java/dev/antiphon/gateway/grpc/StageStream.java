@@ -1,0 +1,215 @@
+package dev.antiphon.gateway.grpc;
+
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Signal;
+import dev.antiphon.gateway.turn.Stage;
+import dev.antiphon.gateway.turn.Stages;
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.SynchronizationContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stream of a turn to one stage, with flow control both ways. While replicas are full or cannot be reached it moves
+ * on to the next, and says again what it has said. No method waits: all state belongs to one synchronization context.
+ *
+ * @param <I> the gateway's messages
+ * @param <O> the stage's
+ */
+class StageStream<I, O> implements Stages.Link {
+    /** One of the stages' methods, and how to read what it streams. */
+    record Route<I, O>(Stage stage, Replicas replicas, MethodDescriptor<I, O> method, Function<O, Signal> translate) {}
+
+    private final Route<I, O> route;
+    private final Consumer<Signal> signals;
+    private final Iterator<Replica> candidates;
+    private final SynchronizationContext context = new SynchronizationContext((_, fault) -> broke(fault));
+    private final Deque<I> unsent = new ArrayDeque<>();
+    /** Kept for the next replica, until this one has begun to answer. */
+    private final List<I> sent = new ArrayList<>();
+
+    private volatile boolean backedUp;
+    private @Nullable Try current;
+    private @Nullable Status refusal;
+    private boolean answered;
+    private boolean finishing;
+
+    StageStream(Route<I, O> route, I first, Consumer<Signal> signals) {
+        this.route = route;
+        this.signals = signals;
+        candidates = route.replicas().candidates().iterator();
+        unsent.add(first);
+        context.execute(() -> tryNext(Status.UNAVAILABLE.withDescription("none of its names has an address")));
+    }
+
+    /** Does nothing once the stream is finishing or over. */
+    final void write(I message) {
+        context.execute(() -> {
+            if (current != null && !finishing) {
+                unsent.add(message);
+                current.pump();
+            }
+        });
+    }
+
+    /** Closes the gateway's side, after all that was written. */
+    public final void finish() {
+        context.execute(() -> {
+            finishing = true;
+            if (current != null) {
+                current.pump();
+            }
+        });
+    }
+
+    public final boolean isBackedUp() {
+        return backedUp;
+    }
+
+    @Override
+    public final void resume() {
+        context.execute(() -> {
+            if (current != null) {
+                current.resume();
+            }
+        });
+    }
+
+    @Override
+    public final void cancel() {
+        context.execute(() -> {
+            if (current != null) {
+                current.call.cancel("the turn has ended", null);
+                current = null;
+            }
+        });
+    }
+
+    private void tryNext(Status last) {
+        if (last.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
+            refusal = last;
+        }
+        if (candidates.hasNext()) {
+            sent.reversed().forEach(unsent::addFirst);
+            sent.clear();
+            current = new Try(candidates.next());
+            current.start();
+        } else {
+            // If any replica was only full, trying again may work.
+            signals.accept(new Signal.Failed(Statuses.failure(route.stage(), refusal == null ? last : refusal)));
+        }
+    }
+
+    private void broke(Throwable fault) {
+        signals.accept(new Signal.Failed(new Failure(
+                Failure.Reason.STAGE_FAILED,
+                route.stage(),
+                "the stream to the " + route.stage() + " broke: " + fault)));
+    }
+
+    /** The call to one replica. */
+    private final class Try extends ClientCall.Listener<O> {
+        private final Replica replica;
+        private final ClientCall<I, O> call;
+        private boolean halfClosed;
+        private boolean asked;
+
+        Try(Replica replica) {
+            this.replica = replica;
+            call = replica.channel.newCall(route.method(), CallOptions.DEFAULT);
+        }
+
+        void start() {
+            replica.streams.incrementAndGet();
+            call.start(this, new Metadata());
+            resume();
+            pump();
+        }
+
+        void resume() {
+            if (!asked) {
+                asked = true;
+                call.request(1);
+            }
+        }
+
+        void pump() {
+            // A call with a single request is never told that it is ready.
+            while (!unsent.isEmpty()
+                    && (call.isReady() || route.method().getType().clientSendsOneMessage())) {
+                I message = unsent.remove();
+                if (!answered) {
+                    sent.add(message);
+                }
+                call.sendMessage(message);
+            }
+            backedUp = !unsent.isEmpty();
+            if (finishing && unsent.isEmpty() && !halfClosed) {
+                halfClosed = true;
+                call.halfClose();
+            }
+        }
+
+        @Override
+        public void onReady() {
+            whileCurrent(this::pump);
+        }
+
+        @Override
+        public void onMessage(O message) {
+            whileCurrent(() -> {
+                Signal signal = route.translate().apply(message);
+                asked = false;
+                if (!(signal instanceof Signal.Alive)) {
+                    answered = true;
+                    sent.clear();
+                }
+                signals.accept(signal);
+            });
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            replica.streams.decrementAndGet();
+            whileCurrent(() -> {
+                current = null;
+                backedUp = false;
+                if (status.isOk()) {
+                    signals.accept(new Signal.Closed());
+                } else if (didNothing(status)) {
+                    tryNext(status);
+                } else {
+                    signals.accept(new Signal.Failed(Statuses.failure(route.stage(), status)));
+                }
+            });
+        }
+
+        /** Only then can another replica take the same attempt: a thinker that began may have handed text over. */
+        private boolean didNothing(Status status) {
+            return switch (status.getCode()) {
+                case RESOURCE_EXHAUSTED -> !answered;
+                case UNAVAILABLE -> call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) == null;
+                default -> false;
+            };
+        }
+
+        private void whileCurrent(Runnable action) {
+            context.execute(() -> {
+                if (equals(current)) {
+                    action.run();
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.antiphon.gateway.grpc;
+
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Failure.Reason;
+import dev.antiphon.gateway.turn.Stage;
+import io.grpc.Status;
+
+/** Puts gRPC's statuses in words for the user. */
+final class Statuses {
+    private Statuses() {}
+
+    static Failure failure(Stage stage, Status status) {
+        String cause = describe(status);
+        return switch (status.getCode()) {
+            case INVALID_ARGUMENT, OUT_OF_RANGE -> new Failure(Reason.REJECTED, stage, cause);
+            case RESOURCE_EXHAUSTED -> new Failure(Reason.AT_CAPACITY, stage, cause + "; try again shortly");
+            case UNAVAILABLE, CANCELLED ->
+                new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " is unavailable: " + cause);
+            default -> new Failure(Reason.STAGE_FAILED, stage, "the " + stage + " failed: " + cause);
+        };
+    }
+
+    static String describe(Status status) {
+        Throwable cause = status.getCause();
+        String words = cause != null && cause.getMessage() != null ? cause.getMessage() : status.getDescription();
+        return words == null
+                ? status.getCode().toString()
+                : words.lines().findFirst().orElse("");
+    }
+}

@@ -1,0 +1,117 @@
+package dev.antiphon.gateway.kafka;
+
+import com.google.protobuf.UnsafeByteOperations;
+import dev.antiphon.gateway.turn.Broker;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Stages.AttemptId;
+import dev.antiphon.gateway.turn.TurnEvent;
+import dev.antiphon.stage.kafka.HandoffWriter;
+import dev.antiphon.stage.kafka.Handoffs;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.Publisher;
+import dev.antiphon.stage.kafka.RecordFormat;
+import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.v1.Attempt;
+import dev.antiphon.v1.Ending;
+import dev.antiphon.v1.SpokenTurn;
+import dev.antiphon.v1.TurnTimings;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes the text of plain text-to-speech, and every spoken turn. */
+@SuppressWarnings("FutureReturnValueIgnored") // The callbacks have the outcomes.
+public final class KafkaBroker implements Broker, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaBroker.class);
+
+    /** Sixteen seconds. With the longest text beside it, a record still fits the broker's default of 1 MiB. */
+    private static final int PART_BYTES = 768_000;
+
+    private final Kafka kafka;
+    private final Handoffs handoffs;
+    private final Publisher spokenTurns;
+    private final Counter unpublished;
+
+    public KafkaBroker(Kafka kafka, Handoffs handoffs, MeterRegistry meters) {
+        this.kafka = kafka;
+        this.handoffs = handoffs;
+        spokenTurns = kafka.publisher(Topic.SPOKEN_TURNS);
+        unpublished = meters.counter("antiphon.turns.unpublished");
+    }
+
+    @Override
+    public boolean isReady() {
+        return kafka.isReady();
+    }
+
+    @Override
+    public void handOff(AttemptId id, int lane, String text, Consumer<String> onFailure) {
+        Attempt attempt = Attempt.newBuilder()
+                .setTurnId(id.turn())
+                .setAttemptId(id.attempt())
+                .build();
+        try (HandoffWriter writer = handoffs.open(attempt, lane)) {
+            writer.append(text);
+            writer.end().exceptionally(failure -> {
+                onFailure.accept(String.valueOf(failure.getMessage()));
+                return null;
+            });
+        }
+    }
+
+    @Override
+    public void publish(Outcome outcome, Outcome.Spoken spoken) {
+        CompletableFuture<?>[] stored = parts(outcome, spoken).stream()
+                .map(part -> spokenTurns.publish(outcome.turnId(), part))
+                .toArray(CompletableFuture[]::new);
+        CompletableFuture.allOf(stored).exceptionally(failure -> {
+            unpublished.increment();
+            Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+            LOG.warn("Turn {} will not be scored: {}", outcome.turnId(), cause.getMessage());
+            return null;
+        });
+    }
+
+    private static List<SpokenTurn> parts(Outcome outcome, Outcome.Spoken spoken) {
+        byte[] pcm = spoken.pcm();
+        int count = Math.max(1, Math.ceilDiv(pcm.length, PART_BYTES));
+        SpokenTurn.Builder common = SpokenTurn.newBuilder()
+                .setFormatVersion(RecordFormat.VERSION)
+                .setTurnId(outcome.turnId())
+                .setPartCount(count)
+                .setLanguage(spoken.language())
+                .setVoice(spoken.voice())
+                .setEnding(
+                        switch (outcome.ending()) {
+                            case COMPLETED -> Ending.ENDING_COMPLETED;
+                            case CANCELLED -> Ending.ENDING_CANCELLED;
+                            case FAILED -> Ending.ENDING_FAILED;
+                        })
+                .setTimings(TurnTimings.newBuilder()
+                        .setFirstAudioMs(spoken.timings().firstAudioMs())
+                        .setTotalMs(spoken.timings().totalMs())
+                        .setAudioMs(spoken.timings().audioMs()))
+                .setSampleRate(TurnEvent.Sound.SAMPLE_RATE);
+        return IntStream.range(0, count)
+                .mapToObj(part -> {
+                    int start = part * PART_BYTES;
+                    return common.setPart(part)
+                            .setText(part == 0 ? spoken.text() : "")
+                            .setPcm(UnsafeByteOperations.unsafeWrap(
+                                    pcm, start, Math.min(PART_BYTES, pcm.length - start)))
+                            .build();
+                })
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        spokenTurns.close();
+    }
+}

@@ -1,0 +1,5 @@
+/** What the gateway publishes. */
+@NullMarked
+package dev.antiphon.gateway.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+package dev.antiphon.gateway.turn;
+
+/**
+ * Why a turn failed.
+ *
+ * @param message one line for the user
+ */
+public record Failure(Reason reason, Stage stage, String message) {
+    public enum Reason {
+        /** A stage will never take this request. */
+        REJECTED,
+        NO_SPEECH,
+        UNKNOWN_VOICE,
+        /** Every replica is full. That is no fault. */
+        AT_CAPACITY,
+        KAFKA_UNAVAILABLE,
+        /** No replica can be reached, or the one in use was lost. */
+        STAGE_UNAVAILABLE,
+        STAGE_FAILED
+    }
+}

@@ -1,0 +1,60 @@
+package dev.antiphon.gateway.turn;
+
+import dev.antiphon.gateway.turn.Stages.Line;
+import dev.antiphon.gateway.turn.Task.Message;
+import dev.antiphon.gateway.turn.Task.Part;
+import dev.antiphon.gateway.turn.Task.Recording;
+import dev.antiphon.gateway.turn.Task.Words;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A turn's messages while their recordings are turned into text, one after another. */
+final class Prompt {
+    private final List<Message> messages;
+    private final Map<Part, String> transcripts = new IdentityHashMap<>();
+
+    Prompt(List<Message> messages) {
+        this.messages = messages;
+    }
+
+    Optional<Recording> nextUnheard() {
+        return messages.stream()
+                .flatMap(Prompt::recordings)
+                .filter(recording -> !transcripts.containsKey(recording))
+                .findFirst();
+    }
+
+    /** Of the recording that {@link #nextUnheard} names. */
+    void heard(String transcript) {
+        nextUnheard().ifPresent(recording -> transcripts.put(recording, transcript.strip()));
+    }
+
+    /** The speech of the last message; null if it holds no recording. */
+    @Nullable
+    String lastHeard() {
+        boolean spoken =
+                !messages.isEmpty() && recordings(messages.getLast()).findAny().isPresent();
+        return spoken ? join(recordings(messages.getLast())) : null;
+    }
+
+    List<Line> lines() {
+        return messages.stream()
+                .map(message -> new Line(message.role(), join(message.parts().stream())))
+                .toList();
+    }
+
+    private String join(Stream<? extends Part> parts) {
+        return parts.map(part -> part instanceof Words words ? words.text() : transcripts.getOrDefault(part, ""))
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static Stream<Recording> recordings(Message message) {
+        return message.parts().stream().filter(Recording.class::isInstance).map(Recording.class::cast);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.antiphon.gateway.turn;
+
+import dev.antiphon.gateway.turn.Failure.Reason;
+import dev.antiphon.gateway.turn.Stages.AttemptId;
+import dev.antiphon.gateway.turn.Stages.DecoderLink;
+import dev.antiphon.gateway.turn.Stages.PacedLink;
+import java.util.Objects;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** The spoken half of a turn: frames go from the talker to codec2wav, audio comes back, and credit goes to both. */
+final class Relay {
+    private final AttemptId id;
+    private final Stages stages;
+    private final Links links;
+    private final Mailbox mailbox;
+    private final Task.Voicing voicing;
+    private final Soundtrack soundtrack;
+    private @Nullable PacedLink talker;
+    private @Nullable DecoderLink decoder;
+    private Signal.@Nullable Accepted accepted;
+
+    Relay(AttemptId id, Turn.Wiring wiring, Task.Voicing voicing, Soundtrack soundtrack) {
+        this.id = id;
+        this.stages = wiring.stages();
+        this.links = wiring.links();
+        this.mailbox = wiring.mailbox();
+        this.voicing = voicing;
+        this.soundtrack = soundtrack;
+    }
+
+    void open() {
+        talker = links.add(Stage.TALKER, stages.speak(id, voicing, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
+    }
+
+    /** Empty until the talker has named it. */
+    OptionalInt lane() {
+        return accepted == null ? OptionalInt.empty() : OptionalInt.of(accepted.lane());
+    }
+
+    void accept(Signal.Accepted accepted) {
+        if (voicing.voice() != null && !accepted.voice().equals(voicing.voice())) {
+            throw new TurnAborted(
+                    Reason.UNKNOWN_VOICE,
+                    Stage.TALKER,
+                    "there is no voice named '" + voicing.voice() + "'; this server has " + accepted.voice());
+        }
+        this.accepted = accepted;
+        decoder = links.add(
+                Stage.CODEC2WAV,
+                stages.decode(id, accepted.codec(), soundtrack.credit(), mailbox.slotFor(Stage.CODEC2WAV)));
+    }
+
+    void forward(Signal.Frames frames) {
+        soundtrack.expect(frames);
+        decoder().send(frames);
+    }
+
+    /** While this is so the talker is not read, and so is held back in its turn. */
+    boolean isBackedUp() {
+        return decoder != null && decoder.isBackedUp();
+    }
+
+    /** Returns the audio for the listener. */
+    byte[] play(Signal.Sound sound) {
+        byte[] pcm = soundtrack.add(sound);
+        if (soundtrack.isTooLong()) {
+            throw new TurnAborted(
+                    Reason.REJECTED,
+                    Stage.TALKER,
+                    "the speech is longer than the " + Soundtrack.MAX_LENGTH.toMinutes()
+                            + " minutes that a turn may last");
+        }
+        if (soundtrack.isPaced()) {
+            Stages.Credit credit = soundtrack.credit();
+            decoder().credit(credit);
+            if (talker != null) {
+                talker.credit(credit);
+            }
+        }
+        return pcm;
+    }
+
+    void talkerClosed() {
+        talker = null;
+        decoder().finish();
+    }
+
+    /** Returns the last of the audio. */
+    byte[] decoderClosed() {
+        if (talker != null || soundtrack.framesMissing() > 0) {
+            throw TurnAborted.stoppedEarly(Stage.CODEC2WAV);
+        }
+        return soundtrack.flush();
+    }
+
+    /** Null if no talker took the turn. */
+    Outcome.@Nullable Spoken spoken(String text, boolean completed) {
+        if (accepted == null) {
+            return null;
+        }
+        return new Outcome.Spoken(
+                completed ? text : soundtrack.voiced(text),
+                accepted.voice(),
+                accepted.language(),
+                soundtrack.pcm(),
+                soundtrack.timings());
+    }
+
+    private DecoderLink decoder() {
+        return Objects.requireNonNull(decoder, "the talker spoke before it named its lane");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.antiphon.gateway.turn;
+
+import java.util.List;
+
+/** What a stage tells a turn. */
+public sealed interface Signal {
+    /** A heartbeat. */
+    record Alive() implements Signal {}
+
+    record Heard(String text) implements Signal {}
+
+    record Text(String text) implements Signal {}
+
+    /** @param cutShort whether the reply met its limit of tokens */
+    record Finished(boolean cutShort, int promptTokens, int generatedTokens) implements Signal {}
+
+    record Accepted(int lane, String codec, String voice, String language) implements Signal {}
+
+    /** A batch on its way from the talker to codec2wav. Only they look inside. */
+    non-sealed interface Frames extends Signal {
+        int count();
+
+        /** In order, and ending with the batch's own end. */
+        List<Mark> marks();
+    }
+
+    /** The turn's first {@code codePoints} are voiced once {@code frames} of the batch are. */
+    record Mark(int frames, int codePoints) {}
+
+    /** @param framesDone of the whole stream, with this piece */
+    @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
+    record Sound(byte[] pcm, int sampleRate, int framesDone) implements Signal {}
+
+    /** The stream has completed. */
+    record Closed() implements Signal {}
+
+    record Failed(Failure failure) implements Signal {}
+}

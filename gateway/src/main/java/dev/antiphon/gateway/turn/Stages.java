@@ -1,0 +1,54 @@
+package dev.antiphon.gateway.turn;
+
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/**
+ * A turn's way to the stages. No method waits. A link delivers one signal, from any thread, and no other until it is
+ * resumed; its last is {@link Signal.Closed} or {@link Signal.Failed}.
+ */
+public interface Stages {
+    /** One try at a turn. */
+    record AttemptId(String turn, String attempt) {}
+
+    /** A message with all its speech turned into text. */
+    record Line(String role, String text) {}
+
+    /**
+     * @param bufferedMs what the listener holds and has not played; empty when nobody is playing it yet
+     * @param limitMs how much audio a stage may have made in all; empty for no limit
+     */
+    record Credit(OptionalInt bufferedMs, OptionalInt limitMs) {}
+
+    interface Link {
+        void resume();
+
+        /** Does nothing to a stream that has ended. */
+        void cancel();
+    }
+
+    interface PacedLink extends Link {
+        void credit(Credit credit);
+    }
+
+    interface DecoderLink extends PacedLink {
+        void send(Signal.Frames frames);
+
+        /** Whether frames are waiting for the stage to take them. */
+        boolean isBackedUp();
+
+        /** After the last frames. */
+        void finish();
+    }
+
+    /** @param live whether somebody waits to hear a reply */
+    Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals);
+
+    /** @param lane where the thinker hands its text over; empty for a reply that is not spoken */
+    Link generate(AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals);
+
+    PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals);
+
+    DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals);
+}

@@ -1,0 +1,292 @@
+package dev.antiphon.gateway.turn;
+
+import dev.antiphon.gateway.turn.Failure.Reason;
+import dev.antiphon.gateway.turn.Outcome.Ending;
+import dev.antiphon.gateway.turn.Stages.AttemptId;
+import dev.antiphon.gateway.turn.Task.Message;
+import dev.antiphon.gateway.turn.Task.Recording;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One turn. Its listener drives it by calling {@link #advance}, so a slow listener slows this turn and no other. Any
+ * thread may cancel it.
+ *
+ * <pre>
+ * PREPARING  recordings are transcribed while a talker is found    to REPLYING or ENDED
+ * REPLYING   text flows to the talker, and audio to the listener   to ENDED
+ * ENDED      once: completed, cancelled or failed; every stream is closed
+ * </pre>
+ */
+public final class Turn implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
+
+    /** The longest wait of one step, and the most that a step counts towards a deadline, however long it took. */
+    static final Duration TICK = Duration.ofMillis(100);
+
+    /** For stages that send heartbeats and nothing else. */
+    static final Duration STALL_LIMIT = Duration.ofMinutes(10);
+
+    /** Speech whose text has crossed Kafka goes on without it. Speech that stalls meanwhile is waiting in vain. */
+    static final Duration STALL_LIMIT_WITHOUT_KAFKA = Duration.ofSeconds(5);
+
+    private enum State {
+        PREPARING,
+        REPLYING,
+        ENDED
+    }
+
+    record Wiring(Stages stages, Links links, Mailbox mailbox) {}
+
+    private final AttemptId id;
+    private final Task task;
+    private final Turns.Setup setup;
+    private final Consumer<Outcome> onEnd;
+    private final Mailbox mailbox = new Mailbox();
+    private final Links links;
+    private final Prompt prompt;
+    private final @Nullable Relay relay;
+    private final StringBuilder text = new StringBuilder();
+
+    private State state = State.PREPARING;
+    private @Nullable String transcript;
+    private Signal.@Nullable Finished finished;
+    private Duration stalled = Duration.ZERO;
+    private @Nullable Outcome outcome;
+
+    Turn(AttemptId id, Task task, long requestedAt, Turns.Setup setup, Consumer<Outcome> onEnd) {
+        this.id = id;
+        this.task = task;
+        this.setup = setup;
+        this.onEnd = onEnd;
+        links = new Links(setup.silenceLimit());
+        prompt = new Prompt(
+                switch (task) {
+                    case Task.Transcribe transcribe -> List.of(new Message("user", List.of(transcribe.recording())));
+                    case Task.Say _ -> List.of();
+                    case Task.Reply reply -> reply.messages();
+                });
+        Task.Voicing voicing = task.voicing();
+        relay = voicing == null
+                ? null
+                : new Relay(
+                        id,
+                        new Wiring(setup.stages(), links, mailbox),
+                        voicing,
+                        new Soundtrack(voicing.streamed(), setup.nanoClock(), requestedAt));
+    }
+
+    public String id() {
+        return id.turn();
+    }
+
+    /** Takes one step, which waits a tenth of a second at most. After the end it gives the outcome, and nothing else. */
+    public Optional<TurnEvent> advance() throws InterruptedException {
+        return advance(TICK);
+    }
+
+    Optional<TurnEvent> advance(Duration patience) throws InterruptedException {
+        synchronized (this) {
+            if (state == State.REPLYING && links.first().isEmpty()) {
+                end(Ending.COMPLETED, null);
+            }
+            if (outcome != null) {
+                return Optional.of(outcome);
+            }
+        }
+        long before = setup.nanoClock().getAsLong();
+        Mailbox.Letter letter = mailbox.take(patience);
+        long waited = Math.min(setup.nanoClock().getAsLong() - before, TICK.toNanos());
+        return Optional.ofNullable(step(letter, Duration.ofNanos(waited)));
+    }
+
+    /** Cancels the turn in every stage, unless it has ended. */
+    @Override
+    public synchronized void close() {
+        end(Ending.CANCELLED, null);
+    }
+
+    synchronized void start() {
+        try {
+            if (relay != null) {
+                if (!setup.broker().isReady()) {
+                    throw TurnAborted.withoutKafka();
+                }
+                // Before the transcript is there, so that a full talker refuses before anything is computed.
+                relay.open();
+            }
+            transcribeNext();
+            replyOncePrepared();
+        } catch (RuntimeException e) {
+            fail(e, Stage.THINKER);
+        }
+    }
+
+    private synchronized @Nullable TurnEvent step(Mailbox.@Nullable Letter letter, Duration waited) {
+        if (state == State.ENDED) {
+            return outcome;
+        }
+        try {
+            links.listenedFor(waited);
+            stalled = letter == null || letter.signal() instanceof Signal.Alive ? stalled.plus(waited) : Duration.ZERO;
+            TurnEvent event = letter == null ? null : handle(letter.from(), letter.signal());
+            replyOncePrepared();
+            for (Stage stage : Stage.values()) {
+                if (stage != Stage.TALKER || relay == null || !relay.isBackedUp()) {
+                    links.resume(stage);
+                }
+            }
+            if (event == null && mailbox.isEmpty()) {
+                checkDeadlines();
+            }
+            return event;
+        } catch (RuntimeException e) {
+            fail(e, letter == null ? Stage.THINKER : letter.from());
+            return outcome;
+        }
+    }
+
+    private @Nullable TurnEvent handle(Stage from, Signal signal) {
+        links.heardFrom(from);
+        switch (signal) {
+            case Signal.Alive _ -> {}
+            case Signal.Heard heard -> transcript = heard.text();
+            case Signal.Accepted accepted -> relay().accept(accepted);
+            case Signal.Frames frames -> relay().forward(frames);
+            case Signal.Finished end -> finished = end;
+            case Signal.Failed failed -> throw new TurnAborted(failed.failure());
+            case Signal.Text more -> {
+                text.append(more.text());
+                return new TurnEvent.Text(more.text());
+            }
+            case Signal.Sound sound -> {
+                return sound(relay().play(sound));
+            }
+            case Signal.Closed _ -> {
+                return closed(from);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable TurnEvent closed(Stage stage) {
+        links.remove(stage);
+        switch (stage) {
+            case RECOGNISER -> {
+                if (transcript == null) {
+                    throw TurnAborted.stoppedEarly(stage);
+                }
+                prompt.heard(transcript);
+                transcribeNext();
+            }
+            case THINKER -> {
+                if (finished == null) {
+                    throw TurnAborted.stoppedEarly(stage);
+                }
+            }
+            case TALKER -> relay().talkerClosed();
+            case CODEC2WAV -> {
+                return sound(relay().decoderClosed());
+            }
+        }
+        return null;
+    }
+
+    private void transcribeNext() {
+        transcript = null;
+        Optional<Recording> next = prompt.nextUnheard();
+        if (next.isPresent()) {
+            boolean live = task instanceof Task.Reply;
+            links.add(
+                    Stage.RECOGNISER,
+                    setup.stages().transcribe(id, next.get(), live, mailbox.slotFor(Stage.RECOGNISER)));
+        }
+    }
+
+    private void replyOncePrepared() {
+        OptionalInt lane = relay == null ? OptionalInt.empty() : relay.lane();
+        if (state != State.PREPARING || prompt.nextUnheard().isPresent() || (relay != null && lane.isEmpty())) {
+            return;
+        }
+        state = State.REPLYING;
+        switch (task) {
+            case Task.Transcribe _ -> {}
+            case Task.Say say -> {
+                text.append(say.text());
+                setup.broker()
+                        .handOff(
+                                id,
+                                lane.orElseThrow(),
+                                say.text(),
+                                reason -> mailbox.slotFor(Stage.TALKER)
+                                        .accept(new Signal.Failed(
+                                                new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason))));
+            }
+            case Task.Reply reply -> {
+                if ("".equals(prompt.lastHeard())) {
+                    throw new TurnAborted(Reason.NO_SPEECH, Stage.RECOGNISER, "no speech was heard in the audio");
+                }
+                links.add(
+                        Stage.THINKER,
+                        setup.stages()
+                                .generate(id, prompt.lines(), reply.sampling(), lane, mailbox.slotFor(Stage.THINKER)));
+            }
+        }
+    }
+
+    private void checkDeadlines() {
+        links.lost().ifPresent(stage -> {
+            throw new TurnAborted(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering");
+        });
+        if (relay != null
+                && stalled.compareTo(STALL_LIMIT_WITHOUT_KAFKA) > 0
+                && !setup.broker().isReady()) {
+            throw TurnAborted.withoutKafka();
+        }
+        if (stalled.compareTo(STALL_LIMIT) > 0) {
+            Stage stage = links.first().orElse(Stage.THINKER);
+            throw new TurnAborted(
+                    Reason.STAGE_FAILED,
+                    stage,
+                    "the " + stage + " made no progress for " + STALL_LIMIT.toMinutes() + " minutes");
+        }
+    }
+
+    private void fail(RuntimeException cause, Stage suspect) {
+        if (cause instanceof TurnAborted aborted) {
+            end(Ending.FAILED, aborted.failure);
+        } else {
+            LOG.error("Turn {} met an unexpected fault", id.turn(), cause);
+            end(Ending.FAILED, new Failure(Reason.STAGE_FAILED, suspect, "the turn failed: " + cause.getMessage()));
+        }
+    }
+
+    private void end(Ending ending, @Nullable Failure failure) {
+        if (state == State.ENDED) {
+            return;
+        }
+        state = State.ENDED;
+        links.cancelAll();
+        String reply = text.toString();
+        Outcome.Spoken spoken = relay == null ? null : relay.spoken(reply, ending == Ending.COMPLETED);
+        outcome = new Outcome(id.turn(), ending, failure, prompt.lastHeard(), reply, finished, spoken);
+        onEnd.accept(outcome);
+    }
+
+    private Relay relay() {
+        if (relay == null) {
+            throw new IllegalStateException("this turn is not spoken");
+        }
+        return relay;
+    }
+
+    private static @Nullable TurnEvent sound(byte[] pcm) {
+        return pcm.length == 0 ? null : new TurnEvent.Sound(pcm);
+    }
+}
