@@ -1,0 +1,79 @@
+package dev.antiphon.asr;
+
+import dev.antiphon.asr.recognition.Recogniser;
+import dev.antiphon.asr.whisper.Listener;
+import dev.antiphon.asr.whisper.Whisper;
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Urgency;
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.ModelStore;
+import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Service;
+import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.kafka.Kafka;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The stage that turns speech into text, and spoken turns into scores. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(AsrSettings.class)
+public class AsrScorerApplication {
+    public static final String DEFAULT_MODEL = "openai/whisper-base";
+
+    /** One window fills the host's cores, but leaves most of a GPU idle. */
+    private static final int LISTENERS_ON_ACCELERATOR = 4;
+
+    public static void main(String[] args) {
+        Service.ASR_SCORER.run(AsrScorerApplication.class, args);
+    }
+
+    /** Fetches every file that the service would load. */
+    public static void pull(ModelStore store, String model) {
+        Whisper.pull(store.open(model));
+    }
+
+    @Bean
+    ModelFiles modelFiles(AsrSettings settings) {
+        return ModelStore.fromEnvironment().open(settings.model());
+    }
+
+    @Bean
+    Whisper whisper(ModelFiles files, Device device, AsrSettings settings) {
+        return new Whisper(files, device, settings.precision());
+    }
+
+    @Bean
+    RecogniserEndpoint recogniserEndpoint(
+            Whisper whisper, Device device, ComputePool pool, Calls calls, AsrSettings settings) {
+        List<Listener> listeners = Stream.generate(whisper::newListener)
+                .limit(device.isAccelerator() ? LISTENERS_ON_ACCELERATOR : 1)
+                .toList();
+        for (Listener listener : listeners) {
+            pool.run(Urgency.NORMAL, () -> false, () -> listener.hear(new float[2 * Whisper.SAMPLE_RATE], ""));
+        }
+        return new RecogniserEndpoint(calls, whisper, new Recogniser(pool, listeners), settings);
+    }
+
+    /** A score is suspended in mid-window for more urgent work, so the scorer has a listener to itself. */
+    @Bean
+    ScoringLoop scoringLoop(Whisper whisper, ModelFiles files, ComputePool pool, Kafka kafka, AsrSettings settings) {
+        Recogniser recogniser = new Recogniser(pool, List.of(whisper.newListener()));
+        TurnScorer scorer = new TurnScorer(whisper, recogniser, files, settings);
+        return new ScoringLoop(kafka, scorer::score, settings.partTimeout());
+    }
+
+    @Bean
+    Description description(ModelFiles files, Whisper whisper, ScoringLoop scoring) {
+        return new Description(files.name(), files.revision(), () -> {
+            Map<String, Long> counters = new HashMap<>(scoring.counters());
+            counters.put("graph_replays", whisper.graphReplays());
+            return counters;
+        });
+    }
+}

@@ -1,0 +1,79 @@
+package dev.antiphon.asr;
+
+import dev.antiphon.asr.recognition.Recogniser;
+import dev.antiphon.asr.whisper.Heard;
+import dev.antiphon.asr.whisper.Whisper;
+import dev.antiphon.audio.Pcm16;
+import dev.antiphon.engine.Urgency;
+import dev.antiphon.stage.grpc.Call;
+import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.v1.Heartbeat;
+import dev.antiphon.v1.RecogniserGrpc;
+import dev.antiphon.v1.TranscribeEvent;
+import dev.antiphon.v1.TranscribeOptions;
+import dev.antiphon.v1.TranscribeRequest;
+import dev.antiphon.v1.Transcript;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+
+/** Serves {@code Transcribe}. Live calls have slots of their own, so that files cannot crowd them out. */
+final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
+    private static final TranscribeEvent HEARTBEAT = TranscribeEvent.newBuilder()
+            .setHeartbeat(Heartbeat.getDefaultInstance())
+            .build();
+
+    private final Calls calls;
+    private final Whisper whisper;
+    private final Recogniser recogniser;
+    private final AsrSettings settings;
+    private final Semaphore liveSlots;
+    private final Semaphore otherSlots;
+
+    RecogniserEndpoint(Calls calls, Whisper whisper, Recogniser recogniser, AsrSettings settings) {
+        this.calls = calls;
+        this.whisper = whisper;
+        this.recogniser = recogniser;
+        this.settings = settings;
+        liveSlots = new Semaphore(settings.maxCalls());
+        otherSlots = new Semaphore(settings.maxCalls());
+    }
+
+    @Override
+    public StreamObserver<TranscribeRequest> transcribe(StreamObserver<TranscribeEvent> events) {
+        return calls.serve(events, HEARTBEAT, this::handle);
+    }
+
+    private void handle(Call<TranscribeRequest, TranscribeEvent> call) throws InterruptedException, TimeoutException {
+        TranscribeRequest first = call.first();
+        if (!first.hasOptions()) {
+            throw invalid("the first message of Transcribe must hold its options");
+        }
+        TranscribeOptions options = first.getOptions();
+        String language = whisper.language(options.getLanguage())
+                .orElseThrow(() -> invalid(settings.unknownLanguage(options.getLanguage())));
+        call.occupy(options.getLive() ? liveSlots : otherSlots);
+
+        Recogniser.Transcription transcription =
+                recogniser.start(language, options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL, call::cancelled);
+        Pcm16.Decoder pcm = new Pcm16.Decoder();
+        long bytes = 0;
+        for (TranscribeRequest request = call.next(); request != null; request = call.next()) {
+            bytes += request.getAudio().size();
+            if (settings.isTooLong(bytes / Pcm16.SAMPLE_BYTES, Whisper.SAMPLE_RATE)) {
+                throw invalid(settings.tooLong());
+            }
+            transcription.append(pcm.push(request.getAudio().toByteArray()));
+        }
+        Heard heard = transcription.finish();
+        call.send(TranscribeEvent.newBuilder()
+                .setTranscript(Transcript.newBuilder().setText(heard.text()).setLanguage(heard.language()))
+                .build());
+    }
+
+    private static StatusRuntimeException invalid(String reason) {
+        return Status.INVALID_ARGUMENT.withDescription(reason).asRuntimeException();
+    }
+}

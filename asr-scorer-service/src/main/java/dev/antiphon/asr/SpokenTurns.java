@@ -1,0 +1,180 @@
+package dev.antiphon.asr;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.antiphon.asr.scoring.Part;
+import dev.antiphon.asr.scoring.PartitionLedger;
+import dev.antiphon.asr.scoring.PendingTurn;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.RecordFormat;
+import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.v1.SpokenTurn;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One membership of the scorers' consumer group: records in, whole turns out. One thread owns it. */
+final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
+    static final String GROUP = "scorers";
+
+    private static final Logger LOG = LoggerFactory.getLogger(SpokenTurns.class);
+    private static final Duration LISTEN = Duration.ofMillis(500);
+    private static final Duration BROKER_PATIENCE = Duration.ofSeconds(2);
+    /** What is not audio is repeated in the score, which must fit in one record. */
+    private static final int MAX_DETAIL_BYTES = 256 << 10;
+
+    private static final Map<String, Object> SETTINGS = Map.of(
+            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+            10_000,
+            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+            1_000,
+            ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+            CooperativeStickyAssignor.class.getName(),
+            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+            4 << 20);
+
+    /** A turn, and the ledger to tell once its event is published. */
+    record Ready(PendingTurn<SpokenTurn> turn, PartitionLedger<SpokenTurn> ledger) {}
+
+    private final Kafka kafka;
+    private final PartitionLedger.Limits limits;
+    private final Runnable onUnreadable;
+    private final Consumer<String, byte[]> consumer;
+    private final Map<TopicPartition, PartitionLedger<SpokenTurn>> ledgers = new LinkedHashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
+
+    SpokenTurns(Kafka kafka, PartitionLedger.Limits limits, Runnable onUnreadable) {
+        this.kafka = kafka;
+        this.limits = limits;
+        this.onUnreadable = onUnreadable;
+        Map<String, Object> settings = new HashMap<>(SETTINGS);
+        settings.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.group(GROUP));
+        consumer = kafka.consumer("scorer", settings);
+        consumer.subscribe(List.of(kafka.topic(Topic.SPOKEN_TURNS)), this);
+    }
+
+    /** Commits what has been reported, and waits for another turn. An interrupt ends the wait. */
+    Ready next() {
+        while (true) {
+            commit();
+            for (PartitionLedger<SpokenTurn> ledger : ledgers.values()) {
+                Optional<PendingTurn<SpokenTurn>> turn = ledger.takeReady();
+                if (turn.isPresent()) {
+                    return new Ready(turn.get(), ledger);
+                }
+            }
+            listen();
+        }
+    }
+
+    /** Keeps the membership alive during a long score, without fetching more. */
+    void stayInGroup() {
+        consumer.pause(consumer.assignment());
+        consumer.poll(Duration.ZERO).forEach(this::accept);
+    }
+
+    private void listen() {
+        consumer.resume(consumer.assignment());
+        long started = System.nanoTime();
+        ConsumerRecords<String, byte[]> records = consumer.poll(LISTEN);
+        if (kafka.isReady()) {
+            // Capped, so that a pause of this process is not taken for a part's lateness.
+            Duration waited = Duration.ofNanos(Math.min(System.nanoTime() - started, LISTEN.toNanos()));
+            ledgers.values().forEach(ledger -> ledger.waited(waited));
+        }
+        records.forEach(this::accept);
+    }
+
+    private void accept(ConsumerRecord<String, byte[]> record) {
+        TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+        PartitionLedger<SpokenTurn> ledger = ledgers.get(partition);
+        // Offsets go back when a broker has lost its log.
+        if (ledger == null || record.offset() < ledger.nextOffset()) {
+            ledger = new PartitionLedger<>(limits);
+            ledgers.put(partition, ledger);
+        }
+        try {
+            ledger.add(record.offset(), parse(record.value()));
+        } catch (InvalidProtocolBufferException e) {
+            LOG.warn("Skipped the unreadable record {} of {}: {}", record.offset(), partition, e.getMessage());
+            onUnreadable.run();
+            ledger.pass(record.offset());
+        }
+    }
+
+    private static Part<SpokenTurn> parse(byte @Nullable [] value) throws InvalidProtocolBufferException {
+        SpokenTurn turn = value == null ? SpokenTurn.getDefaultInstance() : SpokenTurn.parseFrom(value);
+        Optional<String> refusal = RecordFormat.refusal(turn.getFormatVersion());
+        if (refusal.isPresent()) {
+            throw new InvalidProtocolBufferException(refusal.get());
+        }
+        if (turn.getTurnId().isEmpty() || turn.getPart() < 0 || turn.getPart() >= turn.getPartCount()) {
+            throw new InvalidProtocolBufferException("it has no turn id, or no place among its turn's parts");
+        }
+        if (turn.getSerializedSize() - turn.getPcm().size() > MAX_DETAIL_BYTES) {
+            throw new InvalidProtocolBufferException("it has more than " + MAX_DETAIL_BYTES + " bytes of text");
+        }
+        return new Part<>(turn.getTurnId(), turn.getPart(), turn.getPartCount(), turn.getSerializedSize(), turn);
+    }
+
+    private void commit() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        ledgers.forEach(
+                (partition, ledger) -> offsets.put(partition, new OffsetAndMetadata(ledger.committableOffset())));
+        offsets.entrySet().removeAll(committed.entrySet());
+        if (offsets.isEmpty()) {
+            return;
+        }
+        try {
+            consumer.commitSync(offsets, BROKER_PATIENCE);
+            committed.putAll(offsets);
+        } catch (RetriableException | RebalanceInProgressException | CommitFailedException e) {
+            LOG.debug("A commit failed, and will be tried again", e);
+        }
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        // A ledger starts with its partition's first record.
+    }
+
+    /** The next owner reads again whatever was not committed. */
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        for (TopicPartition partition : partitions) {
+            ledgers.remove(partition);
+            committed.remove(partition);
+        }
+    }
+
+    /** Leaves the group at once, which an interrupted thread could not. */
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            consumer.close(CloseOptions.timeout(BROKER_PATIENCE));
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

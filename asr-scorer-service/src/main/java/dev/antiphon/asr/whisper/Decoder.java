@@ -1,0 +1,113 @@
+package dev.antiphon.asr.whisper;
+
+import dev.antiphon.asr.whisper.Layers.Activations;
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Tensor;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Reads tokens, attending to the encoded window, and gives the logits of what comes next. */
+final class Decoder {
+    /** The longest prompt: start, language, task and no timestamps. */
+    private static final int MAX_ROWS = 4;
+
+    private final Backend backend;
+    private final WhisperWeights.OfDecoder weights;
+    private final List<KvCache> audio;
+    private final List<KvCache> text;
+    private final KvRows audioRows;
+    private final KvRows textRows;
+    private final Activations activations;
+
+    /** Tokens, positions and visible counts, {@link #MAX_ROWS} of each, so that one transfer feeds a step. */
+    private final Tensor inputs;
+
+    private final int[] hostInputs = new int[3 * MAX_ROWS];
+    /** After a step's first token, and after its last if it has several. */
+    private final Tensor logits;
+
+    private final float[] hostLogits;
+    /** One for each number of tokens. */
+    private final List<Runnable> steps;
+
+    private int position;
+    private int lastLogitRow;
+
+    Decoder(Backend backend, WhisperConfig config, WhisperWeights.OfDecoder weights, List<KvCache> audio) {
+        this.backend = backend;
+        this.weights = weights;
+        this.audio = audio;
+        inputs = backend.ints(hostInputs.length, 1);
+        SingleSequence sequence = new SingleSequence(backend, config.maxTokens());
+        text = sequence.caches(audio.size(), config.decoder().heads(), config.width());
+        textRows = sequence.rows(inputs.rowRange(MAX_ROWS, MAX_ROWS), inputs.rowRange(2 * MAX_ROWS, MAX_ROWS));
+        audioRows = new SingleSequence(backend, WhisperConfig.AUDIO_POSITIONS).unmaskedRows(MAX_ROWS);
+        activations = new Activations(
+                backend, MAX_ROWS, config.width(), config.decoder().innerWidth());
+        logits = backend.floats(2, config.vocabulary());
+        hostLogits = new float[config.vocabulary()];
+        steps = IntStream.rangeClosed(1, MAX_ROWS)
+                .mapToObj(count -> backend.record(() -> step(count)))
+                .toList();
+    }
+
+    void restart() {
+        position = 0;
+    }
+
+    /** How many tokens have been read since the restart. */
+    int position() {
+        return position;
+    }
+
+    void read(List<Integer> tokens) {
+        for (int row = 0; row < tokens.size(); row++) {
+            hostInputs[row] = tokens.get(row);
+            hostInputs[MAX_ROWS + row] = position + row;
+            hostInputs[2 * MAX_ROWS + row] = position + row + 1;
+        }
+        backend.write(hostInputs, inputs);
+        steps.get(tokens.size() - 1).run();
+        position += tokens.size();
+        lastLogitRow = tokens.size() == 1 ? 0 : 1;
+    }
+
+    /** What follows the first of the tokens last read. The next call for logits reuses the array. */
+    float[] logitsAfterFirst() {
+        return logits(0);
+    }
+
+    float[] logitsAfterLast() {
+        return logits(lastLogitRow);
+    }
+
+    private float[] logits(int row) {
+        backend.read(logits.rowRange(row, 1), hostLogits);
+        return hostLogits;
+    }
+
+    private void step(int count) {
+        Activations in = activations.firstRows(count);
+        KvRows overText = textRows.firstRows(count);
+        KvRows overAudio = audioRows.firstRows(count);
+        backend.embed(weights.tokens(), inputs.firstRows(count), in.stream());
+        backend.gather(weights.positions(), overText.positions(), in.narrow());
+        backend.add(in.stream(), in.narrow(), in.stream());
+        for (int index = 0; index < audio.size(); index++) {
+            WhisperWeights.DecoderLayer layer = weights.layers().get(index);
+            layer.overText().apply(in, overText, text.get(index));
+            layer.overAudio().apply(in, overAudio, audio.get(index));
+            layer.feedForward().apply(in);
+        }
+        weights.norm().apply(in);
+        Tensor ends = firstAndLastRows(in.narrow());
+        backend.linear(ends, weights.tokens(), Epilogue.NONE, logits.firstRows(ends.rows()));
+    }
+
+    private static Tensor firstAndLastRows(Tensor x) {
+        return x.rows() == 1 ? x : new Tensor(x.type(), x.address(), 2, x.cols(), (x.rows() - 1) * x.stride());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.antiphon.asr;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.asr.scoring.PendingTurn;
+import dev.antiphon.v1.ScoredTurn;
+import dev.antiphon.v1.SpokenTurn;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(180)
+class ScoringLoopTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    @Test
+    void aSecondScorerFinishesWhatTheFirstLeftAndRepeatsNothingCommitted() throws Exception {
+        try (TestBroker broker = new TestBroker()) {
+            broker.publish(part("done", 0, 1));
+            broker.publish("junk", new byte[] {-1, -1, -1});
+            broker.publish("tombstone", null);
+            broker.publish(part("from a later release", 0, 1).setFormatVersion(99));
+            broker.publish(part("half arrived", 0, 2));
+            broker.publish(part("slow", 0, 1));
+
+            CountDownLatch stuck = new CountDownLatch(1);
+            ScoringLoop.Scorer stalling = turn -> {
+                if (turn.parts().getFirst().getTurnId().equals("slow")) {
+                    stuck.countDown();
+                    Thread.sleep(PATIENCE);
+                }
+                return countParts(turn);
+            };
+            try (ScoringLoop first = new ScoringLoop(broker.kafka(), stalling, PATIENCE)) {
+                stuck.await();
+                assertThat(first.counters()).containsEntry("turns_scored", 1L).containsEntry("records_unreadable", 3L);
+            }
+
+            try (ScoringLoop second = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE)) {
+                broker.publish(part("half arrived", 1, 2));
+                assertThat(broker.awaitScores("half arrived"))
+                        .map(ScoredTurn::getTranscript)
+                        .containsExactly("2 parts");
+                assertThat(broker.awaitScores("slow")).hasSize(1);
+                assertThat(broker.awaitScores("done")).hasSize(1);
+                assertThat(second.counters()).containsEntry("records_unreadable", 0L);
+            }
+        }
+    }
+
+    private static ScoredTurn countParts(PendingTurn<SpokenTurn> turn) {
+        return ScoredTurn.newBuilder()
+                .setTurnId(turn.parts().getFirst().getTurnId())
+                .setTranscript(turn.parts().size() + " parts")
+                .build();
+    }
+
+    private static SpokenTurn.Builder part(String turnId, int index, int count) {
+        return SpokenTurn.newBuilder().setTurnId(turnId).setPart(index).setPartCount(count);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.antiphon.asr;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.v1.ScoredTurn;
+import dev.antiphon.v1.SpokenTurn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
+
+/** A real broker, seen as the gateway and an evaluation job see it. All turns go to one partition. */
+final class TestBroker implements AutoCloseable {
+    static final String PREFIX = "test";
+
+    private final EmbeddedKafkaKraftBroker broker = new EmbeddedKafkaKraftBroker(1, 1);
+    private final Kafka kafka;
+    private final Producer<String, byte[]> turns;
+    private final Consumer<String, byte[]> scores;
+    private final List<ScoredTurn> seen = new ArrayList<>();
+
+    TestBroker() throws InterruptedException {
+        broker.afterPropertiesSet();
+        kafka = new Kafka("test", broker.getBrokersAsString(), PREFIX);
+        assertThat(kafka.awaitReady(Duration.ofSeconds(90))).isTrue();
+        turns = new KafkaProducer<>(
+                Map.of("bootstrap.servers", kafka.address()), new StringSerializer(), new ByteArraySerializer());
+        scores = kafka.consumer("scores", Map.of());
+        scores.assign(List.of(new TopicPartition(kafka.topic(Topic.SCORED_TURNS), 0)));
+    }
+
+    Kafka kafka() {
+        return kafka;
+    }
+
+    void publish(SpokenTurn.Builder part) throws InterruptedException, ExecutionException {
+        publish(part.getTurnId(), part.build().toByteArray());
+    }
+
+    void publish(String key, byte[] value) throws InterruptedException, ExecutionException {
+        turns.send(new ProducerRecord<>(kafka.topic(Topic.SPOKEN_TURNS), 0, key, value))
+                .get();
+    }
+
+    /** Waits for a first event about the turn, and gives all so far. The test's timeout bounds the wait. */
+    List<ScoredTurn> awaitScores(String turnId) throws InvalidProtocolBufferException {
+        while (seen.stream().noneMatch(event -> event.getTurnId().equals(turnId))) {
+            for (ConsumerRecord<String, byte[]> record : scores.poll(Duration.ofMillis(200))) {
+                seen.add(ScoredTurn.parseFrom(record.value()));
+            }
+        }
+        return seen.stream().filter(event -> event.getTurnId().equals(turnId)).toList();
+    }
+
+    @Override
+    public void close() {
+        scores.close();
+        turns.close();
+        kafka.close();
+        broker.destroy();
+    }
+}
