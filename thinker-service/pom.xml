@@ -26,6 +26,11 @@
             <artifactId>antiphon-models</artifactId>
         </dependency>
         <dependency>
+            <groupId>com.hubspot.jinjava</groupId>
+            <artifactId>jinjava</artifactId>
+            <version>2.8.4</version>
+        </dependency>
+        <dependency>
             <groupId>dev.antiphon</groupId>
             <artifactId>antiphon-testing</artifactId>
             <scope>test</scope>

@@ -14,7 +14,7 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The kernels that need an exponential. Unless stated, {@code n} is a whole number of vectors. */
 final class Activations {
-    private static final float LOG2_E = 1.442695041f;
+    private static final float LOG2_E = 1.442695f;
 
     /** Results stay within 2 to this power either way, so that no later product is subnormal, which is slow. */
     private static final float EXPONENT_LIMIT = 80;
@@ -36,10 +36,10 @@ final class Activations {
             FloatVector f = power.sub(whole.sub(ROUNDER));
             // The Taylor series of 2^f, for f within a half of zero.
             FloatVector p = f.fma(1.5403530e-4f, 1.3333558e-3f);
-            p = p.fma(f, FloatVector.broadcast(FLOATS, 9.6181291e-3f));
-            p = p.fma(f, FloatVector.broadcast(FLOATS, 5.5504109e-2f));
-            p = p.fma(f, FloatVector.broadcast(FLOATS, 2.4022651e-1f));
-            p = p.fma(f, FloatVector.broadcast(FLOATS, 6.9314718e-1f));
+            p = p.fma(f, FloatVector.broadcast(FLOATS, 9.618129e-3f));
+            p = p.fma(f, FloatVector.broadcast(FLOATS, 5.550411e-2f));
+            p = p.fma(f, FloatVector.broadcast(FLOATS, 0.2402265f));
+            p = p.fma(f, FloatVector.broadcast(FLOATS, 0.6931472f));
             p = p.fma(f, FloatVector.broadcast(FLOATS, 1));
             p.mul(whole.reinterpretAsInts()
                             .add(127)

@@ -1,0 +1,46 @@
+package dev.antiphon.thinker;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.ModelStore;
+import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Service;
+import dev.antiphon.thinker.generation.Generator;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The thinker: messages in, text out. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(ThinkerSettings.class)
+@Import(ThinkerEndpoint.class)
+public class ThinkerApplication {
+    public static final String DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+
+    public static void main(String[] args) {
+        Service.THINKER.run(ThinkerApplication.class, args);
+    }
+
+    /** Fetches every file that the service would load. */
+    public static void pull(ModelStore store, String model) {
+        Generator.fetch(store.open(model));
+    }
+
+    @Bean
+    ModelFiles modelFiles(ThinkerSettings settings) {
+        return ModelStore.fromEnvironment().open(settings.model());
+    }
+
+    @Bean(initMethod = "warmUp")
+    Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
+        var options = new Generator.Options(settings.precision(), settings.cacheTokens(), settings.defaultMaxTokens());
+        return new Generator(files, options, device, pool);
+    }
+
+    @Bean
+    Description description(ModelFiles files, Generator generator) {
+        return new Description(files.name(), files.revision(), generator::counters);
+    }
+}

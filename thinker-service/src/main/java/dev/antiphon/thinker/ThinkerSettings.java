@@ -1,0 +1,27 @@
+package dev.antiphon.thinker;
+
+import dev.antiphon.engine.Precision;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * @param cacheTokens the size of the KV cache, which also bounds the context; unset sizes it for the device
+ * @param defaultMaxTokens the longest reply to a request that sets no limit
+ */
+@ConfigurationProperties("antiphon.thinker")
+record ThinkerSettings(
+        @DefaultValue(ThinkerApplication.DEFAULT_MODEL) String model,
+        @DefaultValue("int8") Precision precision,
+        @Nullable Integer cacheTokens,
+        @DefaultValue("1024") int defaultMaxTokens) {
+
+    ThinkerSettings {
+        if (cacheTokens != null && cacheTokens < 128) {
+            throw new IllegalArgumentException("antiphon.thinker.cache-tokens must be at least 128");
+        }
+        if (defaultMaxTokens < 1) {
+            throw new IllegalArgumentException("antiphon.thinker.default-max-tokens must be at least 1");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.antiphon.thinker.generation;
+
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Precision;
+import dev.antiphon.engine.Urgency;
+import dev.antiphon.models.Checkpoint;
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.Tokenizer;
+import dev.antiphon.thinker.generation.RefusedException.Reason;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A language model that writes many replies at once. Thread-safe. */
+public final class Generator implements AutoCloseable {
+    /** For each sequence in a step, this many in all are taken before requests are refused. */
+    private static final int QUEUE_FACTOR = 4;
+
+    /**
+     * @param cacheTokens the size of the KV cache; null sizes it for the device
+     * @param defaultMaxTokens the longest reply to a request that sets no limit
+     */
+    public record Options(Precision precision, @Nullable Integer cacheTokens, int defaultMaxTokens) {}
+
+    private final Options options;
+    private final ChatTemplate template;
+    private final Defaults defaults;
+    private final Capacity capacity;
+    private final Tokenizer tokenizer;
+    private final Backend backend;
+    private final StepLoop loop;
+
+    public Generator(ModelFiles files, Options options, Device device, ComputePool pool) {
+        this.options = options;
+        LlamaConfig config = LlamaConfig.read(files);
+        template = ChatTemplate.read(files);
+        defaults = Defaults.read(files);
+        capacity = Capacity.plan(config, device.isAccelerator(), options.cacheTokens());
+        tokenizer = Tokenizer.open(files);
+        backend = device.open();
+        try (Checkpoint checkpoint = Checkpoint.open(files)) {
+            Llama model = pool.call(
+                    Urgency.NORMAL,
+                    () -> false,
+                    () -> new Llama(
+                            backend,
+                            config,
+                            LlamaWeights.load(checkpoint, config, backend, options.precision()),
+                            capacity));
+            var runner = new ModelRunner(backend, model, capacity, device.isAccelerator());
+            loop = new StepLoop(
+                    new Scheduler(capacity, stopTokens()), runner::run, pool, QUEUE_FACTOR * capacity.sequences());
+        } catch (RuntimeException e) {
+            backend.close();
+            tokenizer.close();
+            throw e;
+        }
+    }
+
+    /** Fetches every file that loading the model reads. */
+    public static void fetch(ModelFiles files) {
+        LlamaConfig.read(files);
+        ChatTemplate.read(files);
+        Defaults.read(files);
+        files.file("tokenizer.json");
+        Checkpoint.open(files).close();
+    }
+
+    /** Writes a short reply, so that the first real one finds everything loaded and compiled. */
+    public void warmUp() throws InterruptedException {
+        try (Generation generation =
+                start(new Request(List.of(new Message("user", "Count to ten.")), 1f, 0.9f, 0L, 8, false))) {
+            while (generation.next() != null) {
+                // Only the work matters.
+            }
+        }
+    }
+
+    /** @throws RefusedException if the request is not taken */
+    public Generation start(Request request) {
+        if (request.messages().isEmpty()) {
+            throw new RefusedException(Reason.INVALID, "there are no messages to reply to");
+        }
+        int[] prompt = tokenizer.encode(template.render(request.messages()));
+        if (prompt.length >= capacity.context()) {
+            throw new RefusedException(
+                    Reason.INVALID,
+                    "the messages come to %d tokens, and the thinker's context holds %d"
+                            .formatted(prompt.length, capacity.context()));
+        }
+        var sequence = new Sequence(prompt, settings(request, capacity.context() - prompt.length));
+        if (!loop.offer(sequence)) {
+            throw new RefusedException(Reason.FULL, "the thinker is at capacity");
+        }
+        return new Generation(sequence, new TextDecoder(tokenizer::decode));
+    }
+
+    public Map<String, Long> counters() {
+        return Map.of(
+                "graph_replays", backend.graphReplays(),
+                "sequences", (long) loop.sequences(),
+                "kv_pages_free", (long) loop.freePages(),
+                "kv_pages_total", (long) capacity.pages());
+    }
+
+    @Override
+    public void close() {
+        loop.close();
+        backend.close();
+        tokenizer.close();
+    }
+
+    private Sequence.Settings settings(Request request, int room) {
+        float temperature = Objects.requireNonNullElse(request.temperature(), defaults.temperature());
+        float topP = Objects.requireNonNullElse(request.topP(), defaults.topP());
+        int maxTokens = Objects.requireNonNullElse(request.maxTokens(), options.defaultMaxTokens());
+        if (!(Float.isFinite(temperature) && temperature >= 0 && topP >= 0 && topP <= 1 && maxTokens > 0)) {
+            throw new RefusedException(
+                    Reason.INVALID, "temperature must be at least 0, top_p from 0 to 1, and max_tokens at least 1");
+        }
+        long seed = Objects.requireNonNullElseGet(request.seed(), ThreadLocalRandom.current()::nextLong);
+        return new Sequence.Settings(temperature, topP, seed, Math.min(maxTokens, room), request.spoken());
+    }
+
+    /** Fine-tuned models often name their end of turn in the tokenizer's settings alone. */
+    private Set<Integer> stopTokens() {
+        Set<Integer> tokens = new HashSet<>(defaults.stopTokens());
+        if (!template.endOfTurn().isEmpty()) {
+            tokens.add(tokenizer.tokenId(template.endOfTurn()));
+        }
+        return tokens;
+    }
+}

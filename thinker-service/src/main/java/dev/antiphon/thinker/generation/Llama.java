@@ -1,0 +1,92 @@
+package dev.antiphon.thinker.generation;
+
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Tensor;
+import dev.antiphon.thinker.generation.LlamaWeights.Layer;
+import dev.antiphon.thinker.generation.LlamaWeights.Projection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The Llama forward pass over a batch of tokens from any number of sequences. It allocates only when it is made. */
+final class Llama {
+    private final Backend backend;
+    private final LlamaConfig config;
+    private final LlamaWeights weights;
+    private final List<KvCache> caches;
+    private final Tensor angles;
+
+    // Each is [capacity.stepTokens × its width].
+    private final Tensor hidden;
+    private final Tensor normed;
+    private final Tensor queryKeyValue;
+    private final Tensor attended;
+    private final Tensor gateAndUp;
+    private final Tensor gated;
+
+    /** [capacity.sequences × vocabulary]. */
+    private final Tensor logits;
+
+    Llama(Backend backend, LlamaConfig config, LlamaWeights weights, Capacity capacity) {
+        this.backend = backend;
+        this.config = config;
+        this.weights = weights;
+        caches = Stream.generate(() -> backend.kvCache(capacity.pages(), config.kvHeads(), config.headSize()))
+                .limit(config.layers())
+                .toList();
+        angles = backend.constant(config.rotary().angles(capacity.context(), config.headSize()));
+        int rows = capacity.stepTokens();
+        hidden = backend.floats(rows, config.width());
+        normed = backend.floats(rows, config.width());
+        queryKeyValue = backend.floats(rows, config.queryWidth() + 2 * config.kvWidth());
+        attended = backend.floats(rows, config.queryWidth());
+        gateAndUp = backend.floats(rows, 2 * config.feedForward());
+        gated = backend.floats(rows, config.feedForward());
+        logits = backend.floats(capacity.sequences(), config.vocabulary());
+    }
+
+    /** Adds {@code tokens} to their sequences, and returns the logits that follow each of {@code wantedRows}. */
+    Tensor forward(Tensor tokens, KvRows rows, Tensor wantedRows) {
+        Tensor x = hidden.firstRows(rows.count());
+        backend.embed(weights.embedding(), tokens, x);
+        for (int i = 0; i < config.layers(); i++) {
+            attend(weights.layers().get(i), caches.get(i), rows, x);
+            feedForward(weights.layers().get(i), x);
+        }
+        int wanted = wantedRows.rows();
+        backend.gather(x, wantedRows, normed.firstRows(wanted));
+        backend.rmsNorm(normed.firstRows(wanted), weights.finalNorm(), config.normEpsilon(), hidden.firstRows(wanted));
+        backend.linear(hidden.firstRows(wanted), weights.head(), Epilogue.NONE, logits.firstRows(wanted));
+        return logits.firstRows(wanted);
+    }
+
+    private void attend(Layer layer, KvCache cache, KvRows rows, Tensor x) {
+        int count = x.rows();
+        int queryWidth = config.queryWidth();
+        int kvWidth = config.kvWidth();
+        Tensor qkv = queryKeyValue.firstRows(count);
+        project(x, layer.attentionNorm(), layer.queryKeyValue(), qkv);
+        backend.rotate(qkv.colRange(0, queryWidth + kvWidth), angles, rows.positions());
+        backend.store(qkv.colRange(queryWidth, kvWidth), qkv.colRange(queryWidth + kvWidth, kvWidth), rows, cache);
+        backend.attend(qkv.colRange(0, queryWidth), rows, cache, attended.firstRows(count));
+        projectAndAdd(attended.firstRows(count), layer.attentionOut(), x);
+    }
+
+    private void feedForward(Layer layer, Tensor x) {
+        int count = x.rows();
+        project(x, layer.feedForwardNorm(), layer.gateAndUp(), gateAndUp.firstRows(count));
+        backend.swiGlu(gateAndUp.firstRows(count), gated.firstRows(count));
+        projectAndAdd(gated.firstRows(count), layer.down(), x);
+    }
+
+    private void project(Tensor x, Tensor norm, Projection projection, Tensor out) {
+        backend.rmsNorm(x, norm, config.normEpsilon(), normed.firstRows(x.rows()));
+        backend.linear(normed.firstRows(x.rows()), projection.weights(), projection.bias(), out);
+    }
+
+    private void projectAndAdd(Tensor from, Projection projection, Tensor x) {
+        backend.linear(from, projection.weights(), projection.bias().plus(x), x);
+    }
+}

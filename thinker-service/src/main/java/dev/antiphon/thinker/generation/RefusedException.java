@@ -1,0 +1,23 @@
+package dev.antiphon.thinker.generation;
+
+/** A request that is not taken. The message is one line for the user. */
+public final class RefusedException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public enum Reason {
+        INVALID,
+        /** Another try, later or elsewhere, may succeed. */
+        FULL
+    }
+
+    private final Reason reason;
+
+    RefusedException(Reason reason, String message) {
+        super(message);
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

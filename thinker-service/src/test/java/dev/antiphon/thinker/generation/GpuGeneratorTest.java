@@ -1,0 +1,52 @@
+package dev.antiphon.thinker.generation;
+
+import static dev.antiphon.thinker.generation.GeneratorTest.ask;
+import static dev.antiphon.thinker.generation.GeneratorTest.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Devices;
+import dev.antiphon.engine.Precision;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class GpuGeneratorTest {
+    @BeforeAll
+    static void needsAGpu() {
+        Optional<String> missing = Devices.whyNoCuda();
+        assumeTrue(missing.isEmpty(), missing::get);
+    }
+
+    /** They reach about 30, and bfloat16 keeps eight bits of each key and value. */
+    @Test
+    void logitsAreCloseToThoseOfTransformers() {
+        try (Device gpu = Devices.open("cuda")) {
+            assertThat(LlamaTest.largestDifference(gpu, References.smolLm(), References.SMOLLM))
+                    .isLessThan(0.5);
+        }
+    }
+
+    /** Three sequences are padded to a batch of four. */
+    @Test
+    void aBatchIsDecodedByReplayingAGraph() throws InterruptedException {
+        var options = new Generator.Options(Precision.FLOAT, 4096, 100);
+        try (Device gpu = Devices.open("cuda");
+                var pool = new ComputePool(2);
+                var generator = new Generator(References.smolLm(), options, gpu, pool)) {
+            List<Generation> replies = Stream.of("France", "Italy", "Japan")
+                    .map(country -> generator.start(ask("What is the capital of " + country + "?", 0, 0, 30)))
+                    .toList();
+            assertThat(List.of(text(replies.get(0)), text(replies.get(1)), text(replies.get(2))))
+                    .satisfiesExactly(
+                            reply -> assertThat(reply).contains("Paris"),
+                            reply -> assertThat(reply).contains("Rome"),
+                            reply -> assertThat(reply).contains("Tokyo"));
+            assertThat(generator.counters().get("graph_replays")).isPositive();
+        }
+    }
+}

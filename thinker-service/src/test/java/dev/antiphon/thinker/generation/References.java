@@ -1,0 +1,38 @@
+package dev.antiphon.thinker.generation;
+
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.ModelStore;
+import dev.antiphon.testing.Fixtures;
+import java.nio.file.Path;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What {@code scripts/references/llama.py} got from transformers, and the models that it ran. */
+final class References {
+    private static final Path FOLDER = Fixtures.root().resolve("thinker-service/src/test/resources");
+
+    static final JsonNode SMOLLM = JsonMapper.shared().readTree(FOLDER.resolve("smollm2.json"));
+    static final JsonNode TINY = JsonMapper.shared().readTree(FOLDER.resolve("tiny-llama.json"));
+
+    private References() {}
+
+    static ModelFiles smolLm() {
+        return ModelStore.fromEnvironment().open("HuggingFaceTB/SmolLM2-135M-Instruct");
+    }
+
+    static ModelFiles tiny() {
+        return ModelStore.fromEnvironment().open(FOLDER.resolve("tiny-llama").toString());
+    }
+
+    static List<Message> messages() {
+        return SMOLLM.get("messages")
+                .valueStream()
+                .map(m -> new Message(m.get("role").asString(), m.get("content").asString()))
+                .toList();
+    }
+
+    static int[] ints(JsonNode array) {
+        return array.valueStream().mapToInt(JsonNode::asInt).toArray();
+    }
+}

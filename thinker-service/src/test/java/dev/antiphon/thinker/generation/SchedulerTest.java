@@ -1,0 +1,111 @@
+package dev.antiphon.thinker.generation;
+
+import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.thinker.generation.Sequence.Ended;
+import dev.antiphon.thinker.generation.Sequence.Token;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SchedulerTest {
+    private static final int STOP = 0;
+    private static final Capacity TIGHT = new Capacity(4, 48, 7, 7 * PAGE_TOKENS);
+
+    /** A model whose next token is a hash of what the sequence's pages hold, so any slip in paging changes it. */
+    private final int[] cache = new int[TIGHT.pages() * PAGE_TOKENS];
+
+    private final Scheduler scheduler = new Scheduler(TIGHT, Set.of(STOP));
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5})
+    void underArrivalsCancellationsAndFewPagesEveryRequestEndsOnceWithItsOwnTokens(int seed) {
+        Random random = new Random(seed);
+        List<Sequence> all = new ArrayList<>();
+        int computed = 0;
+        while (all.size() < 100 || scheduler.sequences() > 0) {
+            if (all.size() < 100 && random.nextInt(10) == 0) {
+                all.add(add(random.ints(random.nextInt(1, 100), 1, 90).toArray(), random.nextInt(1, 120)));
+            }
+            if (!all.isEmpty() && random.nextInt(80) == 0) {
+                all.get(Math.max(0, all.size() - 1 - random.nextInt(8))).cancel();
+            }
+            List<Piece> step = step();
+            computed += step.stream().mapToInt(Piece::count).sum();
+            assertThat(step)
+                    .hasSizeLessThanOrEqualTo(TIGHT.sequences())
+                    .noneMatch(p -> p.sequence().isCancelled());
+            assertThat(step.stream().mapToInt(Piece::count).sum()).isLessThanOrEqualTo(TIGHT.stepTokens());
+        }
+
+        assertThat(scheduler.freePages()).isEqualTo(TIGHT.pages());
+        assertThat(computed)
+                .as("some were recomputed")
+                .isGreaterThan(all.stream().mapToInt(Sequence::length).sum());
+        for (Sequence sequence : all) {
+            List<Sequence.Event> events = new ArrayList<>(sequence.events);
+            Sequence.Event ending = events.removeLast();
+            List<Token> alone = IntStream.range(sequence.promptLength, sequence.length())
+                    .mapToObj(length -> new Token(following(sequence, length)))
+                    .toList();
+            assertThat(events).isEqualTo(alone);
+            if (ending == Ended.CANCELLED) {
+                assertThat(sequence.isCancelled()).isTrue();
+            } else if (!sequence.isFull()) {
+                assertThat(ending).isEqualTo(Ended.STOP);
+                assertThat(following(sequence, sequence.length())).isEqualTo(STOP);
+            } else {
+                assertThat(ending).isEqualTo(Ended.LENGTH);
+            }
+        }
+    }
+
+    @Test
+    void aReplyUnderWayGetsATokenInEveryStepOfAnothersLongPrompt() {
+        Sequence first = add(new int[] {5, 6}, 20);
+        step();
+        Sequence second = add(IntStream.range(1, 101).toArray(), 20);
+        assertThat(step()).containsExactly(new Piece(first, 2, 1), new Piece(second, 0, 47));
+        assertThat(step()).containsExactly(new Piece(first, 3, 1), new Piece(second, 47, 47));
+        assertThat(second.events).isEmpty();
+    }
+
+    private Sequence add(int[] prompt, int maxTokens) {
+        var sequence = new Sequence(prompt, new Sequence.Settings(0, 1, 0, maxTokens, false));
+        scheduler.add(sequence);
+        return sequence;
+    }
+
+    private List<Piece> step() {
+        List<Piece> step = scheduler.schedule();
+        for (Piece piece : step) {
+            IntStream.range(piece.first(), piece.end())
+                    .forEach(p -> cache[slot(piece, p)] = piece.sequence().token(p));
+        }
+        scheduler.complete(
+                step,
+                step.stream()
+                        .mapToInt(piece -> hash(IntStream.range(0, piece.end()).map(p -> cache[slot(piece, p)])))
+                        .toArray());
+        return step;
+    }
+
+    private static int slot(Piece piece, int position) {
+        return piece.sequence().pages.get(position / PAGE_TOKENS) * PAGE_TOKENS + position % PAGE_TOKENS;
+    }
+
+    private static int following(Sequence sequence, int length) {
+        return hash(IntStream.range(0, length).map(sequence::token));
+    }
+
+    private static int hash(IntStream tokens) {
+        return new Random(Arrays.hashCode(tokens.toArray())).nextInt(97);
+    }
+}
