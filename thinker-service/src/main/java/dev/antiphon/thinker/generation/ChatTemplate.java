@@ -25,7 +25,10 @@ final class ChatTemplate {
 
     // Nesting is off, or a message could itself be run as a template.
     private final Jinjava jinja = new Jinjava(JinjavaConfig.newBuilder()
-            .withLegacyOverrides(LegacyOverrides.ALL)
+            .withLegacyOverrides(LegacyOverrides.newBuilder()
+                    .withUseNaturalOperatorPrecedence(true)
+                    .withUseTrimmingForNotesAndExpressions(true)
+                    .build())
             .withNestedInterpretationEnabled(false)
             .build());
 
