@@ -1,0 +1,219 @@
+package dev.antiphon.gateway;
+
+import com.google.protobuf.ByteString;
+import dev.antiphon.audio.Pcm16;
+import dev.antiphon.stage.grpc.Call;
+import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.handoff.TurnText;
+import dev.antiphon.stage.kafka.HandoffWriter;
+import dev.antiphon.stage.kafka.Handoffs;
+import dev.antiphon.stage.kafka.Lane;
+import dev.antiphon.v1.AudioChunk;
+import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.DecodeEvent;
+import dev.antiphon.v1.DecodeRequest;
+import dev.antiphon.v1.FinishReason;
+import dev.antiphon.v1.Finished;
+import dev.antiphon.v1.FrameBatch;
+import dev.antiphon.v1.GenerateEvent;
+import dev.antiphon.v1.GenerateRequest;
+import dev.antiphon.v1.Heartbeat;
+import dev.antiphon.v1.RecogniserGrpc;
+import dev.antiphon.v1.SpeakAccepted;
+import dev.antiphon.v1.SpeakEvent;
+import dev.antiphon.v1.SpeakOpen;
+import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.TalkerGrpc;
+import dev.antiphon.v1.TextSpan;
+import dev.antiphon.v1.ThinkerGrpc;
+import dev.antiphon.v1.TranscribeEvent;
+import dev.antiphon.v1.TranscribeOptions;
+import dev.antiphon.v1.TranscribeRequest;
+import dev.antiphon.v1.Transcript;
+import io.grpc.BindableService;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Stages without models. The recogniser reports how many samples it got, the thinker repeats the last message, and each
+ * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
+ * and fails at the word CRASH.
+ */
+final class ScriptedStages {
+    static final int RATE = 22_050;
+    static final int FRAME_MS = 100;
+    static final int FRAME_SAMPLES = RATE * FRAME_MS / 1000;
+    private static final Heartbeat BEAT = Heartbeat.getDefaultInstance();
+
+    final Semaphore letGo = new Semaphore(0);
+    final AtomicLong framesSpoken = new AtomicLong();
+    volatile GenerateRequest lastGenerate;
+    volatile SpeakOpen lastSpeak;
+    volatile TranscribeOptions lastTranscribe;
+
+    private final Handoffs handoffs;
+    private final Lane lane;
+
+    ScriptedStages(Handoffs handoffs, Lane lane) {
+        this.handoffs = handoffs;
+        this.lane = lane;
+    }
+
+    static float[] tone(int start, int length) {
+        float[] samples = new float[length];
+        for (int i = 0; i < length; i++) {
+            samples[i] = (float) (0.5 * Math.sin(2 * Math.PI * 500 * (start + i) / RATE));
+        }
+        return samples;
+    }
+
+    BindableService recogniser(Calls calls, Semaphore slots) {
+        return new RecogniserGrpc.RecogniserImplBase() {
+            @Override
+            public StreamObserver<TranscribeRequest> transcribe(StreamObserver<TranscribeEvent> events) {
+                return calls.serve(
+                        events, TranscribeEvent.newBuilder().setHeartbeat(BEAT).build(), call -> {
+                            call.occupy(slots);
+                            hear(call);
+                        });
+            }
+        };
+    }
+
+    BindableService thinker(Calls calls, Semaphore slots) {
+        return new ThinkerGrpc.ThinkerImplBase() {
+            @Override
+            public void generate(GenerateRequest request, StreamObserver<GenerateEvent> events) {
+                calls.serve(
+                        events, GenerateEvent.newBuilder().setHeartbeat(BEAT).build(), call -> {
+                            call.occupy(slots);
+                            think(request, call);
+                        });
+            }
+        };
+    }
+
+    BindableService talker(Calls calls, Semaphore slots) {
+        return new TalkerGrpc.TalkerImplBase() {
+            @Override
+            public StreamObserver<SpeakRequest> speak(StreamObserver<SpeakEvent> events) {
+                return calls.serve(
+                        events, SpeakEvent.newBuilder().setHeartbeat(BEAT).build(), call -> {
+                            call.occupy(slots);
+                            talk(call);
+                        });
+            }
+        };
+    }
+
+    BindableService codec2wav(Calls calls, Semaphore slots) {
+        return new Codec2WavGrpc.Codec2WavImplBase() {
+            @Override
+            public StreamObserver<DecodeRequest> decode(StreamObserver<DecodeEvent> events) {
+                return calls.serve(
+                        events, DecodeEvent.newBuilder().setHeartbeat(BEAT).build(), call -> {
+                            call.occupy(slots);
+                            sound(call);
+                        });
+            }
+        };
+    }
+
+    private void hear(Call<TranscribeRequest, TranscribeEvent> call) throws Exception {
+        lastTranscribe = call.first().getOptions();
+        if (lastTranscribe.getLanguage().equals("xx")) {
+            throw Status.INVALID_ARGUMENT
+                    .withDescription("the model has no language 'xx'")
+                    .asRuntimeException();
+        }
+        ByteString pcm = ByteString.EMPTY;
+        for (TranscribeRequest piece = call.next(); piece != null; piece = call.next()) {
+            pcm = pcm.concat(piece.getAudio());
+        }
+        boolean silent = pcm.equals(ByteString.copyFrom(new byte[pcm.size()]));
+        String text = silent ? "" : " " + pcm.size() / 2 + " samples.";
+        call.send(TranscribeEvent.newBuilder()
+                .setTranscript(Transcript.newBuilder().setText(text))
+                .build());
+    }
+
+    private void think(GenerateRequest request, Call<?, GenerateEvent> call) throws Exception {
+        lastGenerate = request;
+        String[] words = request.getMessagesList().getLast().getText().split("(?= )", -1);
+        int count = request.getSampling().hasMaxTokens()
+                ? Math.min(words.length, request.getSampling().getMaxTokens())
+                : words.length;
+        try (HandoffWriter handoff =
+                request.hasLane() ? handoffs.open(request.getAttempt(), request.getLane()) : null) {
+            for (int i = 0; i < count; i++) {
+                if (words[i].equals(" WAIT")) {
+                    letGo.acquire();
+                } else if (words[i].equals(" CRASH")) {
+                    throw Status.INTERNAL.withDescription("out of pages").asRuntimeException();
+                } else {
+                    call.send(GenerateEvent.newBuilder().setText(words[i]).build());
+                    if (handoff != null) {
+                        handoff.append(words[i]);
+                    }
+                }
+            }
+            if (handoff != null) {
+                handoff.end().get();
+            }
+        }
+        Finished.Builder finished = Finished.newBuilder()
+                .setReason(count < words.length ? FinishReason.FINISH_REASON_LENGTH : FinishReason.FINISH_REASON_STOP)
+                .setPromptTokens(request.getMessagesCount())
+                .setGeneratedTokens(count);
+        call.send(GenerateEvent.newBuilder().setFinished(finished).build());
+    }
+
+    private void talk(Call<SpeakRequest, SpeakEvent> call) throws Exception {
+        SpeakOpen open = call.first().getOpen();
+        lastSpeak = open;
+        try (Lane.Turn turn = lane.open(open.getAttempt())) {
+            SpeakAccepted.Builder accepted = SpeakAccepted.newBuilder()
+                    .setLane(turn.lane())
+                    .setCodec("tone")
+                    .setVoice("hum")
+                    .setLanguage("en");
+            call.send(SpeakEvent.newBuilder().setAccepted(accepted).build());
+            int spoken = 0;
+            TurnText.Piece piece;
+            do {
+                piece = turn.text().take();
+                for (long left = piece.text().codePoints().count(); left > 0; left--) {
+                    call.pacing().awaitRoom((long) spoken * FRAME_MS);
+                    TextSpan.Builder span =
+                            TextSpan.newBuilder().setStart(spoken).setEnd(++spoken);
+                    framesSpoken.incrementAndGet();
+                    call.send(SpeakEvent.newBuilder()
+                            .setFrames(FrameBatch.newBuilder().setFrameCount(1).setSpan(span))
+                            .build());
+                }
+            } while (!piece.last());
+        }
+    }
+
+    private static void sound(Call<DecodeRequest, DecodeEvent> call) throws Exception {
+        call.first();
+        for (int done = 0; call.next() != null; done++) {
+            call.pacing().awaitRoom((long) done * FRAME_MS);
+            // An odd seam, so that the gateway's chunks do not come out aligned by luck.
+            float[] head = tone(done * FRAME_SAMPLES, 317);
+            float[] rest = tone(done * FRAME_SAMPLES + head.length, FRAME_SAMPLES - head.length);
+            call.send(audio(head, done));
+            call.send(audio(rest, done + 1));
+        }
+    }
+
+    private static DecodeEvent audio(float[] samples, int framesDone) {
+        AudioChunk.Builder chunk = AudioChunk.newBuilder()
+                .setPcm(ByteString.copyFrom(Pcm16.toBytes(samples)))
+                .setSampleRate(RATE)
+                .setFramesDone(framesDone);
+        return DecodeEvent.newBuilder().setAudio(chunk).build();
+    }
+}

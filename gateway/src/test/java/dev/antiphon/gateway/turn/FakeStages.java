@@ -1,0 +1,114 @@
+package dev.antiphon.gateway.turn;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** Stages and a broker that do only what a test makes them do. */
+final class FakeStages implements Stages, Broker {
+    record Batch(int count, List<Signal.Mark> marks) implements Signal.Frames {}
+
+    static final class FakeLink implements DecoderLink {
+        private final Consumer<Signal> signals;
+        final List<Credit> credits = new ArrayList<>();
+        boolean asked = true;
+        boolean over;
+        boolean finished;
+        boolean backedUp;
+        int frames;
+
+        FakeLink(Consumer<Signal> signals) {
+            this.signals = signals;
+        }
+
+        void deliver(Signal signal) {
+            if (!asked || over) {
+                throw new AssertionError("the turn did not ask for " + signal);
+            }
+            asked = false;
+            over = signal instanceof Signal.Closed || signal instanceof Signal.Failed;
+            signals.accept(signal);
+        }
+
+        @Override
+        public void resume() {
+            asked = true;
+        }
+
+        @Override
+        public void cancel() {
+            over = true;
+        }
+
+        @Override
+        public void credit(Credit credit) {
+            credits.add(credit);
+        }
+
+        @Override
+        public void send(Signal.Frames batch) {
+            frames += batch.count();
+        }
+
+        @Override
+        public boolean isBackedUp() {
+            return backedUp;
+        }
+
+        @Override
+        public void finish() {
+            finished = true;
+        }
+    }
+
+    final Map<Stage, FakeLink> links = new EnumMap<>(Stage.class);
+    final List<Outcome> published = new ArrayList<>();
+    boolean kafkaReady = true;
+    List<Line> lines;
+    Consumer<String> failHandoff;
+
+    private FakeLink open(Stage stage, Consumer<Signal> signals) {
+        links.put(stage, new FakeLink(signals));
+        return links.get(stage);
+    }
+
+    @Override
+    public Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals) {
+        return open(Stage.RECOGNISER, signals);
+    }
+
+    @Override
+    public Link generate(
+            AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals) {
+        this.lines = lines;
+        return open(Stage.THINKER, signals);
+    }
+
+    @Override
+    public PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals) {
+        return open(Stage.TALKER, signals);
+    }
+
+    @Override
+    public DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals) {
+        return open(Stage.CODEC2WAV, signals);
+    }
+
+    @Override
+    public boolean isReady() {
+        return kafkaReady;
+    }
+
+    @Override
+    public void handOff(AttemptId id, int lane, String text, Consumer<String> onFailure) {
+        failHandoff = onFailure;
+    }
+
+    @Override
+    public void publish(Outcome outcome, Outcome.Spoken spoken) {
+        published.add(outcome);
+    }
+}
