@@ -44,6 +44,7 @@
         <onnxruntime.version>1.28.0</onnxruntime.version>
         <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
         <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+        <exec-jar.skip>true</exec-jar.skip>
     </properties>
 
     <dependencyManagement>
@@ -229,6 +230,22 @@
                                 </configuration>
                             </execution>
                         </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+        <!-- Each service as an executable jar. The launcher needs none of them, so its build leaves them out. -->
+        <profile>
+            <id>exec-jars</id>
+            <build>
+                <plugins>
+                    <plugin>
+                        <groupId>org.springframework.boot</groupId>
+                        <artifactId>spring-boot-maven-plugin</artifactId>
+                        <configuration>
+                            <classifier>exec</classifier>
+                            <skip>${exec-jar.skip}</skip>
+                        </configuration>
                     </plugin>
                 </plugins>
             </build>

@@ -12,6 +12,11 @@
     <artifactId>antiphon-asr-scorer-service</artifactId>
     <description>Speech to text, and spoken turns to scores</description>
 
+    <properties>
+        <start-class>dev.antiphon.asr.AsrScorerApplication</start-class>
+        <exec-jar.skip>false</exec-jar.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>dev.antiphon</groupId>

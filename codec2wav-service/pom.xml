@@ -12,6 +12,11 @@
     <artifactId>antiphon-codec2wav-service</artifactId>
     <description>Frames to a waveform</description>
 
+    <properties>
+        <start-class>dev.antiphon.codec2wav.Codec2WavApplication</start-class>
+        <exec-jar.skip>false</exec-jar.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>dev.antiphon</groupId>

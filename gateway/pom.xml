@@ -12,6 +12,11 @@
     <artifactId>antiphon-gateway</artifactId>
     <description>The public API; owns each turn</description>
 
+    <properties>
+        <start-class>dev.antiphon.gateway.GatewayApplication</start-class>
+        <exec-jar.skip>false</exec-jar.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>dev.antiphon</groupId>

@@ -12,6 +12,11 @@
     <artifactId>antiphon-talker-service</artifactId>
     <description>Text slices to acoustic frames</description>
 
+    <properties>
+        <start-class>dev.antiphon.talker.TalkerApplication</start-class>
+        <exec-jar.skip>false</exec-jar.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>dev.antiphon</groupId>

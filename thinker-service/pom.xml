@@ -12,6 +12,11 @@
     <artifactId>antiphon-thinker-service</artifactId>
     <description>Messages to text</description>
 
+    <properties>
+        <start-class>dev.antiphon.thinker.ThinkerApplication</start-class>
+        <exec-jar.skip>false</exec-jar.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>dev.antiphon</groupId>

@@ -44,6 +44,7 @@ class AudioRoutesTest {
         assertThat(response.headers().firstValue("Content-Type")).hasValue("audio/pcm");
         assertThat(rig.script.lastSpeak.getSpeed()).isEqualTo(1.5f);
         assertThat(rig.script.lastSpeak.getSeed()).isEqualTo(3);
+        assertThat(rig.script.lastSpeak.getWholeText()).isTrue();
     }
 
     @Test

@@ -63,6 +63,7 @@ class ChatTest {
         assertThat(reply.path("model").stringValue()).isEqualTo("scripted-thinker");
         assertThat(rig.script.lastTranscribe.getLive()).isTrue();
         assertThat(rig.script.lastSpeak.getCredit().hasLimitMs()).isFalse();
+        assertThat(rig.script.lastSpeak.getWholeText()).isFalse();
 
         SpokenTurn spoken = rig.spokenTurn(reply.path("id").stringValue()).getFirst();
         assertThat(spoken.getFormatVersion()).isEqualTo(1);

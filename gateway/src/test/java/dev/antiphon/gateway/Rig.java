@@ -171,9 +171,9 @@ final class Rig implements AutoCloseable {
         await(() -> client.counter("turns_active") == 0);
     }
 
-    /** The test's own timeout ends the wait. */
     static void await(Callable<Boolean> condition) throws Exception {
-        while (!condition.call()) {
+        for (int tries = 0; !condition.call(); tries++) {
+            assertThat(tries).as("tries until the condition holds").isLessThan(4000);
             Thread.sleep(20);
         }
     }

@@ -105,9 +105,12 @@ public final class GrpcStages implements Stages, AutoCloseable {
     }
 
     @Override
-    public PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals) {
-        SpeakOpen.Builder open =
-                SpeakOpen.newBuilder().setAttempt(Messages.attempt(id)).setCredit(Messages.credit(credit));
+    public PacedLink speak(
+            AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals) {
+        SpeakOpen.Builder open = SpeakOpen.newBuilder()
+                .setWholeText(wholeText)
+                .setAttempt(Messages.attempt(id))
+                .setCredit(Messages.credit(credit));
         Optional.ofNullable(voicing.speed()).map(Double::floatValue).ifPresent(open::setSpeed);
         Optional.ofNullable(voicing.seed()).ifPresent(open::setSeed);
         return new SpeakStream(speak, SpeakRequest.newBuilder().setOpen(open).build(), signals);

@@ -29,8 +29,9 @@ final class Relay {
         this.soundtrack = soundtrack;
     }
 
-    void open() {
-        talker = links.add(Stage.TALKER, stages.speak(id, voicing, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
+    void open(boolean wholeText) {
+        talker = links.add(
+                Stage.TALKER, stages.speak(id, voicing, wholeText, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
     }
 
     /** Empty until the talker has named it. */

@@ -48,7 +48,8 @@ public interface Stages {
     /** @param lane where the thinker hands its text over; empty for a reply that is not spoken */
     Link generate(AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals);
 
-    PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals);
+    /** @param wholeText whether all the text is known already, so that the talker need not start at a clause */
+    PacedLink speak(AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals);
 
     DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals);
 }

@@ -119,7 +119,7 @@ public final class Turn implements AutoCloseable {
                     throw TurnAborted.withoutKafka();
                 }
                 // Before the transcript is there, so that a full talker refuses before anything is computed.
-                relay.open();
+                relay.open(task instanceof Task.Say);
             }
             transcribeNext();
             replyOncePrepared();

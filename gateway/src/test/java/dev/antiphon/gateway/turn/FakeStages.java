@@ -88,7 +88,8 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public PacedLink speak(AttemptId id, Task.Voicing voicing, Credit credit, Consumer<Signal> signals) {
+    public PacedLink speak(
+            AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals) {
         return open(Stage.TALKER, signals);
     }
 

@@ -28,6 +28,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
             Map.entry("org.springframework.boot.tomcat", Level.OFF),
             Map.entry("org.springframework.boot.web.server.servlet.context", Level.ERROR),
             Map.entry("org.springframework.context.annotation", Level.ERROR),
+            // The client hears of a wrong route; the operator need not.
+            Map.entry("org.springframework.web.servlet", Level.ERROR),
             // Tomcat takes the other services' threads for leaks when it stops.
             Map.entry("org.apache.catalina.loader", Level.ERROR));
 
