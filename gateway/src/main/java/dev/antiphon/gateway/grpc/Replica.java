@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One address of one stage, and what it last said of itself. */
 public final class Replica {
-    /** @param description null when the replica is down, and {@code problem} says why */
+    /** A replica that is down has no description, and the problem says why. */
     public record Health(@Nullable StageDescription description, String problem) {}
 
     private final String stage;

@@ -68,7 +68,7 @@ public final class Replicas implements AutoCloseable {
         Collections.shuffle(shuffled);
         return shuffled.stream()
                 .map(replica -> new Ranked(replica, !replica.isUp(), replica.streams.get()))
-                .sorted(Comparator.comparing(Ranked::down).thenComparing(Ranked::streams))
+                .sorted(Comparator.comparing(Ranked::down).thenComparingInt(Ranked::streams))
                 .map(Ranked::replica)
                 .toList();
     }

@@ -26,6 +26,8 @@ public record Outcome(
     }
 
     /**
+     * A turn's speech, as far as it got.
+     *
      * @param text as much of the turn's as the audio voices
      * @param pcm all that the listener was given
      */

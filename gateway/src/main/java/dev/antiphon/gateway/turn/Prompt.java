@@ -7,7 +7,6 @@ import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A turn's messages while their recordings are turned into text, one after another. */
 final class Prompt {
     private final List<Message> messages;
-    private final Map<Part, String> transcripts = new IdentityHashMap<>();
+    private final IdentityHashMap<Part, String> transcripts = new IdentityHashMap<>();
 
     Prompt(List<Message> messages) {
         this.messages = messages;

@@ -11,7 +11,7 @@ public sealed interface Signal {
 
     record Text(String text) implements Signal {}
 
-    /** @param cutShort whether the reply met its limit of tokens */
+    /** The thinker's last word. A reply is cut short when it meets its limit of tokens. */
     record Finished(boolean cutShort, int promptTokens, int generatedTokens) implements Signal {}
 
     record Accepted(int lane, String codec, String voice, String language) implements Signal {}
@@ -27,7 +27,7 @@ public sealed interface Signal {
     /** The turn's first {@code codePoints} are voiced once {@code frames} of the batch are. */
     record Mark(int frames, int codePoints) {}
 
-    /** @param framesDone of the whole stream, with this piece */
+    /** Audio at the codec's rate. The frames done are those of the whole stream, with this piece. */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
     record Sound(byte[] pcm, int sampleRate, int framesDone) implements Signal {}
 

@@ -16,6 +16,8 @@ public interface Stages {
     record Line(String role, String text) {}
 
     /**
+     * A stage's deadline and its pacing.
+     *
      * @param bufferedMs what the listener holds and has not played; empty when nobody is playing it yet
      * @param limitMs how much audio a stage may have made in all; empty for no limit
      */
@@ -42,13 +44,13 @@ public interface Stages {
         void finish();
     }
 
-    /** @param live whether somebody waits to hear a reply */
+    /** A live recording, to which somebody awaits a reply, goes ahead of others. */
     Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals);
 
-    /** @param lane where the thinker hands its text over; empty for a reply that is not spoken */
+    /** The thinker hands its text over to the lane, which is empty for a reply that is not spoken. */
     Link generate(AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals);
 
-    /** @param wholeText whether all the text is known already, so that the talker need not start at a clause */
+    /** When the whole text is known already, the talker need not start early at a clause. */
     PacedLink speak(AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals);
 
     DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals);

@@ -22,7 +22,7 @@ public sealed interface Task {
             Sampling sampling,
             @Nullable Voicing voicing) implements Task {}
 
-    /** @param role system, user or assistant */
+    /** Its role is system, user or assistant. */
     record Message(String role, List<Part> parts) {}
 
     /** Of a message. */
@@ -31,6 +31,8 @@ public sealed interface Task {
     record Words(String text) implements Part {}
 
     /**
+     * Speech to be transcribed.
+     *
      * @param pcm 16-bit little-endian mono at {@link #SAMPLE_RATE}
      * @param language an ISO 639-1 code; empty asks for detection
      */

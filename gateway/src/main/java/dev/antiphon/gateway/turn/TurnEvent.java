@@ -5,7 +5,7 @@ public sealed interface TurnEvent permits TurnEvent.Text, TurnEvent.Sound, Outco
     /** More of the reply. */
     record Text(String text) implements TurnEvent {}
 
-    /** @param pcm 16-bit little-endian mono at {@link #SAMPLE_RATE} */
+    /** More of the speech: 16-bit little-endian mono at {@link #SAMPLE_RATE}. */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
     record Sound(byte[] pcm) implements TurnEvent {
         public static final int SAMPLE_RATE = 24_000;

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 /** Starts turns, and sees that each ending is counted and each speech offered for scoring. */
 public final class Turns {
     /**
+     * What all turns share.
+     *
      * @param silenceLimit a stream without a heartbeat for this long has lost its replica
      * @param spokenSystemMessage for spoken replies that have none of their own; empty for none
      */

@@ -102,7 +102,7 @@ class TurnTest implements Turns.Observer {
     @Test
     void aStageWithoutHeartbeatsIsLost() throws InterruptedException {
         startSaying("Hello");
-        listen(Duration.ofMillis(1000), TALKER);
+        listen(Duration.ofSeconds(1), TALKER);
         assertThat(endings).isEmpty();
         listen(Duration.ofMillis(100), TALKER);
         assertThat(failure())
@@ -245,7 +245,7 @@ class TurnTest implements Turns.Observer {
                 TALKER, script(ACCEPTED, new Batch(1, List.of()), ALIVE, new Batch(1, List.of()), CLOSED),
                 CODEC2WAV, script(ALIVE, sound(100, 1), sound(100, 2), CLOSED));
         while (endings.isEmpty()) {
-            Stage stage = Stage.values()[random.nextInt(4)];
+            Stage stage = List.of(Stage.values()).get(random.nextInt(4));
             FakeLink link = stages.links.get(stage);
             int luck = random.nextInt(200);
             if (luck == 0) {

@@ -7,6 +7,8 @@ import dev.antiphon.engine.Devices;
 /** The one compute pool and device of a process, which all its stages share. */
 public record Compute(ComputePool pool, Device device) implements AutoCloseable {
     /**
+     * Opens the device and starts the pool.
+     *
      * @param threads 0 for one on each core
      * @param device {@code auto}, {@code cpu} or {@code cuda}
      */

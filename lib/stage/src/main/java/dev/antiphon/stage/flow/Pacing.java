@@ -26,6 +26,8 @@ public final class Pacing {
     }
 
     /**
+     * Replaces the earlier credit.
+     *
      * @param bufferedMs what the listener holds and has not played; empty when nobody is playing it
      * @param limitMs empty for no limit
      */

@@ -28,6 +28,8 @@ public final class HandoffWriter implements AutoCloseable {
     }
 
     /**
+     * Adds to the turn's text.
+     *
      * @param text whole code points
      * @throws KafkaUnavailableException if an earlier slice was not published, which fails the turn
      */

@@ -14,7 +14,7 @@ public final class Handoffs implements AutoCloseable {
         publisher = kafka.publisher(Topic.HANDOFF);
     }
 
-    /** @param lane as the talker that holds the attempt named it */
+    /** Starts writing to the lane that the attempt's talker named. */
     public HandoffWriter open(Attempt attempt, int lane) {
         return new HandoffWriter(attempt, record -> publisher.publish(lane, attempt.getTurnId(), record), timer);
     }

@@ -71,7 +71,11 @@ public final class Lane implements AutoCloseable {
         thread = Thread.ofPlatform().name("lane-reader").daemon().start(this::run);
     }
 
-    /** @throws KafkaUnavailableException if the lane cannot be read */
+    /**
+     * Starts collecting the attempt's text.
+     *
+     * @throws KafkaUnavailableException if the lane cannot be read
+     */
     public synchronized Turn open(Attempt attempt) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (partition == null) {

@@ -47,6 +47,8 @@ public final class Publisher implements AutoCloseable {
     }
 
     /**
+     * Queues a record for the partition of its key.
+     *
      * @return completes once Kafka has the record, or in bounded time with a {@link KafkaUnavailableException}; what
      *     depends on it may run on Kafka's network thread, and must not block
      */
