@@ -1,0 +1,84 @@
+package dev.antiphon.cli;
+
+import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** Results go to standard output and all else to standard error. A failure is one line. */
+@Command(
+        name = "antiphon",
+        description = "A self-hosted speech-to-speech server.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nExit status: 0 good, 1 failed, 2 wrong usage. Every command has --help.",
+        subcommands = {
+            ServeCommand.class,
+            RunCommand.class,
+            AskCommand.class,
+            SayCommand.class,
+            TranscribeCommand.class,
+            ScoresCommand.class,
+            PullCommand.class,
+            DoctorCommand.class,
+            Main.TestCommand.class
+        })
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        StandardError.reclaim();
+        Shutdown.install();
+        Shutdown.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setParameterExceptionHandler(Main::wrongUsage)
+                .setExecutionExceptionHandler((failure, command, _) -> failed(failure, command));
+    }
+
+    private static int wrongUsage(ParameterException mistake, String[] args) {
+        CommandLine command = mistake.getCommandLine();
+        if (args.length == 0) {
+            command.usage(command.getErr());
+        } else {
+            String name = command.getCommandSpec().qualifiedName();
+            command.getErr().println(line(mistake.getMessage() + " (see '" + name + " --help')"));
+        }
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception failure, CommandLine command) {
+        if (!Shutdown.hasBegun()) {
+            LoggerFactory.getLogger(Main.class).debug("The command failed", failure);
+            command.getErr().println(line(CommandException.reason(failure)));
+        }
+        return ExitCode.SOFTWARE;
+    }
+
+    private static String line(String message) {
+        return "antiphon: " + message.strip().replaceAll("\\s*\\R\\s*", " ");
+    }
+
+    /** Here for the list of commands: the launcher runs the tests itself, before anything is built. */
+    @Command(name = "test", description = "Run the linters and all tests, or those of one module.")
+    static final class TestCommand implements Callable<Integer> {
+        @Override
+        public Integer call() {
+            throw new CommandException("the tests run from a checkout, with ./antiphon test");
+        }
+    }
+}

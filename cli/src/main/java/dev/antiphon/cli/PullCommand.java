@@ -1,0 +1,36 @@
+package dev.antiphon.cli;
+
+import dev.antiphon.models.ModelStore;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "pull", sortOptions = false, description = "Fetch all the models that a configuration needs.")
+final class PullCommand implements Callable<Integer> {
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    @Mixin
+    ModelOptions models = new ModelOptions();
+
+    @Override
+    public Integer call() {
+        Settings settings = models.settings();
+        ModelStore store = ModelStore.fromEnvironment();
+        ObjectNode pulled = Json.object();
+        for (Stage stage : Stage.values()) {
+            stage.pull(store, settings);
+            pulled.put(stage.service.label(), stage.model(settings));
+            if (!json) {
+                System.out.printf("%-11s %s%n", stage.service.label(), stage.model(settings));
+            }
+        }
+        if (json) {
+            System.out.println(
+                    Json.object().put("store", store.folder().toString()).set("models", pulled));
+        }
+        return 0;
+    }
+}

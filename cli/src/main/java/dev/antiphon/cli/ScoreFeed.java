@@ -1,0 +1,148 @@
+package dev.antiphon.cli;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.antiphon.stage.kafka.RecordFormat;
+import dev.antiphon.v1.ScoredTurn;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the scored topic, from its start, as any evaluation job would. It joins no group and leaves no trace. */
+final class ScoreFeed implements AutoCloseable {
+    private static final Duration REACH_LIMIT = Duration.ofSeconds(10);
+    private static final Duration POLL = Duration.ofSeconds(1);
+
+    /** {@link #find} looks back this many records in each partition, since a score may precede the search. */
+    private static final long LOOK_BACK = 1000;
+
+    private final String address;
+    private final Consumer<String, byte[]> consumer;
+    private Iterator<ConsumerRecord<String, byte[]>> fetched = Collections.emptyIterator();
+
+    ScoreFeed(String address, String topic) {
+        this.address = address;
+        try {
+            consumer = new KafkaConsumer<>(
+                    Map.of(
+                            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
+                            address,
+                            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                            "earliest",
+                            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                            false,
+                            ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG,
+                            false),
+                    new StringDeserializer(),
+                    new ByteArrayDeserializer());
+        } catch (KafkaException e) {
+            throw unreachable(e);
+        }
+        try {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic, REACH_LIMIT).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            if (partitions.isEmpty()) {
+                throw new KafkaException("it has no topic " + topic);
+            }
+            consumer.assign(partitions);
+        } catch (KafkaException e) {
+            close();
+            throw unreachable(e);
+        }
+    }
+
+    static ScoreFeed of(Api api) {
+        JsonNode kafka = api.status().path("kafka");
+        String address = kafka.path("address").asString("");
+        if (isLoopback(address) && !isLoopback(api.url().getAuthority())) {
+            throw new CommandException(
+                    "the server's Kafka, at " + address + ", can be reached only from its own machine");
+        }
+        return new ScoreFeed(address, kafka.path("scored_topic").asString(""));
+    }
+
+    void skipToEnd() {
+        seekBeforeEnd(0);
+    }
+
+    /** Waits for as long as Kafka answers. */
+    ScoredTurn next() {
+        while (true) {
+            Optional<ScoredTurn> score = poll();
+            if (score.isPresent()) {
+                return score.get();
+            }
+            endOffsets();
+        }
+    }
+
+    ScoredTurn find(String turnId, Duration limit) {
+        seekBeforeEnd(LOOK_BACK);
+        for (long start = System.nanoTime(); System.nanoTime() - start < limit.toNanos(); ) {
+            Optional<ScoredTurn> score = poll().filter(turn -> turn.getTurnId().equals(turnId));
+            if (score.isPresent()) {
+                return score.get();
+            }
+        }
+        throw new CommandException("none came within " + limit.toSeconds() + " s");
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+
+    private void seekBeforeEnd(long records) {
+        // An offset that has already been deleted falls back to the earliest.
+        endOffsets().forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - records)));
+    }
+
+    private Map<TopicPartition, Long> endOffsets() {
+        try {
+            return consumer.endOffsets(consumer.assignment(), REACH_LIMIT);
+        } catch (KafkaException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private Optional<ScoredTurn> poll() {
+        if (!fetched.hasNext()) {
+            fetched = consumer.poll(POLL).iterator();
+        }
+        return fetched.hasNext() ? parse(fetched.next()) : Optional.empty();
+    }
+
+    private static Optional<ScoredTurn> parse(ConsumerRecord<String, byte[]> record) {
+        try {
+            ScoredTurn score = ScoredTurn.parseFrom(record.value());
+            RecordFormat.refusal(score.getFormatVersion()).ifPresent(reason -> {
+                throw new CommandException(reason);
+            });
+            return Optional.of(score);
+        } catch (InvalidProtocolBufferException e) {
+            System.err.println("Skipped the record at offset " + record.offset() + ", which is not a ScoredTurn");
+            return Optional.empty();
+        }
+    }
+
+    private CommandException unreachable(KafkaException e) {
+        return new CommandException("cannot read Kafka at " + address + ": " + CommandException.innermostReason(e), e);
+    }
+
+    private static boolean isLoopback(String hostAndPort) {
+        return hostAndPort.matches("(localhost|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[::1])(:\\d+)?");
+    }
+}

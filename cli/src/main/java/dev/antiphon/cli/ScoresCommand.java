@@ -1,0 +1,79 @@
+package dev.antiphon.cli;
+
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.antiphon.v1.ScoredTurn;
+import java.net.URI;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "scores", sortOptions = false, description = "Print a running server's scored turns as JSON lines.")
+@SuppressWarnings("NullAway.Init") // picocli sets the spec and the URL.
+final class ScoresCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Option(
+            names = "--url",
+            required = true,
+            paramLabel = "URL",
+            converter = Api.UrlConverter.class,
+            description = "The server, which tells where its Kafka is.")
+    URI url;
+
+    @Option(names = "--api-key", paramLabel = "KEY", description = "The server's key, if it has one.")
+    @Nullable
+    String apiKey;
+
+    @Option(names = "--from-start", description = "Begin with the oldest score that Kafka has, not the next.")
+    boolean fromStart;
+
+    @Option(names = "--count", paramLabel = "N", description = "Stop after this many, rather than at Ctrl-C.")
+    long count = Long.MAX_VALUE;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (count < 0) {
+            throw new ParameterException(spec.commandLine(), "--count must not be negative");
+        }
+        Shutdown.expectSignal();
+        try (ScoreFeed feed = ScoreFeed.of(Api.remote(url, apiKey))) {
+            if (!fromStart) {
+                feed.skipToEnd();
+                System.err.println("Waiting for new scores...");
+            }
+            // An error on standard output means that its reader, such as head, has had enough.
+            for (long printed = 0; printed < count && !System.out.checkError(); printed++) {
+                ScoredTurn score = feed.next();
+                System.out.println(toJson(score));
+            }
+        }
+        return 0;
+    }
+
+    /** Protobuf's own JSON leaves unset fields out; here every line has every key. */
+    static ObjectNode toJson(Message message) {
+        ObjectNode json = Json.object();
+        for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+            Object value = field.hasPresence() && !message.hasField(field) ? null : message.getField(field);
+            switch (value) {
+                case null -> json.putNull(field.getName());
+                case Message inner -> json.set(field.getName(), toJson(inner));
+                case EnumValueDescriptor choice ->
+                    json.put(
+                            field.getName(),
+                            choice.getName().replaceFirst("^[^_]*_", "").toLowerCase(Locale.ROOT));
+                default -> json.set(field.getName(), Json.MAPPER.valueToTree(value));
+            }
+        }
+        return json;
+    }
+}

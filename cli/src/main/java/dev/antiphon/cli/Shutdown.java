@@ -1,0 +1,87 @@
+package dev.antiphon.cli;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.LockSupport;
+
+/** The one way out of the process, whether a command ends or a signal arrives. What was opened last closes first. */
+final class Shutdown {
+    private static final int INTERRUPTED = 130;
+    private static final Duration PATIENCE = Duration.ofSeconds(25);
+    private static final Deque<AutoCloseable> OPEN = new ConcurrentLinkedDeque<>();
+
+    private static volatile int status = INTERRUPTED;
+    private static volatile boolean begun;
+
+    private Shutdown() {}
+
+    static void install() {
+        Scratch.adoptLaunchers();
+        Runtime.getRuntime().addShutdownHook(new Thread(Shutdown::run, "shutdown"));
+    }
+
+    static <T extends AutoCloseable> T closeLater(T resource) {
+        OPEN.push(resource);
+        return resource;
+    }
+
+    /** From now on a signal is the command's normal end. */
+    static void expectSignal() {
+        status = 0;
+    }
+
+    /** Never returns: the process ends when it is told to stop. */
+    static void awaitSignal() {
+        while (true) {
+            LockSupport.park();
+        }
+    }
+
+    static boolean hasBegun() {
+        return begun;
+    }
+
+    @SuppressWarnings("SystemExitOutsideMain")
+    static void exit(int commandsStatus) {
+        if (!begun) {
+            status = commandsStatus;
+        }
+        System.exit(status);
+    }
+
+    /** For work that is being cut short, whose complaints would only bury the cause. */
+    static void silence() {
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+    }
+
+    private static void run() {
+        begun = true;
+        try {
+            if (!Thread.ofPlatform().name("closing").start(Shutdown::closeAll).join(PATIENCE)) {
+                System.err.println("antiphon: gave up waiting for the services to stop");
+                status = 1;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            Scratch.removeOwn();
+            System.out.flush();
+            // Only a halt can choose the status once a signal has begun the shutdown.
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    private static void closeAll() {
+        for (AutoCloseable resource; (resource = OPEN.poll()) != null; ) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                System.err.println("antiphon: while stopping: " + CommandException.reason(e));
+            }
+        }
+    }
+}

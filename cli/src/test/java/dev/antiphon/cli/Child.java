@@ -1,0 +1,97 @@
+package dev.antiphon.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.testing.Fixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A process that a test started. Closing it kills what is left of it. */
+final class Child implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    record Result(int status, String out, String err) {
+        void assertOneLineFailure(int expectedStatus, String... words) {
+            assertThat(err).hasLineCount(1).startsWith("antiphon: ").contains(words);
+            assertThat(out).isEmpty();
+            assertThat(status).isEqualTo(expectedStatus);
+        }
+    }
+
+    final Process process;
+    private final Path out;
+    private final Path err;
+
+    /** Its output goes to files in {@code folder}. */
+    Child(ProcessBuilder builder, Path folder) throws IOException {
+        out = Files.createTempFile(folder, "out", ".log");
+        err = Files.createTempFile(folder, "err", ".log");
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    }
+
+    /**
+     * The command, from the classes under test, in a JVM such as the launcher would start. It runs in {@code folder},
+     * and makes its temporary folder there.
+     */
+    static Child antiphon(Path folder, Map<String, String> environment, String... args) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "sh",
+                "-c",
+                "exec \"$@\" 3>&2 2>/dev/null",
+                "sh",
+                System.getProperty("java.home") + "/bin/java",
+                "@" + Fixtures.root().resolve("cli/jvm.options"),
+                "-Dantiphon.stderr-descriptor=3",
+                "-Djava.io.tmpdir=" + Files.createTempDirectory(folder, RunFolder.PREFIX),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(List.of(args));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(environment);
+        return new Child(builder, folder);
+    }
+
+    /** Waits until {@code serve} or {@code run} is ready, and returns the address that it printed. */
+    String awaitAddress() throws IOException, InterruptedException {
+        for (long start = System.nanoTime(); !Files.readString(out).endsWith("\n"); Thread.sleep(50)) {
+            assertThat(process.isAlive() && System.nanoTime() - start < PATIENCE.toNanos())
+                    .as("ready or still starting, after saying: %s", Files.readString(err))
+                    .isTrue();
+        }
+        return Files.readString(out).strip().replaceFirst(".* is listening on ", "");
+    }
+
+    Result finish() throws IOException, InterruptedException {
+        return finish("");
+    }
+
+    Result finish(String input) throws IOException, InterruptedException {
+        try (Child _ = this) {
+            try (var stdin = process.getOutputStream()) {
+                stdin.write(input.getBytes(UTF_8));
+            }
+            assertThat(process.waitFor(PATIENCE)).as("the process ends").isTrue();
+            return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
+        }
+    }
+
+    /** By SIGTERM. The JVM treats Ctrl-C alike, but a test run in the background inherits that signal as ignored. */
+    Result stop() throws IOException, InterruptedException {
+        process.toHandle().destroy();
+        return finish();
+    }
+
+    @Override
+    public void close() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+    }
+}

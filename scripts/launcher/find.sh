@@ -1,0 +1,78 @@
+# Looks for the tools that Antiphon needs, without changing anything.
+
+# What conda-forge supplied comes last, so that it never hides the machine's own programs.
+PATH=$PATH:$cache/conda/maven/bin:$cache/conda/ffmpeg/bin:$cache/conda/python/bin
+
+# Folders that hold JDKs, separated by colons.
+jdk_folders=/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt:/opt/java:/Library/Java/JavaVirtualMachines
+jdk_folders=$jdk_folders:/opt/homebrew/opt:/usr/local/opt:/home/linuxbrew/.linuxbrew/opt
+jdk_folders=$jdk_folders:$HOME/Library/Java/JavaVirtualMachines:$HOME/.jdks:$HOME/.sdkman/candidates/java
+jdk_folders=$jdk_folders:$HOME/.asdf/installs/java:$HOME/.local/share/mise/installs/java
+jdk_folders=${ANTIPHON_JDK_FOLDERS:-$jdk_folders}:$cache/jdks:$cache/conda
+
+jdk_candidates() {
+    local java folder folders
+    echo "${JAVA_HOME:-}"
+    type -a -p java | while IFS= read -r java; do
+        java=$(resolve_links "$java")
+        echo "${java%/bin/java}"
+    done
+    IFS=: read -r -a folders <<<"$jdk_folders"
+    for folder in "${folders[@]}"; do
+        printf '%s\n' "$folder"/*
+    done
+}
+
+# Sets JAVA_HOME. It reads each JDK's release file, which is far quicker than starting it.
+find_jdk() {
+    local candidate home
+    while IFS= read -r candidate; do
+        for home in "$candidate"{,/Contents/Home,/libexec/openjdk.jdk/Contents/Home,/libexec,/lib/jvm}; do
+            if [ -x "$home/bin/javac" ] && grep -qs '^JAVA_VERSION="25[."]' "$home/release"; then
+                export JAVA_HOME=$home
+                return 0
+            fi
+        done
+    done <<<"$(jdk_candidates)"
+    return 1
+}
+
+# Sets python to one that can make a virtual environment for the pinned test packages.
+find_python() {
+    for python in python3 python3.13 python3.12 python3.11 "$cache/conda/python/bin/python3"; do
+        if "$python" -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            return 0
+        fi
+    done
+    return 1
+}
+
+is_present() {
+    case $1 in
+        jdk) find_jdk ;;
+        maven) have mvn ;;
+        python) find_python ;;
+        *) have "$1" ;;
+    esac
+}
+
+title_of() {
+    case $1 in
+        jdk) echo "JDK 25" ;;
+        maven) echo Maven ;;
+        python) echo "Python 3.11 or later" ;;
+        ffmpeg) echo FFmpeg ;;
+        *) echo "$1" ;;
+    esac
+}
+
+# Prints the first of these programs that exists, or nothing.
+first_program() {
+    local program
+    for program in "$@"; do
+        if have "$program"; then
+            echo "$program"
+            return
+        fi
+    done
+}

@@ -1,0 +1,66 @@
+# ./antiphon test: sets up its own tools, then runs the linters and the tests.
+
+# Sets venv to an environment with the pinned packages. It is made once for each version of the list.
+prepare_python() {
+    local requirements=$root/scripts/requirements-test.txt
+    venv=$cache/test-venv-$(cksum <"$requirements" | cut -d ' ' -f 1)
+    if [ -f "$venv/complete" ] && [ -x "$venv/bin/python" ]; then
+        return
+    fi
+    require python
+    find_python
+    say "Installing the tests' Python packages in $venv..."
+    "$python" -m venv --clear "$venv" >&2 || fail "cannot make a Python environment in $venv"
+    "$venv/bin/python" -m pip install --quiet --requirement "$requirements" >&2 ||
+        fail "cannot install $requirements; check the network and the disk"
+    touch "$venv/complete"
+}
+
+export_test_settings() {
+    local library
+    export ANTIPHON_TEST_PYTHON=$venv/bin/python HF_HUB_DISABLE_TELEMETRY=1
+    for library in "$venv"/lib/python*/site-packages/nvidia/*/lib/libnvrtc.so*; do
+        if [ -f "$library" ] && [ -z "${ANTIPHON_CUDA_LIBS:-}" ]; then
+            export ANTIPHON_CUDA_LIBS=${library%/*}
+        fi
+    done
+}
+
+lint_scripts() {
+    "$venv/bin/shellcheck" --external-sources --check-sourced antiphon .ci/run
+    "$venv/bin/ruff" check --quiet scripts
+    "$venv/bin/ruff" format --quiet --check scripts
+    if [ -n "$(find scripts -name '*.py')" ]; then
+        "$venv/bin/mypy" --strict --ignore-missing-imports scripts
+    fi
+}
+
+run_tests() {
+    local classes module=${1:-} usage="Usage: antiphon test [MODULE]"
+    case $module in
+        -h | --help)
+            echo "$usage"
+            echo "Runs the linters and all tests, or those of one module, such as lib/audio or gateway."
+            return
+            ;;
+    esac
+    [ $# -le 1 ] || fail "too many arguments. $usage" 2
+    cd "$root" || exit
+    module=${module%/}
+    [ -z "$module" ] || [ -f "$module/pom.xml" ] || [ ! -f "lib/$module/pom.xml" ] || module=lib/$module
+    [ -z "$module" ] || [ -f "$module/pom.xml" ] || fail "there is no module named $module" 2
+
+    require "jdk maven espeak-ng ffmpeg"
+    prepare_python
+    export_test_settings
+    lint_scripts
+    # Error Prone sees only what is compiled, hence the clean.
+    if [ -z "$module" ]; then
+        maven -P lint clean verify
+    else
+        # The modules that it needs are built too; naming its own test classes keeps theirs from running.
+        [ -d "$module/src/test/java" ] || fail "$module has no tests" 2
+        classes=$(cd "$module/src/test/java" && find . -name '*Test.java' | cut -c 3- | tr '\n' ,)
+        maven -P lint -pl "$module" -am clean verify "-Dtest=${classes%,}"
+    fi
+}
