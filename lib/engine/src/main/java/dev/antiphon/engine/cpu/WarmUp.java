@@ -28,6 +28,14 @@ final class WarmUp {
 
     private static final int[] TILE_ROWS = {1, 4, 13};
 
+    /** Code compiled before one of these is loaded assumes that it does not exist, and is thrown away when it is. */
+    private static final List<String> SEGMENT_CLASSES = List.of(
+            "ConfinedSession",
+            "ImplicitSession",
+            "MappedMemorySegmentImpl",
+            "HeapMemorySegmentImpl$OfByte",
+            "HeapMemorySegmentImpl$OfFloat");
+
     private static boolean started;
     private static volatile boolean compiled;
 
@@ -50,6 +58,7 @@ final class WarmUp {
     }
 
     private static void run() {
+        SEGMENT_CLASSES.forEach(WarmUp::load);
         try (var memory = new Allocations()) {
             List<Runnable> cold = kernels(memory);
             long began = System.nanoTime();
@@ -64,6 +73,14 @@ final class WarmUp {
             if (!compiled) {
                 log.warn("{} CPU kernels were not compiled to vector instructions, and will be slow", cold.size());
             }
+        }
+    }
+
+    private static void load(String segmentClass) {
+        try {
+            Class.forName("jdk.internal.foreign." + segmentClass);
+        } catch (ClassNotFoundException e) {
+            log.debug("This JDK has no {}", segmentClass);
         }
     }
 
