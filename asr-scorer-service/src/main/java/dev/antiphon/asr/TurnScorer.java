@@ -98,10 +98,10 @@ final class TurnScorer {
                 .setAddedSpeech(alignment.addedSpeech());
     }
 
-    /** Whisper's normaliser splits a word at a curly apostrophe, and makes a word of a closing ellipsis. */
+    /** Whisper's normaliser splits a word at a curly apostrophe, and makes a word of an ellipsis. */
     private static List<String> words(Normaliser normaliser, String text) {
         return normaliser.words(text.replace('’', '\'')).stream()
-                .filter(word -> !word.equals("."))
+                .filter(word -> !word.replace(".", "").isEmpty())
                 .toList();
     }
 }

@@ -109,7 +109,7 @@ class WhisperTest {
                 transcription.finish().text());
         System.out.println("The same, joined: " + score.errors());
         assertThat(score.errors().deletions()).isLessThanOrEqualTo(5);
-        assertThat(score.wer()).isLessThanOrEqualTo(0.1);
+        assertThat(score.wer()).isLessThanOrEqualTo(0.085);
     }
 
     @ParameterizedTest
