@@ -64,7 +64,7 @@ class AsrScorerApplicationTest {
     }
 
     @Test
-    void transcribesWhileAScoreIsComputedAndBothAreRight() throws Exception {
+    void theRecogniserAndTheScorerHearEveryWordOfClearSpeech() throws Exception {
         speak("whole", clip.text().replace(".", "…"));
         Transcript transcript = transcribe("", Pcm16.toBytes(clip.samples()));
         assertThat(transcript.getLanguage()).isEqualTo("en");

@@ -89,23 +89,24 @@ public final class PartitionLedger<C> {
      * parts of a reported one either, which that reader would take for a broken turn.
      */
     public long committableOffset() {
-        int settled = 0;
-        int seen = 0;
-        long reach = -1;
+        long offset = startOfUnfinishedRun();
+        uncommitted.removeIf(turn -> turn.firstOffset < offset);
+        return offset;
+    }
+
+    /** A run is some turns whose offsets overlap, so a reader must take all of them or none. */
+    private long startOfUnfinishedRun() {
+        long start = 0;
+        long end = -1;
         for (PendingTurn<C> turn : uncommitted) {
-            if (turn.firstOffset > reach) {
-                settled = seen;
+            if (turn.firstOffset > end) {
+                start = turn.firstOffset;
             }
             if (!turn.reported) {
-                for (int i = 0; i < settled; i++) {
-                    uncommitted.remove();
-                }
-                return uncommitted.element().firstOffset;
+                return start;
             }
-            reach = Math.max(reach, turn.lastOffset);
-            seen++;
+            end = Math.max(end, turn.lastOffset);
         }
-        uncommitted.clear();
         return nextOffset;
     }
 

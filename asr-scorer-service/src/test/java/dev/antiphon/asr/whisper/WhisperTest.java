@@ -28,6 +28,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
@@ -144,6 +146,31 @@ class WhisperTest {
                         POOL.call(Urgency.NORMAL, () -> polls.incrementAndGet() > 30, () -> LISTENER.hear(samples, "")))
                 .isInstanceOf(CancellationException.class);
         score.add(Clip.clear().text(), hear(LISTENER, samples, "en").text());
+        assertThat(score.wer()).isZero();
+    }
+
+    @Test
+    void liveSpeechOvertakesAScoreInMidWindowAndHarmsNeither() throws Exception {
+        Clip other = Clip.all().getFirst();
+        Listener scorer = WHISPER.newListener();
+        List<String> transcripts = new CopyOnWriteArrayList<>();
+        CountDownLatch scoring = new CountDownLatch(1);
+        float[] live = Clip.clear().samples();
+        float[] scored = other.samples();
+        try (ComputePool oneThread = new ComputePool(1)) {
+            Thread background = Thread.startVirtualThread(() -> oneThread.run(Urgency.BACKGROUND, () -> false, () -> {
+                scoring.countDown();
+                transcripts.add(scorer.hear(scored, "en").text());
+            }));
+            scoring.await();
+            oneThread.run(
+                    Urgency.FIRST_AUDIO,
+                    () -> false,
+                    () -> transcripts.add(LISTENER.hear(live, "en").text()));
+            background.join();
+        }
+        score.add(Clip.clear().text(), transcripts.get(0));
+        score.add(other.text(), transcripts.get(1));
         assertThat(score.wer()).isZero();
     }
 
