@@ -9,6 +9,7 @@ import math
 import sys
 import wave
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -42,7 +43,7 @@ def read(path: Path) -> NDArray[np.float32]:
 
 def main() -> None:
     torch.set_num_threads(1)
-    processor = transformers.WhisperProcessor.from_pretrained(MODEL)
+    processor: Any = transformers.WhisperProcessor.from_pretrained(MODEL)
     model = transformers.WhisperForConditionalGeneration.from_pretrained(MODEL)
     clips = {}
     for path in sorted(Path(sys.argv[1], "speech").glob("*.wav")):
