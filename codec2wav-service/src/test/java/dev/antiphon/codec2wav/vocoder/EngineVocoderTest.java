@@ -1,7 +1,7 @@
 package dev.antiphon.codec2wav.vocoder;
 
+import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.antiphon.engine.Device;
@@ -64,8 +64,7 @@ class EngineVocoderTest {
     void splitAndChunkedPiperEqualsTheWholeGraph() throws Exception {
         PiperTts.Speech whole = PiperTts.speech(voice, "The ferry leaves at noon, if the fog lifts.");
 
-        assertThat(decode(engine, layers, latents(whole.ids()), 4, 8, 16, 32))
-                .containsExactly(whole.samples(), within(1e-4f));
+        assertThat(largestDifference(decode(engine, layers, latents(whole.ids()), 4, 8, 16, 32), whole.samples())).isLessThan(1e-4);
     }
 
     @Test
@@ -76,8 +75,8 @@ class EngineVocoderTest {
             float[] whole = reference.decode(phrase, new Range(0, 37));
 
             assertThat(whole).hasSize(37 * 256);
-            assertThat(decode(engine, layers, phrase, 10)).containsExactly(whole, within(1e-4f));
-            assertThat(decode(reference, layers, phrase, 10)).containsExactly(whole, within(1e-4f));
+            assertThat(largestDifference(decode(engine, layers, phrase, 10), whole)).isLessThan(1e-4);
+            assertThat(largestDifference(decode(reference, layers, phrase, 10), whole)).isLessThan(1e-4);
         }
     }
 
@@ -93,7 +92,7 @@ class EngineVocoderTest {
                 float[] whole = reference.decode(phrase, new Range(0, count));
 
                 for (int chunk : new int[] {1, 5, Vocoder.MOST_FRAMES}) {
-                    assertThat(decode(fast, HifiGan.of(tiny), phrase, chunk)).containsExactly(whole, within(1e-5f));
+                    assertThat(largestDifference(decode(fast, HifiGan.of(tiny), phrase, chunk), whole)).isLessThan(1e-5);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.antiphon.talker.piper;
 
+import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -57,8 +58,7 @@ class SpeechTest {
         config.withObjectProperty("inference").put("noise_scale", 0).put("noise_w", 0);
 
         try (Voice noiseless = new Voice(new PiperVoice(files.name(), "", files.graph(), config), pool)) {
-            assertThat(samples(speak(noiseless, SENTENCE, 1, 0).getFirst()))
-                    .containsExactly(PiperTts.speech(files.graph(), SENTENCE).samples(), within(1e-4f));
+            assertThat(largestDifference(samples(speak(noiseless, SENTENCE, 1, 0).getFirst()), PiperTts.speech(files.graph(), SENTENCE).samples())).isLessThan(1e-4);
         }
     }
 

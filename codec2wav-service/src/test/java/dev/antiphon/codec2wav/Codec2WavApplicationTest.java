@@ -1,0 +1,170 @@
+package dev.antiphon.codec2wav;
+
+import static dev.antiphon.testing.Waveforms.largestDifference;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import dev.antiphon.audio.Pcm16;
+import dev.antiphon.codec2wav.Codec2WavApplication.LoadedVoice;
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.cpu.CpuDevice;
+import dev.antiphon.stage.Compute;
+import dev.antiphon.stage.RunningService;
+import dev.antiphon.stage.Service;
+import dev.antiphon.v1.AudioChunk;
+import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.Credit;
+import dev.antiphon.v1.DecodeEvent;
+import dev.antiphon.v1.DecodeOpen;
+import dev.antiphon.v1.DecodeRequest;
+import dev.antiphon.v1.FrameBatch;
+import dev.antiphon.v1.Latents;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.stub.BlockingClientCall;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** codec2wav over real gRPC. */
+@Timeout(120)
+class Codec2WavApplicationTest {
+    private static Compute compute;
+    private static Replica replica;
+    private static String codec;
+
+    @BeforeAll
+    static void start() {
+        compute = new Compute(new ComputePool(2), new CpuDevice());
+        replica = new Replica("engine");
+        codec = replica.service.bean(LoadedVoice.class).codec().name();
+    }
+
+    @AfterAll
+    static void stop() {
+        replica.close();
+        compute.close();
+    }
+
+    @Test
+    void chunksStartTinyAndGrowAcrossPhrases() throws Exception {
+        assertThat(replica.decode(codec, phrase(20), phrase(0), phrase(70)))
+                .map(AudioChunk::getFramesDone)
+                .containsExactly(4, 12, 20, 52, 84, 90);
+    }
+
+    @Test
+    void aPauseIsWholeSamplesAndLeavesTheNextPhraseUnchanged() throws Exception {
+        float[] alone = samples(replica.decode(codec, phrase(9)));
+        float[] twice = samples(replica.decode(codec, phrase(9).setPauseMs(150), phrase(9)));
+
+        assertThat(alone).hasSize(9 * 256);
+        assertThat(Arrays.copyOfRange(twice, alone.length, twice.length - alone.length)).isEqualTo(new float[3307]);
+        assertThat(largestDifference(Arrays.copyOfRange(twice, alone.length + 3307, twice.length), alone))
+                .isLessThan(1e-4);
+    }
+
+    @Test
+    void theReferenceRuntimeGivesTheSameAudio() throws Exception {
+        try (Replica reference = new Replica("onnx")) {
+            float[] expected = samples(reference.decode(codec, phrase(37)));
+
+            assertThat(largestDifference(expected, new float[37 * 256])).isGreaterThan(0.01);
+            assertThat(largestDifference(samples(replica.decode(codec, phrase(37))), expected)).isLessThan(1e-4);
+        }
+    }
+
+    @Test
+    void creditPacesTheStreamUntilTheClientClosesItsSide() throws Exception {
+        var call = replica.open(DecodeOpen.newBuilder().setCodec(codec).setCredit(Credit.newBuilder().setLimitMs(1)), phrase(12));
+        while (!call.read().hasAudio()) {
+            Thread.yield();
+        }
+        for (int beat = 0; beat < 3; beat++) {
+            assertThat(call.read().hasHeartbeat()).isTrue();
+        }
+
+        assertThat(rest(call)).map(AudioChunk::getFramesDone).containsExactly(12);
+    }
+
+    @Test
+    void framesThatItCannotDecodeAreRefusedWithTheReason() {
+        FrameBatch.Builder spoken = phrase(1);
+        spoken.getLatentsBuilder().setSpeaker(ByteString.copyFrom(new byte[8]));
+
+        assertThatThrownBy(() -> replica.decode("piper/other")).hasMessageStartingWith("FAILED_PRECONDITION");
+        assertThatThrownBy(() -> replica.decode(codec, phrase(2).setFrameCount(3)))
+                .hasMessage("INVALID_ARGUMENT: 3 frames of 192 channels are 576 values, but the batch has 384");
+        assertThatThrownBy(() -> replica.decode(codec, spoken)).hasMessageContaining("must have 0 values, but has 2");
+        assertThatThrownBy(() -> replica.decode(codec, phrase(1).setPauseMs(-1))).hasMessageContaining("a pause may");
+    }
+
+    private static FrameBatch.Builder phrase(int frames) {
+        Random random = new Random(1);
+        ByteBuffer values = ByteBuffer.allocate(frames * 192 * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        while (values.hasRemaining()) {
+            values.putFloat((float) random.nextGaussian() * 2);
+        }
+        return FrameBatch.newBuilder()
+                .setCodec(codec)
+                .setFrameCount(frames)
+                .setLatents(Latents.newBuilder().setChannels(192).setValues(ByteString.copyFrom(values.array())));
+    }
+
+    private static List<AudioChunk> rest(BlockingClientCall<DecodeRequest, DecodeEvent> call) throws Exception {
+        call.halfClose();
+        List<AudioChunk> chunks = new ArrayList<>();
+        for (DecodeEvent event = call.read(); event != null; event = call.read()) {
+            if (event.hasAudio()) {
+                chunks.add(event.getAudio());
+            }
+        }
+        return chunks;
+    }
+
+    private static float[] samples(List<AudioChunk> chunks) {
+        return Pcm16.toFloats(ByteString.copyFrom(chunks.stream().map(AudioChunk::getPcm).toList()).toByteArray());
+    }
+
+    private static final class Replica implements AutoCloseable {
+        final RunningService service;
+        final ManagedChannel channel;
+
+        Replica(String runtime) {
+            Map<String, String> settings = Map.of("antiphon.codec2wav.port", "0", "antiphon.codec2wav.runtime", runtime);
+            service = Service.CODEC2WAV.start(Codec2WavApplication.class, settings, compute);
+            channel = Grpc.newChannelBuilderForAddress("127.0.0.1", service.port(), InsecureChannelCredentials.create())
+                    .build();
+        }
+
+        BlockingClientCall<DecodeRequest, DecodeEvent> open(DecodeOpen.Builder open, FrameBatch.Builder... batches)
+                throws Exception {
+            var call = Codec2WavGrpc.newBlockingV2Stub(channel).decode();
+            call.write(DecodeRequest.newBuilder().setOpen(open).build());
+            for (FrameBatch.Builder batch : batches) {
+                call.write(DecodeRequest.newBuilder().setFrames(batch).build());
+            }
+            return call;
+        }
+
+        List<AudioChunk> decode(String name, FrameBatch.Builder... batches) throws Exception {
+            return rest(open(DecodeOpen.newBuilder().setCodec(name), batches));
+        }
+
+        @Override
+        public void close() {
+            channel.shutdownNow();
+            service.close();
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.antiphon.talker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.cpu.CpuDevice;
+import dev.antiphon.stage.Compute;
+import dev.antiphon.stage.RunningService;
+import dev.antiphon.stage.Service;
+import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.kafka.HandoffWriter;
+import dev.antiphon.stage.kafka.Handoffs;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.v1.Attempt;
+import dev.antiphon.v1.Credit;
+import dev.antiphon.v1.FrameBatch;
+import dev.antiphon.v1.SpeakAccepted;
+import dev.antiphon.v1.SpeakEvent;
+import dev.antiphon.v1.SpeakOpen;
+import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.TalkerGrpc;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.stub.BlockingClientCall;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
+
+/** The talker over real gRPC and a real broker, with room for one turn. */
+@Timeout(120)
+class TalkerApplicationTest {
+    private static final EmbeddedKafkaKraftBroker BROKER = new EmbeddedKafkaKraftBroker(1, 1);
+    private static Compute compute;
+    private static RunningService talker;
+    private static ManagedChannel channel;
+
+    @BeforeAll
+    static void start() throws InterruptedException {
+        BROKER.afterPropertiesSet();
+        compute = new Compute(new ComputePool(1), new CpuDevice());
+        Map<String, String> settings = Map.of(
+                "antiphon.talker.port", "0",
+                "antiphon.talker.max-turns", "1",
+                "antiphon.kafka.address", BROKER.getBrokersAsString());
+        talker = Service.TALKER.start(TalkerApplication.class, settings, compute);
+        channel = Grpc.newChannelBuilderForAddress("127.0.0.1", talker.port(), InsecureChannelCredentials.create())
+                .build();
+        assertThat(talker.bean(Kafka.class).awaitReady(Duration.ofSeconds(90))).isTrue();
+    }
+
+    @AfterAll
+    static void stop() {
+        channel.shutdownNow();
+        talker.close();
+        compute.close();
+        BROKER.destroy();
+    }
+
+    @Test
+    void speaksWhileTextArrivesAndOwesNothingAtTheEnd() throws Exception {
+        try (Turn turn = new Turn(SpeakOpen.newBuilder())) {
+            turn.text.append("Done 👍. See");
+            FrameBatch first = turn.next().getFrames();
+            turn.text.append(" you at the harbour");
+            turn.text.end().get();
+            FrameBatch second = turn.next().getFrames();
+
+            assertThat(turn.next()).isNull();
+            assertThat(turn.accepted.getLanguage()).isEqualTo("en");
+            assertThat(first.getCodec()).isEqualTo(turn.accepted.getCodec());
+            assertThat(first.getLatents().getValues().size()).isEqualTo(first.getFrameCount() * 192 * Float.BYTES);
+            assertThat(first.getPauseMs()).isPositive();
+            assertThat(first.getSpan().getEnd()).isEqualTo(second.getSpan().getStart()).isEqualTo(8);
+            assertThat(second.getSpan().getEnd()).isEqualTo(30);
+            assertThat(second.getWordsList()).map(word -> word.getSpan().getStart()).containsExactly(8, 12, 16, 19, 23);
+            assertThat(second.getPauseMs()).isZero();
+        }
+    }
+
+    @Test
+    void textWithNothingToSayCompletesWithItsSpan() throws Exception {
+        try (Turn turn = new Turn(SpeakOpen.newBuilder())) {
+            turn.text.append("…");
+            turn.text.end().get();
+            FrameBatch batch = turn.next().getFrames();
+
+            assertThat(batch.getFrameCount()).isZero();
+            assertThat(batch.getSpan().getEnd()).isEqualTo(1);
+            assertThat(turn.next()).isNull();
+        }
+    }
+
+    @Test
+    void outOfCreditItSendsOnlyHeartbeats() throws Exception {
+        try (Turn turn = new Turn(SpeakOpen.newBuilder().setCredit(Credit.newBuilder().setLimitMs(1)))) {
+            turn.text.append("One. Two.");
+            turn.text.end().get();
+            turn.next();
+            for (int beat = 0; beat < 3; beat++) {
+                assertThat(turn.call.read().hasHeartbeat()).isTrue();
+            }
+
+            turn.call.write(SpeakRequest.newBuilder().setCredit(Credit.getDefaultInstance()).build());
+
+            assertThat(turn.next().getFrames().getSpan().getEnd()).isEqualTo(9);
+        }
+    }
+
+    @Test
+    void whenFullItRefusesUntilATurnIsCancelled() throws Exception {
+        try (Turn first = new Turn(SpeakOpen.newBuilder())) {
+            first.text.append("Go. " + "This is never finished. ".repeat(200) + "Your code is");
+            first.next();
+
+            assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder())).hasMessageContaining("RESOURCE_EXHAUSTED");
+        }
+        try (Turn second = new Turn(SpeakOpen.newBuilder())) {
+            second.text.append("Good night.");
+            second.text.end().get();
+
+            assertThat(second.next().getFrames().getWordsCount()).isEqualTo(2);
+            assertThat(second.next()).isNull();
+        }
+    }
+
+    @Test
+    void anImpossibleSpeedIsRefused() {
+        assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setSpeed(Float.NaN)))
+                .hasMessage("INVALID_ARGUMENT: speed must be from 0.25 to 4, but is NaN");
+    }
+
+    private static final class Turn implements AutoCloseable {
+        final BlockingClientCall<SpeakRequest, SpeakEvent> call =
+                TalkerGrpc.newBlockingV2Stub(channel).speak();
+        final SpeakAccepted accepted;
+        final HandoffWriter text;
+
+        Turn(SpeakOpen.Builder open) throws Exception {
+            Attempt attempt = Attempt.newBuilder().setTurnId("turn").setAttemptId(UUID.randomUUID().toString()).build();
+            call.write(SpeakRequest.newBuilder().setOpen(open.setAttempt(attempt)).build());
+            accepted = next().getAccepted();
+            text = talker.bean(Handoffs.class).open(attempt, accepted.getLane());
+        }
+
+        /** Null at the stream's end. */
+        SpeakEvent next() throws Exception {
+            SpeakEvent event = call.read();
+            return event != null && event.hasHeartbeat() ? next() : event;
+        }
+
+        /** Returns once the talker has let the turn go. */
+        @Override
+        public void close() {
+            text.close();
+            call.cancel("the test is done with it", null);
+            while (talker.bean(Calls.class).counters().get("calls_active") > 0) {
+                Thread.yield();
+            }
+        }
+    }
+}
