@@ -69,7 +69,8 @@ class Codec2WavApplicationTest {
         float[] twice = samples(replica.decode(codec, phrase(9).setPauseMs(150), phrase(9)));
 
         assertThat(alone).hasSize(9 * 256);
-        assertThat(Arrays.copyOfRange(twice, alone.length, twice.length - alone.length)).isEqualTo(new float[3307]);
+        assertThat(Arrays.copyOfRange(twice, alone.length, twice.length - alone.length))
+                .isEqualTo(new float[3307]);
         assertThat(largestDifference(Arrays.copyOfRange(twice, alone.length + 3307, twice.length), alone))
                 .isLessThan(1e-4);
     }
@@ -80,13 +81,18 @@ class Codec2WavApplicationTest {
             float[] expected = samples(reference.decode(codec, phrase(37)));
 
             assertThat(largestDifference(expected, new float[37 * 256])).isGreaterThan(0.01);
-            assertThat(largestDifference(samples(replica.decode(codec, phrase(37))), expected)).isLessThan(1e-4);
+            assertThat(largestDifference(samples(replica.decode(codec, phrase(37))), expected))
+                    .isLessThan(1e-4);
         }
     }
 
     @Test
     void creditPacesTheStreamUntilTheClientClosesItsSide() throws Exception {
-        var call = replica.open(DecodeOpen.newBuilder().setCodec(codec).setCredit(Credit.newBuilder().setLimitMs(1)), phrase(12));
+        var call = replica.open(
+                DecodeOpen.newBuilder()
+                        .setCodec(codec)
+                        .setCredit(Credit.newBuilder().setLimitMs(1)),
+                phrase(12));
         while (!call.read().hasAudio()) {
             Thread.yield();
         }
@@ -106,7 +112,8 @@ class Codec2WavApplicationTest {
         assertThatThrownBy(() -> replica.decode(codec, phrase(2).setFrameCount(3)))
                 .hasMessage("INVALID_ARGUMENT: 3 frames of 192 channels are 576 values, but the batch has 384");
         assertThatThrownBy(() -> replica.decode(codec, spoken)).hasMessageContaining("must have 0 values, but has 2");
-        assertThatThrownBy(() -> replica.decode(codec, phrase(1).setPauseMs(-1))).hasMessageContaining("a pause may");
+        assertThatThrownBy(() -> replica.decode(codec, phrase(1).setPauseMs(-1)))
+                .hasMessageContaining("a pause may");
     }
 
     private static FrameBatch.Builder phrase(int frames) {
@@ -133,7 +140,9 @@ class Codec2WavApplicationTest {
     }
 
     private static float[] samples(List<AudioChunk> chunks) {
-        return Pcm16.toFloats(ByteString.copyFrom(chunks.stream().map(AudioChunk::getPcm).toList()).toByteArray());
+        return Pcm16.toFloats(
+                ByteString.copyFrom(chunks.stream().map(AudioChunk::getPcm).toList())
+                        .toByteArray());
     }
 
     private static final class Replica implements AutoCloseable {
@@ -141,7 +150,8 @@ class Codec2WavApplicationTest {
         final ManagedChannel channel;
 
         Replica(String runtime) {
-            Map<String, String> settings = Map.of("antiphon.codec2wav.port", "0", "antiphon.codec2wav.runtime", runtime);
+            Map<String, String> settings =
+                    Map.of("antiphon.codec2wav.port", "0", "antiphon.codec2wav.runtime", runtime);
             service = Service.CODEC2WAV.start(Codec2WavApplication.class, settings, compute);
             channel = Grpc.newChannelBuilderForAddress("127.0.0.1", service.port(), InsecureChannelCredentials.create())
                     .build();

@@ -77,9 +77,13 @@ class TalkerApplicationTest {
             assertThat(first.getCodec()).isEqualTo(turn.accepted.getCodec());
             assertThat(first.getLatents().getValues().size()).isEqualTo(first.getFrameCount() * 192 * Float.BYTES);
             assertThat(first.getPauseMs()).isPositive();
-            assertThat(first.getSpan().getEnd()).isEqualTo(second.getSpan().getStart()).isEqualTo(8);
+            assertThat(first.getSpan().getEnd())
+                    .isEqualTo(second.getSpan().getStart())
+                    .isEqualTo(8);
             assertThat(second.getSpan().getEnd()).isEqualTo(30);
-            assertThat(second.getWordsList()).map(word -> word.getSpan().getStart()).containsExactly(8, 12, 16, 19, 23);
+            assertThat(second.getWordsList())
+                    .map(word -> word.getSpan().getStart())
+                    .containsExactly(8, 12, 16, 19, 23);
             assertThat(second.getPauseMs()).isZero();
         }
     }
@@ -99,7 +103,8 @@ class TalkerApplicationTest {
 
     @Test
     void outOfCreditItSendsOnlyHeartbeats() throws Exception {
-        try (Turn turn = new Turn(SpeakOpen.newBuilder().setCredit(Credit.newBuilder().setLimitMs(1)))) {
+        try (Turn turn =
+                new Turn(SpeakOpen.newBuilder().setCredit(Credit.newBuilder().setLimitMs(1)))) {
             turn.text.append("One. Two.");
             turn.text.end().get();
             turn.next();
@@ -107,7 +112,9 @@ class TalkerApplicationTest {
                 assertThat(turn.call.read().hasHeartbeat()).isTrue();
             }
 
-            turn.call.write(SpeakRequest.newBuilder().setCredit(Credit.getDefaultInstance()).build());
+            turn.call.write(SpeakRequest.newBuilder()
+                    .setCredit(Credit.getDefaultInstance())
+                    .build());
 
             assertThat(turn.next().getFrames().getSpan().getEnd()).isEqualTo(9);
         }
@@ -143,8 +150,12 @@ class TalkerApplicationTest {
         final HandoffWriter text;
 
         Turn(SpeakOpen.Builder open) throws Exception {
-            Attempt attempt = Attempt.newBuilder().setTurnId("turn").setAttemptId(UUID.randomUUID().toString()).build();
-            call.write(SpeakRequest.newBuilder().setOpen(open.setAttempt(attempt)).build());
+            Attempt attempt = Attempt.newBuilder()
+                    .setTurnId("turn")
+                    .setAttemptId(UUID.randomUUID().toString())
+                    .build();
+            call.write(
+                    SpeakRequest.newBuilder().setOpen(open.setAttempt(attempt)).build());
             accepted = next().getAccepted();
             text = talker.bean(Handoffs.class).open(attempt, accepted.getLane());
         }

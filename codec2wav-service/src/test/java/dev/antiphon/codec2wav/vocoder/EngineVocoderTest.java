@@ -64,7 +64,8 @@ class EngineVocoderTest {
     void splitAndChunkedPiperEqualsTheWholeGraph() throws Exception {
         PiperTts.Speech whole = PiperTts.speech(voice, "The ferry leaves at noon, if the fog lifts.");
 
-        assertThat(largestDifference(decode(engine, layers, latents(whole.ids()), 4, 8, 16, 32), whole.samples())).isLessThan(1e-4);
+        assertThat(largestDifference(decode(engine, layers, latents(whole.ids()), 4, 8, 16, 32), whole.samples()))
+                .isLessThan(1e-4);
     }
 
     @Test
@@ -75,8 +76,10 @@ class EngineVocoderTest {
             float[] whole = reference.decode(phrase, new Range(0, 37));
 
             assertThat(whole).hasSize(37 * 256);
-            assertThat(largestDifference(decode(engine, layers, phrase, 10), whole)).isLessThan(1e-4);
-            assertThat(largestDifference(decode(reference, layers, phrase, 10), whole)).isLessThan(1e-4);
+            assertThat(largestDifference(decode(engine, layers, phrase, 10), whole))
+                    .isLessThan(1e-4);
+            assertThat(largestDifference(decode(reference, layers, phrase, 10), whole))
+                    .isLessThan(1e-4);
         }
     }
 
@@ -92,7 +95,8 @@ class EngineVocoderTest {
                 float[] whole = reference.decode(phrase, new Range(0, count));
 
                 for (int chunk : new int[] {1, 5, Vocoder.MOST_FRAMES}) {
-                    assertThat(largestDifference(decode(fast, HifiGan.of(tiny), phrase, chunk), whole)).isLessThan(1e-5);
+                    assertThat(largestDifference(decode(fast, HifiGan.of(tiny), phrase, chunk), whole))
+                            .isLessThan(1e-5);
                 }
             }
         }

@@ -58,7 +58,10 @@ class SpeechTest {
         config.withObjectProperty("inference").put("noise_scale", 0).put("noise_w", 0);
 
         try (Voice noiseless = new Voice(new PiperVoice(files.name(), "", files.graph(), config), pool)) {
-            assertThat(largestDifference(samples(speak(noiseless, SENTENCE, 1, 0).getFirst()), PiperTts.speech(files.graph(), SENTENCE).samples())).isLessThan(1e-4);
+            assertThat(largestDifference(
+                            samples(speak(noiseless, SENTENCE, 1, 0).getFirst()),
+                            PiperTts.speech(files.graph(), SENTENCE).samples()))
+                    .isLessThan(1e-4);
         }
     }
 
