@@ -47,11 +47,36 @@ find_python() {
     return 1
 }
 
+# The tests' packages need Node 20.19. An older one on the PATH gives way to conda-forge's.
+find_node() {
+    local path recent='const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)'
+    for path in "$PATH" "$cache/conda/node/bin:$PATH"; do
+        if PATH=$path node -e "$recent" 2>/dev/null && PATH=$path have npm; then
+            PATH=$path
+            return 0
+        fi
+    done
+    return 1
+}
+
+# Sets chromium to the browser that drives the talk page in tests. Chrome will do.
+find_chromium() {
+    for chromium in "${ANTIPHON_TEST_CHROMIUM:-}" chromium chromium-browser google-chrome \
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" /Applications/Chromium.app/Contents/MacOS/Chromium; do
+        if chromium=$(command -v "$chromium"); then
+            return 0
+        fi
+    done
+    return 1
+}
+
 is_present() {
     case $1 in
         jdk) find_jdk ;;
         maven) have mvn ;;
         python) find_python ;;
+        node) find_node ;;
+        chromium) find_chromium ;;
         *) have "$1" ;;
     esac
 }
@@ -61,6 +86,8 @@ title_of() {
         jdk) echo "JDK 25" ;;
         maven) echo Maven ;;
         python) echo "Python 3.11 or later" ;;
+        node) echo "Node.js 20.19 or later" ;;
+        chromium) echo Chromium ;;
         ffmpeg) echo FFmpeg ;;
         *) echo "$1" ;;
     esac

@@ -14,7 +14,13 @@ package_for() {
         apk:python) echo python3 ;;
         conda:python) echo python=3.12 ;;
         dnf:ffmpeg) echo ffmpeg-free ;;
-        conda:espeak-ng | :*) ;;
+        apt-get:chromium) first_known apt-cache show -- chromium chromium-browser ;;
+        brew:chromium) echo google-chrome ;;
+        conda:espeak-ng | conda:chromium | :*) ;;
+        apt-get:node) apt_node_packages ;;
+        brew:node) echo node ;;
+        conda:node) echo nodejs=22 ;;
+        *:node) echo nodejs npm ;;
         *) echo "$2" ;;
     esac
 }
@@ -28,6 +34,13 @@ first_known() {
             return
         fi
     done
+}
+
+# Prints nothing where Node is too old, as on Debian 12 and Ubuntu 24.04.
+apt_node_packages() {
+    if apt-cache show nodejs 2>/dev/null </dev/null | grep -E '^Version: (20\.(19|[2-9][0-9])|2[1-9]|[3-9][0-9])\.' >/dev/null; then
+        echo nodejs npm
+    fi
 }
 
 refresh_command() {

@@ -16,9 +16,29 @@ prepare_python() {
     touch "$venv/complete"
 }
 
+# Links scripts/node_modules to the pinned packages, which are installed once for each version of the lock file.
+prepare_node() {
+    local packages
+    packages=$cache/test-node-$(cksum <"$root/scripts/package-lock.json" | cut -d ' ' -f 1)
+    find_node
+    if [ ! -f "$packages/complete" ]; then
+        say "Installing the tests' Node packages in $packages..."
+        mkdir -p "$packages"
+        cp "$root"/scripts/{package.json,package-lock.json,.npmrc} "$packages"
+        (cd "$packages" && npm ci --include=dev --loglevel=error >&2) ||
+            fail "cannot install $root/scripts/package-lock.json; check the network and the disk"
+        touch "$packages/complete"
+    fi
+    rm -rf "$root/scripts/node_modules"
+    ln -s "$packages/node_modules" "$root/scripts/node_modules"
+}
+
 export_test_settings() {
     local library
     export ANTIPHON_TEST_PYTHON=$venv/bin/python HF_HUB_DISABLE_TELEMETRY=1
+    find_chromium
+    ANTIPHON_TEST_NODE=$(command -v node)
+    export ANTIPHON_TEST_NODE ANTIPHON_TEST_CHROMIUM=$chromium
     for library in "$venv"/lib/python*/site-packages/nvidia/*/lib/libnvrtc.so*; do
         if [ -f "$library" ] && [ -z "${ANTIPHON_CUDA_LIBS:-}" ]; then
             export ANTIPHON_CUDA_LIBS=${library%/*}
@@ -50,8 +70,9 @@ run_tests() {
     [ -z "$module" ] || [ -f "$module/pom.xml" ] || [ ! -f "lib/$module/pom.xml" ] || module=lib/$module
     [ -z "$module" ] || [ -f "$module/pom.xml" ] || fail "there is no module named $module" 2
 
-    require "jdk maven espeak-ng ffmpeg"
+    require "jdk maven espeak-ng ffmpeg node chromium"
     prepare_python
+    prepare_node
     export_test_settings
     lint_scripts
     # Error Prone sees only what is compiled, hence the clean.

@@ -42,9 +42,17 @@ public final class Fixtures {
 
     /** The Python that has the packages of {@code scripts/requirements-test.txt}. */
     public static Path python() {
-        String setting = System.getenv().getOrDefault("ANTIPHON_TEST_PYTHON", "");
-        require(!setting.isEmpty(), "ANTIPHON_TEST_PYTHON is not set; ./antiphon test sets it");
-        return Path.of(setting);
+        return program("ANTIPHON_TEST_PYTHON");
+    }
+
+    /** Node.js. Scripts under {@code scripts/} can import the packages of {@code scripts/package.json}. */
+    public static Path node() {
+        return program("ANTIPHON_TEST_NODE");
+    }
+
+    /** Chromium or Chrome. */
+    public static Path chromium() {
+        return program("ANTIPHON_TEST_CHROMIUM");
     }
 
     /** Skips the test unless {@code present}; under CI, where nothing may be absent, fails it. */
@@ -53,6 +61,12 @@ public final class Fixtures {
             throw new AssertionError(whyNot);
         }
         assumeTrue(present, whyNot);
+    }
+
+    private static Path program(String variable) {
+        String setting = System.getenv().getOrDefault(variable, "");
+        require(!setting.isEmpty(), variable + " is not set; ./antiphon test sets it");
+        return Path.of(setting);
     }
 
     private static Map<String, String> row(String[] header, String line) {
