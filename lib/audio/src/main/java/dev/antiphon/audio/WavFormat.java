@@ -89,8 +89,8 @@ record WavFormat(Encoding encoding, int channels, int sampleRate, int sampleByte
         return switch (encoding) {
             case PCM -> sampleBytes == 1 ? ((data.get(at) & 0xff) - 128) / 128f : signed(data, at);
             case FLOAT -> bounded(sampleBytes == Float.BYTES ? data.getFloat(at) : data.getDouble(at));
-            case A_LAW -> aLaw(data.get(at) ^ 0x55);
-            case MU_LAW -> muLaw(~data.get(at));
+            case A_LAW -> G711.A_LAW.decode(data.get(at));
+            case MU_LAW -> G711.MU_LAW.decode(data.get(at));
         };
     }
 
@@ -106,17 +106,5 @@ record WavFormat(Encoding encoding, int channels, int sampleRate, int sampleByte
     /** One NaN would spread through every filter that follows. */
     private static float bounded(double value) {
         return Double.isFinite(value) ? (float) Math.clamp(value, -1, 1) : 0;
-    }
-
-    private static float aLaw(int code) {
-        int exponent = (code >> 4) & 7;
-        int mantissa = ((code & 15) << 4) + 8;
-        int magnitude = exponent == 0 ? mantissa : (mantissa + 256) << (exponent - 1);
-        return ((code & 0x80) == 0 ? -magnitude : magnitude) / 32_768f;
-    }
-
-    private static float muLaw(int code) {
-        int magnitude = ((((code & 15) << 3) + 132) << ((code >> 4) & 7)) - 132;
-        return ((code & 0x80) == 0 ? magnitude : -magnitude) / 32_768f;
     }
 }
