@@ -4,6 +4,7 @@ import dev.antiphon.gateway.api.ApiConfiguration;
 import dev.antiphon.gateway.api.TurnMetrics;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.kafka.KafkaBroker;
+import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.stage.Service;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -23,6 +24,11 @@ public class GatewayApplication {
     @Bean
     GrpcStages stages(GatewaySettings settings) {
         return new GrpcStages(settings::replicasOf);
+    }
+
+    @Bean
+    VoiceDetectors voiceDetectors() {
+        return VoiceDetectors.adaptive();
     }
 
     @Bean
