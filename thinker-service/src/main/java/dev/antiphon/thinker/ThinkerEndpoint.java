@@ -4,17 +4,14 @@ import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
+import dev.antiphon.thinker.generation.BadCallException;
 import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.Generator;
-import dev.antiphon.thinker.generation.Message;
+import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.RefusedException;
-import dev.antiphon.thinker.generation.Request;
-import dev.antiphon.v1.FinishReason;
-import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
-import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.ThinkerGrpc;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -44,51 +41,26 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
 
     private void reply(GenerateRequest request, Call<?, GenerateEvent> call)
             throws InterruptedException, TimeoutException, ExecutionException {
-        try (Generation generation = start(request);
+        try (Generation generation = generator.start(Messages.request(request));
                 HandoffWriter handoff =
                         request.hasLane() ? handoffs.open(request.getAttempt(), request.getLane()) : null) {
-            for (String text = generation.next(); text != null; text = generation.next()) {
-                if (handoff != null) {
-                    handoff.append(text);
+            for (Output output = generation.next(); output != null; output = generation.next()) {
+                if (handoff != null && output instanceof Output.Text text) {
+                    handoff.append(text.text());
                 }
-                call.send(GenerateEvent.newBuilder().setText(text).build());
+                call.send(Messages.event(output));
             }
             if (handoff != null) {
                 // Finished tells the gateway that the talker will get every word.
                 handoff.end().get();
             }
-            call.send(finished(generation));
-        }
-    }
-
-    private Generation start(GenerateRequest request) {
-        Sampling sampling = request.getSampling();
-        try {
-            return generator.start(new Request(
-                    request.getMessagesList().stream()
-                            .map(message -> new Message(message.getRole(), message.getText()))
-                            .toList(),
-                    sampling.hasTemperature() ? sampling.getTemperature() : null,
-                    sampling.hasTopP() ? sampling.getTopP() : null,
-                    sampling.hasSeed() ? sampling.getSeed() : null,
-                    sampling.hasMaxTokens() ? sampling.getMaxTokens() : null,
-                    request.hasLane()));
+            call.send(Messages.finished(generation.summary()));
         } catch (RefusedException e) {
             Status status =
                     e.reason() == RefusedException.Reason.FULL ? Status.RESOURCE_EXHAUSTED : Status.INVALID_ARGUMENT;
             throw status.withDescription(e.getMessage()).asRuntimeException();
+        } catch (BadCallException e) {
+            throw Status.ABORTED.withDescription(e.getMessage()).asRuntimeException();
         }
-    }
-
-    private static GenerateEvent finished(Generation generation) {
-        return GenerateEvent.newBuilder()
-                .setFinished(Finished.newBuilder()
-                        .setReason(
-                                generation.isTruncated()
-                                        ? FinishReason.FINISH_REASON_LENGTH
-                                        : FinishReason.FINISH_REASON_STOP)
-                        .setPromptTokens(generation.promptTokens())
-                        .setGeneratedTokens(generation.generatedTokens()))
-                .build();
     }
 }

@@ -76,6 +76,9 @@ public interface Backend extends AutoCloseable {
     /** Writes each row's key and value, [rows × (cache.heads · headSize)], at its position in its sequence. */
     void store(Tensor keys, Tensor values, KvRows rows, KvCache cache);
 
+    /** Makes page {@code to} hold what page {@code from} does. They may be the same. */
+    void copyPage(KvCache cache, int from, int to);
+
     /**
      * {@code softmax(q · Kᵀ / sqrt(headSize)) · V} for each head of each row, over the positions of the row's sequence
      * that it can see. Consecutive query heads share a KV head when there are more of them.

@@ -68,6 +68,10 @@ public final class Shapes {
         elementwise(keys, values);
     }
 
+    public static void copyPage(KvCache cache, int from, int to) {
+        require(Math.min(from, to) >= 0 && Math.max(from, to) < cache.pages(), "the cache has no such page");
+    }
+
     public static void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
         require(queries.cols() % (cache.heads() * cache.headSize()) == 0, "KV heads must divide the query heads");
         floats(queries, rows.count(), queries.cols());

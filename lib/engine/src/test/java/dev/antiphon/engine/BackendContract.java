@@ -168,6 +168,22 @@ public abstract class BackendContract {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {20, 64, 128})
+    void aSequenceGoesOnFromACopiedPage(int headSize) {
+        assertMatches(cacheTolerance(), trial -> {
+            KvCache cache = trial.on.kvCache(3, 2, headSize);
+            Tensor table = trial.column(2, 1);
+            Tensor out = trial.output(32, 4 * headSize);
+            attendCausally(
+                    trial, cache, table, new int[30], IntStream.range(0, 30).toArray(), out.firstRows(30));
+            trial.on.copyPage(cache, 2, 1);
+            trial.on.copyPage(cache, 2, 2);
+            attendCausally(trial, cache, table, new int[] {1, 0}, new int[] {19, 30}, out.rowRange(30, 2));
+            return out;
+        });
+    }
+
     private static void attendCausally(
             Trial trial, KvCache cache, Tensor table, int[] sequences, int[] positions, Tensor out) {
         Tensor visible = trial.column(IntStream.of(positions).map(p -> p + 1).toArray());

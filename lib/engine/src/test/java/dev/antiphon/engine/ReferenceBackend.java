@@ -162,6 +162,13 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void copyPage(KvCache kv, int from, int to) {
+        for (Tensor half : List.of(((Cache) kv).keys(), ((Cache) kv).values())) {
+            fill(half.rowRange(to * PAGE_TOKENS, PAGE_TOKENS), (r, c) -> get(half, from * PAGE_TOKENS + r, c));
+        }
+    }
+
+    @Override
     public void attend(Tensor queries, KvRows rows, KvCache kv, Tensor out) {
         Cache cache = (Cache) kv;
         int size = cache.headSize();

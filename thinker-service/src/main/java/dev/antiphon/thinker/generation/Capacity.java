@@ -25,7 +25,7 @@ record Capacity(int sequences, int stepTokens, int pages, int context) {
                 cacheTokens != null ? cacheTokens : (int) Math.min(affordable / elementsPerToken, useful));
         return new Capacity(
                 sequences,
-                accelerator ? 2048 : 256,
+                accelerator ? 2048 : 128,
                 pages,
                 Math.min(config.maxPositions(), pages * KvCache.PAGE_TOKENS));
     }

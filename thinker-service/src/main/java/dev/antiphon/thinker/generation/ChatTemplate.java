@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A model's own Jinja template for turning messages into a prompt. Thread-safe. */
@@ -66,6 +68,14 @@ final class ChatTemplate {
     /** The text of the token that ends a turn, or empty. */
     String endOfTurn() {
         return specialTokens.getOrDefault("eos_token", "");
+    }
+
+    /** As much of a later prompt as is known before the user's next message. */
+    String renderBeforeNextMessage(List<Message> messages) {
+        String mark = UUID.randomUUID().toString();
+        String prompt = render(Stream.concat(messages.stream(), Stream.of(new Message("user", mark)))
+                .toList());
+        return prompt.contains(mark) ? prompt.substring(0, prompt.indexOf(mark)) : prompt;
     }
 
     /** The prompt after which the assistant's reply begins. */

@@ -9,6 +9,8 @@ import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
+import dev.antiphon.thinker.generation.Request.Purpose;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +76,9 @@ public final class Generator implements AutoCloseable {
 
     /** Writes a short reply, so that the first real one finds everything loaded and compiled. */
     public void warmUp() throws InterruptedException {
-        try (Generation generation =
-                start(new Request(List.of(new Message("user", "Count to ten.")), 1f, 0.9f, 0L, 8, false))) {
+        var sampling = new Request.Sampling(1f, 0.9f, 0L, 8);
+        try (Generation generation = start(new Request(
+                List.of(new Message("user", "Count to ten.")), Tools.NONE, sampling, Purpose.TEXT, false))) {
             while (generation.next() != null) {
                 // Only the work matters.
             }
@@ -84,10 +87,13 @@ public final class Generator implements AutoCloseable {
 
     /** @throws RefusedException if the request is not taken */
     public Generation start(Request request) {
-        if (request.messages().isEmpty()) {
+        if (request.messages().isEmpty() && request.purpose() != Purpose.PREFILL) {
             throw new RefusedException(Reason.INVALID, "there are no messages to reply to");
         }
-        int[] prompt = tokenizer.encode(template.render(request.messages()));
+        ContextFit fit = request.fitContext()
+                ? ContextFit.of(request.messages(), longestPrompt(request), messages -> prompt(request, messages))
+                : new ContextFit(prompt(request, request.messages()), 0);
+        int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
             throw new RefusedException(
                     Reason.INVALID,
@@ -98,15 +104,15 @@ public final class Generator implements AutoCloseable {
         if (!loop.offer(sequence)) {
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }
-        return new Generation(sequence, new TextDecoder(tokenizer::decode));
+        Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
+        return new Generation(sequence, new TextDecoder(tokenizer::decode), callable, fit.dropped());
     }
 
     public Map<String, Long> counters() {
-        return Map.of(
-                "graph_replays", backend.graphReplays(),
-                "sequences", (long) loop.sequences(),
-                "kv_pages_free", (long) loop.freePages(),
-                "kv_pages_total", (long) capacity.pages());
+        Map<String, Long> counters = new HashMap<>(loop.counters());
+        counters.put("kv_pages_total", (long) capacity.pages());
+        counters.put("graph_replays", backend.graphReplays());
+        return counters;
     }
 
     @Override
@@ -116,16 +122,31 @@ public final class Generator implements AutoCloseable {
         tokenizer.close();
     }
 
+    private int[] prompt(Request request, List<Message> messages) {
+        List<Message> plain = request.tools().spellOut(messages);
+        return tokenizer.encode(
+                request.purpose() == Purpose.PREFILL
+                        ? template.renderBeforeNextMessage(plain)
+                        : template.render(plain) + request.tools().opening());
+    }
+
+    /** Leaves an eighth of the context for the reply. A prefill leaves as much again for the question. */
+    private int longestPrompt(Request request) {
+        return capacity.context() * (request.purpose() == Purpose.PREFILL ? 6 : 7) / 8;
+    }
+
     private Sequence.Settings settings(Request request, int room) {
-        float temperature = Objects.requireNonNullElse(request.temperature(), defaults.temperature());
-        float topP = Objects.requireNonNullElse(request.topP(), defaults.topP());
-        int maxTokens = Objects.requireNonNullElse(request.maxTokens(), options.defaultMaxTokens());
+        Request.Sampling sampling = request.sampling();
+        float temperature = Objects.requireNonNullElse(sampling.temperature(), defaults.temperature());
+        float topP = Objects.requireNonNullElse(sampling.topP(), defaults.topP());
+        int maxTokens = Objects.requireNonNullElse(sampling.maxTokens(), options.defaultMaxTokens());
         if (!(Float.isFinite(temperature) && temperature >= 0 && topP >= 0 && topP <= 1 && maxTokens > 0)) {
             throw new RefusedException(
                     Reason.INVALID, "temperature must be at least 0, top_p from 0 to 1, and max_tokens at least 1");
         }
-        long seed = Objects.requireNonNullElseGet(request.seed(), ThreadLocalRandom.current()::nextLong);
-        return new Sequence.Settings(temperature, topP, seed, Math.min(maxTokens, room), request.spoken());
+        long seed = Objects.requireNonNullElseGet(sampling.seed(), ThreadLocalRandom.current()::nextLong);
+        int tokens = request.purpose() == Purpose.PREFILL ? 0 : Math.min(maxTokens, room);
+        return new Sequence.Settings(temperature, topP, seed, tokens, request.purpose() == Purpose.SPEECH);
     }
 
     /** Fine-tuned models often name their end of turn in the tokenizer's settings alone. */

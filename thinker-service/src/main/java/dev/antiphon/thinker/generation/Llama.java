@@ -62,6 +62,10 @@ final class Llama {
         return logits.firstRows(wanted);
     }
 
+    void copyPage(int from, int to) {
+        caches.forEach(cache -> backend.copyPage(cache, from, to));
+    }
+
     private void attend(Layer layer, KvCache cache, KvRows rows, Tensor x) {
         int count = x.rows();
         int queryWidth = config.queryWidth();

@@ -45,6 +45,11 @@ final class ModelRunner {
 
     /** The token drawn after each piece. */
     int[] run(List<Piece> step) {
+        for (Piece piece : step) {
+            if (piece.copied().tokens() > 0) {
+                model.copyPage(piece.copied().page(), piece.firstPage());
+            }
+        }
         int tokens = step.stream().mapToInt(Piece::count).sum();
         if (tokens == step.size()) {
             int batch = padded ? Math.min(drawn.rows(), Integer.highestOneBit(2 * tokens - 1)) : tokens;

@@ -1,8 +1,19 @@
 package dev.antiphon.thinker.generation;
 
-/** A sequence's share of a step: {@code count} tokens from position {@code first}. */
-record Piece(Sequence sequence, int first, int count) {
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.thinker.generation.PrefixCache.PartPage;
+
+/**
+ * A sequence's share of a step: {@code count} tokens from position {@code first}.
+ *
+ * @param copied fills the start of the page that {@code first} is in. Copies are made in the order of their pieces.
+ */
+record Piece(Sequence sequence, int first, int count, PartPage copied) {
     int end() {
         return first + count;
+    }
+
+    int firstPage() {
+        return sequence.pages.get(first / KvCache.PAGE_TOKENS);
     }
 }

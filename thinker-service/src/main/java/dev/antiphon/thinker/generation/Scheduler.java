@@ -1,7 +1,7 @@
 package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.KvCache;
-import dev.antiphon.engine.PageAllocator;
+import dev.antiphon.thinker.generation.PrefixCache.PartPage;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what each step computes, first come first served. A sequence starts once all its tokens have pages. When one
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 final class Scheduler {
     private final Capacity capacity;
     private final Set<Integer> stopTokens;
-    private final PageAllocator pages;
+    private final PrefixCache pages;
     private final Deque<Sequence> waiting = new ArrayDeque<>();
 
     /** Oldest first. Only the last can still be in its prompt, so a long prompt never stalls the others. */
@@ -27,7 +28,7 @@ final class Scheduler {
     Scheduler(Capacity capacity, Set<Integer> stopTokens) {
         this.capacity = capacity;
         this.stopTokens = stopTokens;
-        pages = new PageAllocator(capacity.pages());
+        pages = new PrefixCache(capacity.pages());
     }
 
     void add(Sequence sequence) {
@@ -42,18 +43,24 @@ final class Scheduler {
         return pages.free();
     }
 
+    int cachedPages() {
+        return pages.cached();
+    }
+
     /** The next step; empty only if no sequence is left. */
     List<Piece> schedule() {
         endAll(Sequence::isCancelled, Ended.CANCELLED);
         List<Piece> step = new ArrayList<>();
         int budget = capacity.stepTokens();
-        for (int i = 0; budget > 0 && (i < running.size() || admit()); i++) {
-            Sequence sequence = running.get(i);
-            if (!growOrPreempt(sequence)) {
+        for (int i = 0; budget > 0; i++) {
+            PartPage copied = i < running.size() ? PartPage.NONE : admit();
+            if (copied == null || !growOrPreempt(running.get(i))) {
                 break;
             }
-            int count = Math.min(budget, sequence.length() - sequence.computed);
-            step.add(new Piece(sequence, sequence.computed, count));
+            Sequence sequence = running.get(i);
+            int first = sequence.computed + copied.tokens();
+            int count = Math.min(budget, sequence.length() - first);
+            step.add(new Piece(sequence, first, count, copied));
             budget -= count;
         }
         return step;
@@ -67,11 +74,13 @@ final class Scheduler {
             if (sequence.computed < sequence.length()) {
                 continue;
             }
-            if (stopTokens.contains(next[i])) {
-                end(sequence, Ended.STOP);
-                continue;
+            if (!sequence.isFull()) {
+                if (stopTokens.contains(next[i])) {
+                    end(sequence, Ended.STOP);
+                    continue;
+                }
+                sequence.append(next[i]);
             }
-            sequence.append(next[i]);
             if (sequence.isFull()) {
                 end(sequence, Ended.LENGTH);
             }
@@ -82,23 +91,33 @@ final class Scheduler {
         Stream.concat(running.stream(), waiting.stream()).filter(which).toList().forEach(s -> end(s, ending));
     }
 
-    private boolean admit() {
+    /** Starts the next sequence from what is cached of it. Returns null if none can start. */
+    private @Nullable PartPage admit() {
         Sequence next = waiting.peek();
-        if (next == null || running.size() == capacity.sequences() || KvCache.pagesFor(next.length()) > pages.free()) {
-            return false;
+        if (next == null || running.size() == capacity.sequences()) {
+            return null;
         }
-        return running.add(waiting.remove());
+        PartPage copied = pages.attach(next);
+        if (KvCache.pagesFor(next.length()) - next.pages.size() > pages.available()) {
+            pages.release(next);
+            return null;
+        }
+        if (next.length() == next.promptLength) {
+            next.reused = next.computed + copied.tokens();
+        }
+        running.add(waiting.remove());
+        return copied;
     }
 
     /** Gives {@code sequence} pages for all its tokens. Returns false if it had to give way itself. */
     private boolean growOrPreempt(Sequence sequence) {
         while (sequence.pages.size() < KvCache.pagesFor(sequence.length())) {
-            if (pages.free() > 0) {
+            if (pages.available() > 0) {
                 sequence.pages.add(pages.take());
                 continue;
             }
             Sequence newest = running.removeLast();
-            release(newest);
+            pages.release(newest);
             waiting.addFirst(newest);
             if (newest.equals(sequence)) {
                 return false;
@@ -110,13 +129,7 @@ final class Scheduler {
     private void end(Sequence sequence, Sequence.Event ending) {
         running.remove(sequence);
         waiting.remove(sequence);
-        release(sequence);
+        pages.release(sequence);
         sequence.events.add(ending);
-    }
-
-    private void release(Sequence sequence) {
-        sequence.pages.forEach(pages::release);
-        sequence.pages.clear();
-        sequence.computed = 0;
     }
 }

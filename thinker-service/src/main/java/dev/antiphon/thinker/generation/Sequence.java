@@ -38,6 +38,9 @@ final class Sequence {
     /** How many of the tokens are in the cache. */
     int computed;
 
+    /** How many of the prompt's tokens came from the prefix cache. Others may read it once the sequence has ended. */
+    int reused;
+
     private final int[] tokens;
     private int length;
     private volatile boolean cancelled;
@@ -55,6 +58,10 @@ final class Sequence {
 
     int token(int position) {
         return tokens[position];
+    }
+
+    int[] tokens(int first, int end) {
+        return Arrays.copyOfRange(tokens, first, end);
     }
 
     void append(int token) {

@@ -6,6 +6,7 @@ import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Failed;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 
@@ -37,12 +38,12 @@ final class StepLoop implements AutoCloseable {
         return true;
     }
 
-    synchronized int sequences() {
-        return scheduler.sequences();
-    }
-
-    synchronized int freePages() {
-        return scheduler.freePages();
+    /** All of one moment. */
+    synchronized Map<String, Long> counters() {
+        return Map.of(
+                "sequences", (long) scheduler.sequences(),
+                "kv_pages_free", (long) scheduler.freePages(),
+                "kv_pages_cached", (long) scheduler.cachedPages());
     }
 
     /** Cancels every sequence, and returns once the model is no longer in use. */

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.cpu.CpuDevice;
+import dev.antiphon.thinker.generation.Request.Purpose;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -27,7 +29,10 @@ class GeneratorTest {
 
     @AfterEach
     void everyPageIsBack() {
-        assertThat(generator.counters()).containsEntry("kv_pages_free", 6L).containsEntry("sequences", 0L);
+        Map<String, Long> counters = generator.counters();
+        assertThat(counters.get("kv_pages_free") + counters.get("kv_pages_cached"))
+                .isEqualTo(6);
+        assertThat(counters).containsEntry("sequences", 0L);
     }
 
     @AfterAll
@@ -39,11 +44,11 @@ class GeneratorTest {
     @Test
     void theGreedyReplyIsThatOfTransformers() throws InterruptedException {
         int limit = References.SMOLLM.get("reply_tokens").asInt();
-        Generation generation = generator.start(new Request(References.messages(), 0f, null, null, limit, false));
+        Generation generation = generator.start(greedy(References.messages(), Purpose.TEXT, limit));
         assertThat(text(generation)).isEqualTo(References.SMOLLM.get("reply").asString());
-        assertThat(generation.isTruncated()).isTrue();
-        assertThat(generation.generatedTokens()).isEqualTo(limit);
-        assertThat(generation.promptTokens())
+        assertThat(generation.summary().truncated()).isTrue();
+        assertThat(generation.summary().generatedTokens()).isEqualTo(limit);
+        assertThat(generation.summary().promptTokens())
                 .isEqualTo(References.SMOLLM.get("tokens").size());
     }
 
@@ -51,7 +56,7 @@ class GeneratorTest {
     void aReplyEndsAtTheEndOfTurnToken() throws InterruptedException {
         Generation generation = generator.start(ask("What is the capital of France?", 0, 0, 100));
         assertThat(text(generation)).contains("Paris").doesNotContain("<|");
-        assertThat(generation.isTruncated()).isFalse();
+        assertThat(generation.summary().truncated()).isFalse();
     }
 
     /** Three replies of three pages each do not fit in six, so one is preempted. */
@@ -75,7 +80,7 @@ class GeneratorTest {
     @Test
     void closingEndsAReplyEarly() throws InterruptedException {
         Generation generation = generator.start(ask("Tell a long story about a fox.", 0, 0, 100));
-        assertThat(generation.next()).isNotEmpty();
+        assertThat(generation.next()).isNotNull();
         generation.close();
         assertThatThrownBy(() -> text(generation)).isInstanceOf(CancellationException.class);
     }
@@ -93,14 +98,65 @@ class GeneratorTest {
                 .hasMessageContaining("temperature");
     }
 
+    @Test
+    void aReplyFromTheCacheIsTheSameAndAfterAPrefillOnlyTheQuestionIsComputed() throws InterruptedException {
+        List<Message> messages = References.messages();
+        assertThat(text(generator.start(greedy(messages.subList(0, 2), Purpose.PREFILL, 1))))
+                .isEmpty();
+
+        Generation generation = generator.start(greedy(
+                messages, Purpose.TEXT, References.SMOLLM.get("reply_tokens").asInt()));
+        assertThat(text(generation)).isEqualTo(References.SMOLLM.get("reply").asString());
+        // The question is 13 tokens, and the template puts 6 after it.
+        assertThat(generation.summary().promptTokens() - generation.summary().reusedTokens())
+                .isLessThanOrEqualTo(19);
+    }
+
+    @Test
+    void aConversationPastTheContextLosesItsOldestMessagesAndGoesOn() throws InterruptedException {
+        List<Message> messages = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            messages.addAll(List.of(new Message("user", "Say " + i + "."), new Message("assistant", i + ".")));
+        }
+        messages.add(new Message("user", "What is the capital of France?"));
+        Generation generation = generator.start(greedy(messages, Purpose.TEXT, 20));
+        assertThat(text(generation)).contains("Paris");
+        assertThat(generation.summary().droppedMessages()).isEqualTo(30);
+    }
+
+    @Test
+    void aRequiredToolIsCalledAndNothingOfTheCallIsText() throws InterruptedException {
+        var weather = new Tools.Tool(
+                "get_weather", "The weather in a city.", "{\"properties\": {\"city\": {\"type\": \"string\"}}}");
+        var tools = new Tools(List.of(weather), true, "");
+        var sampling = new Request.Sampling(0f, null, null, 30);
+        var request = new Request(
+                List.of(new Message("user", "How is the weather in Oslo?")), tools, sampling, Purpose.TEXT, false);
+        try (Generation generation = generator.start(request)) {
+            assertThat(generation.next()).isInstanceOfSatisfying(Output.Call.class, call -> {
+                assertThat(call.name()).isEqualTo("get_weather");
+                assertThat(call.arguments()).startsWith("{");
+            });
+            assertThat(generation.next()).isNull();
+        }
+        while (generator.counters().get("sequences") > 0) {
+            Thread.sleep(5);
+        }
+    }
+
+    private static Request greedy(List<Message> messages, Purpose purpose, int maxTokens) {
+        return new Request(messages, Tools.NONE, new Request.Sampling(0f, null, null, maxTokens), purpose, true);
+    }
+
     static Request ask(String question, float temperature, long seed, int maxTokens) {
-        return new Request(List.of(new Message("user", question)), temperature, 0.9f, seed, maxTokens, false);
+        var sampling = new Request.Sampling(temperature, 0.9f, seed, maxTokens);
+        return new Request(List.of(new Message("user", question)), Tools.NONE, sampling, Purpose.TEXT, false);
     }
 
     static String text(Generation generation) throws InterruptedException {
         StringBuilder text = new StringBuilder();
-        for (String piece = generation.next(); piece != null; piece = generation.next()) {
-            text.append(piece);
+        for (Output piece = generation.next(); piece != null; piece = generation.next()) {
+            text.append(((Output.Text) piece).text());
         }
         return text.toString();
     }

@@ -3,10 +3,12 @@ package dev.antiphon.thinker.generation;
 import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.thinker.generation.PrefixCache.PartPage;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Token;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -29,26 +31,25 @@ class SchedulerTest {
     void underArrivalsCancellationsAndFewPagesEveryRequestEndsOnceWithItsOwnTokens(int seed) {
         Random random = new Random(seed);
         List<Sequence> all = new ArrayList<>();
-        int computed = 0;
+        Set<Sequence> preempted = new HashSet<>();
         while (all.size() < 100 || scheduler.sequences() > 0) {
             if (all.size() < 100 && random.nextInt(10) == 0) {
-                all.add(add(random.ints(random.nextInt(1, 100), 1, 90).toArray(), random.nextInt(1, 120)));
+                all.add(add(prompt(random, all), random.nextInt(0, 120)));
             }
             if (!all.isEmpty() && random.nextInt(80) == 0) {
                 all.get(Math.max(0, all.size() - 1 - random.nextInt(8))).cancel();
             }
             List<Piece> step = step();
-            computed += step.stream().mapToInt(Piece::count).sum();
+            all.stream().filter(s -> s.pages.isEmpty() && isUnderWay(s)).forEach(preempted::add);
             assertThat(step)
                     .hasSizeLessThanOrEqualTo(TIGHT.sequences())
                     .noneMatch(p -> p.sequence().isCancelled());
             assertThat(step.stream().mapToInt(Piece::count).sum()).isLessThanOrEqualTo(TIGHT.stepTokens());
         }
 
-        assertThat(scheduler.freePages()).isEqualTo(TIGHT.pages());
-        assertThat(computed)
-                .as("some were recomputed")
-                .isGreaterThan(all.stream().mapToInt(Sequence::length).sum());
+        assertThat(scheduler.freePages() + scheduler.cachedPages()).isEqualTo(TIGHT.pages());
+        assertThat(all).anyMatch(sequence -> sequence.reused > PAGE_TOKENS && sequence.reused % PAGE_TOKENS > 0);
+        assertThat(preempted).isNotEmpty();
         for (Sequence sequence : all) {
             List<Sequence.Event> events = new ArrayList<>(sequence.events);
             Sequence.Event ending = events.removeLast();
@@ -72,9 +73,46 @@ class SchedulerTest {
         Sequence first = add(new int[] {5, 6}, 20);
         step();
         Sequence second = add(IntStream.range(1, 101).toArray(), 20);
-        assertThat(step()).containsExactly(new Piece(first, 2, 1), new Piece(second, 0, 47));
-        assertThat(step()).containsExactly(new Piece(first, 3, 1), new Piece(second, 47, 47));
+        assertThat(step())
+                .containsExactly(new Piece(first, 2, 1, PartPage.NONE), new Piece(second, 0, 47, PartPage.NONE));
+        assertThat(step())
+                .containsExactly(new Piece(first, 3, 1, PartPage.NONE), new Piece(second, 47, 47, PartPage.NONE));
         assertThat(second.events).isEmpty();
+    }
+
+    @Test
+    void whatWasComputedIsNeverComputedAgainAndABranchLeavesItWhole() {
+        int[] history = IntStream.range(1, 51).toArray();
+        assertThat(computedFor(history)).isEqualTo(50);
+        int[] branch = history.clone();
+        branch[40] = 99;
+        assertThat(computedFor(branch)).isEqualTo(10);
+        assertThat(computedFor(IntStream.range(1, 71).toArray())).isEqualTo(20);
+        assertThat(computedFor(history)).as("the last token, for its logits").isEqualTo(1);
+    }
+
+    private int computedFor(int[] prompt) {
+        add(prompt, 0);
+        int computed = 0;
+        while (scheduler.sequences() > 0) {
+            computed += step().getFirst().count();
+        }
+        return computed;
+    }
+
+    /** Most begin as a recent one did. */
+    private static int[] prompt(Random random, List<Sequence> all) {
+        int[] prompt = random.ints(random.nextInt(1, 100), 1, 90).toArray();
+        if (!all.isEmpty() && random.nextInt(4) > 0) {
+            Sequence earlier = all.get(Math.max(0, all.size() - 1 - random.nextInt(3)));
+            int shared = Math.min(earlier.length(), Math.max(0, prompt.length - random.nextInt(10)));
+            System.arraycopy(earlier.tokens(0, shared), 0, prompt, 0, shared);
+        }
+        return prompt;
+    }
+
+    private static boolean isUnderWay(Sequence sequence) {
+        return !sequence.events.isEmpty() && sequence.events.stream().allMatch(Token.class::isInstance);
     }
 
     private Sequence add(int[] prompt, int maxTokens) {
@@ -85,6 +123,16 @@ class SchedulerTest {
 
     private List<Piece> step() {
         List<Piece> step = scheduler.schedule();
+        for (Piece piece : step) {
+            if (piece.copied().tokens() > 0) {
+                System.arraycopy(
+                        cache,
+                        piece.copied().page() * PAGE_TOKENS,
+                        cache,
+                        piece.firstPage() * PAGE_TOKENS,
+                        PAGE_TOKENS);
+            }
+        }
         for (Piece piece : step) {
             IntStream.range(piece.first(), piece.end())
                     .forEach(p -> cache[slot(piece, p)] = piece.sequence().token(p));

@@ -25,6 +25,9 @@ final class ThinkerBenchmark {
     private static final int PROMPT = 32;
     private static final int STEPS = 64;
 
+    /** Enough for the largest batch's prompts. */
+    private static final int PROMPT_STEPS = 3;
+
     private final Random random = new Random(0);
     private final ComputePool pool;
     private final Capacity capacity;
@@ -60,12 +63,12 @@ final class ThinkerBenchmark {
     }
 
     private double prefillRate(int tokens) {
-        return tokens / seconds(scheduler(1, tokens), 1);
+        return tokens / seconds(scheduler(1, tokens), Math.ceilDiv(tokens, capacity.stepTokens()));
     }
 
     private double decodeRate(int sequences) {
         Scheduler scheduler = scheduler(sequences, PROMPT);
-        seconds(scheduler, 1);
+        seconds(scheduler, PROMPT_STEPS);
         return sequences * STEPS / seconds(scheduler, STEPS);
     }
 
@@ -73,7 +76,7 @@ final class ThinkerBenchmark {
         var scheduler = new Scheduler(capacity, Set.of());
         for (int i = 0; i < sequences; i++) {
             int[] prompt = random.ints(promptTokens, 100, 40_000).toArray();
-            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, STEPS + 1, false)));
+            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false)));
         }
         return scheduler;
     }

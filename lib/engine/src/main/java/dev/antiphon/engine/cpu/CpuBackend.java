@@ -168,6 +168,12 @@ final class CpuBackend implements Backend {
     }
 
     @Override
+    public void copyPage(KvCache cache, int from, int to) {
+        Shapes.copyPage(cache, from, to);
+        ((PanelCache) cache).copyPage(from, to);
+    }
+
+    @Override
     public void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
         Shapes.attend(queries, rows, cache, out);
         new Attention(queries, rows, (PanelCache) cache, out).run();

@@ -38,6 +38,17 @@ record PanelCache(long keys, long values, int pages, int heads, int headSize) im
         }
     }
 
+    void copyPage(int from, int to) {
+        int source = from * PAGE_TOKENS;
+        int target = to * PAGE_TOKENS;
+        for (int head = 0; head < heads; head++) {
+            Memory.copy(keyPanel(head, source), keyPanel(head, target), PAGE_TOKENS * headSize);
+            for (int i = 0; i < headSize; i += PANEL) {
+                Memory.copy(valuePanel(head, i, source), valuePanel(head, i, target), PAGE_TOKENS * PANEL);
+            }
+        }
+    }
+
     /** The panel of [headSize × PANEL slots] that holds {@code slot}. */
     long keyPanel(int head, int slot) {
         return keys + FLOAT_BYTES * headSize * (head * slots() + slot - slot % PANEL);

@@ -32,8 +32,18 @@ final class Attention {
                     "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
         }
         int width = headSize <= NARROW ? NARROW : WIDE;
-        long elements = 2L * pages * heads * KvCache.PAGE_TOKENS * width;
-        return new CudaKvCache(stream.allocate(elements * Bf16Matrix.ELEMENT_BYTES), pages, heads, headSize, width);
+        return new CudaKvCache(stream.allocate(pages * pageBytes(heads, width)), pages, heads, headSize, width);
+    }
+
+    void copyPage(CudaKvCache cache, int from, int to) {
+        long bytes = pageBytes(cache.heads(), cache.width());
+        if (from != to) {
+            stream.copy(cache.address() + from * bytes, cache.address() + to * bytes, bytes);
+        }
+    }
+
+    private static long pageBytes(int heads, int width) {
+        return 2L * heads * KvCache.PAGE_TOKENS * width * Bf16Matrix.ELEMENT_BYTES;
     }
 
     void attend(Tensor queries, KvRows rows, CudaKvCache cache, Tensor out) {

@@ -145,6 +145,12 @@ final class CudaBackend implements Backend {
     }
 
     @Override
+    public void copyPage(KvCache cache, int from, int to) {
+        Shapes.copyPage(cache, from, to);
+        attention.copyPage((CudaKvCache) cache, from, to);
+    }
+
+    @Override
     public void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
         Shapes.attend(queries, rows, cache, out);
         attention.attend(queries, rows, (CudaKvCache) cache, out);

@@ -79,6 +79,11 @@ final class CudaStream implements AutoCloseable {
         return memory.getByteBuffer(0, bytes);
     }
 
+    /** Between two places in GPU memory that do not overlap. */
+    void copy(long from, long to, long bytes) {
+        check(JCudaDriver.cuMemcpyDtoDAsync(Driver.pointer(to), Driver.pointer(from), bytes, handle()), "copying");
+    }
+
     /** Launches at least {@code threads} threads. */
     void launch(Kernel kernel, long threads, Object... values) {
         launch(kernel, Grid.of(Math.toIntExact(Math.ceilDiv(threads, kernel.threads()))), values);

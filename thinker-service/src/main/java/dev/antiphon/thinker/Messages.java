@@ -1,0 +1,81 @@
+package dev.antiphon.thinker;
+
+import dev.antiphon.thinker.generation.Generation;
+import dev.antiphon.thinker.generation.Message;
+import dev.antiphon.thinker.generation.Output;
+import dev.antiphon.thinker.generation.Request;
+import dev.antiphon.thinker.generation.Request.Purpose;
+import dev.antiphon.thinker.generation.Tools;
+import dev.antiphon.v1.ChatMessage;
+import dev.antiphon.v1.FinishReason;
+import dev.antiphon.v1.Finished;
+import dev.antiphon.v1.GenerateEvent;
+import dev.antiphon.v1.GenerateRequest;
+import dev.antiphon.v1.Sampling;
+import dev.antiphon.v1.ToolCall;
+
+/** Translates between the gRPC messages and the generator's plain types. */
+final class Messages {
+    private Messages() {}
+
+    static Request request(GenerateRequest request) {
+        Purpose reply = request.hasLane() ? Purpose.SPEECH : Purpose.TEXT;
+        return new Request(
+                request.getMessagesList().stream().map(Messages::message).toList(),
+                tools(request),
+                sampling(request.getSampling()),
+                request.getPrefillOnly() ? Purpose.PREFILL : reply,
+                request.getFitContext());
+    }
+
+    static GenerateEvent event(Output output) {
+        GenerateEvent.Builder event = GenerateEvent.newBuilder();
+        switch (output) {
+            case Output.Text text -> event.setText(text.text());
+            case Output.Call call ->
+                event.setToolCall(ToolCall.newBuilder().setName(call.name()).setArguments(call.arguments()));
+        }
+        return event.build();
+    }
+
+    static GenerateEvent finished(Generation.Summary summary) {
+        return GenerateEvent.newBuilder()
+                .setFinished(Finished.newBuilder()
+                        .setReason(
+                                summary.truncated()
+                                        ? FinishReason.FINISH_REASON_LENGTH
+                                        : FinishReason.FINISH_REASON_STOP)
+                        .setPromptTokens(summary.promptTokens())
+                        .setReusedTokens(summary.reusedTokens())
+                        .setGeneratedTokens(summary.generatedTokens())
+                        .setDroppedMessages(summary.droppedMessages()))
+                .build();
+    }
+
+    private static Message message(ChatMessage message) {
+        return new Message(
+                message.getRole(),
+                message.getText(),
+                message.getToolCallsList().stream()
+                        .map(call -> new Output.Call(call.getId(), call.getName(), call.getArguments()))
+                        .toList(),
+                message.getToolCallId());
+    }
+
+    private static Tools tools(GenerateRequest request) {
+        return new Tools(
+                request.getToolsList().stream()
+                        .map(tool -> new Tools.Tool(tool.getName(), tool.getDescription(), tool.getParameters()))
+                        .toList(),
+                request.getToolChoice().getRequired(),
+                request.getToolChoice().getName());
+    }
+
+    private static Request.Sampling sampling(Sampling sampling) {
+        return new Request.Sampling(
+                sampling.hasTemperature() ? sampling.getTemperature() : null,
+                sampling.hasTopP() ? sampling.getTopP() : null,
+                sampling.hasSeed() ? sampling.getSeed() : null,
+                sampling.hasMaxTokens() ? sampling.getMaxTokens() : null);
+    }
+}

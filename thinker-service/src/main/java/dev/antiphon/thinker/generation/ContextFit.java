@@ -1,0 +1,76 @@
+package dev.antiphon.thinker.generation;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * A prompt made to fit the context. History goes half at a time rather than a message at a time, because each drop
+ * changes the prompt's start, and so loses all that is cached of it.
+ *
+ * @param dropped how many messages went, of those after the leading system messages
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record ContextFit(int[] tokens, int dropped) {
+    private static final int SHORTEST_TEXT = 64;
+
+    /** The result is longer than {@code limit} only if nothing is left to drop or shorten. */
+    static ContextFit of(List<Message> all, int limit, Function<List<Message>, int[]> encode) {
+        int instructions = (int) all.stream()
+                .takeWhile(message -> message.role().equals("system"))
+                .count();
+        List<Message> messages = new ArrayList<>(all);
+        int[] tokens = encode.apply(messages);
+        while (tokens.length > limit
+                && (dropOlderHalf(messages.subList(instructions, messages.size())) || shortenLongest(messages))) {
+            tokens = encode.apply(messages);
+        }
+        return new ContextFit(tokens, all.size() - messages.size());
+    }
+
+    /** What is left starts with the user if it can. */
+    private static boolean dropOlderHalf(List<Message> history) {
+        List<Integer> cuts = IntStream.range(1, history.size())
+                .filter(cut -> !partsCallFromResult(history, cut))
+                .boxed()
+                .toList();
+        List<Integer> late =
+                cuts.stream().filter(cut -> cut >= history.size() / 2).toList();
+        Optional<Integer> chosen = late.stream()
+                .filter(cut -> history.get(cut).role().equals("user"))
+                .findFirst()
+                .or(() -> late.stream().findFirst())
+                .or(() -> cuts.reversed().stream().findFirst());
+        chosen.ifPresent(cut -> history.subList(0, cut).clear());
+        return chosen.isPresent();
+    }
+
+    private static boolean partsCallFromResult(List<Message> history, int cut) {
+        List<String> calls = history.subList(0, cut).stream()
+                .flatMap(message -> message.calls().stream())
+                .map(Output.Call::id)
+                .toList();
+        return history.subList(cut, history.size()).stream()
+                .anyMatch(message -> message.role().equals("tool") && calls.contains(message.answeredCall()));
+    }
+
+    /** Takes out the middle quarter: a text's start and end say most. */
+    private static boolean shortenLongest(List<Message> messages) {
+        if (messages.stream().allMatch(message -> message.text().length() <= SHORTEST_TEXT)) {
+            return false;
+        }
+        int longest = IntStream.range(0, messages.size())
+                .boxed()
+                .max(Comparator.comparing(i -> messages.get(i).text().length()))
+                .orElseThrow();
+        String text = messages.get(longest).text();
+        int kept = text.codePointCount(0, text.length()) * 3 / 8;
+        String shorter = text.substring(0, text.offsetByCodePoints(0, kept)) + " … "
+                + text.substring(text.offsetByCodePoints(text.length(), -kept));
+        messages.set(longest, messages.get(longest).withText(shorter));
+        return true;
+    }
+}

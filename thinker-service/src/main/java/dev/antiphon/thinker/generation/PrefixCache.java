@@ -1,0 +1,134 @@
+package dev.antiphon.thinker.generation;
+
+import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
+
+import dev.antiphon.engine.PageAllocator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+
+/**
+ * Owns the KV pages, and keeps those of ended sequences for as long as nothing needs the room. They form a tree, with a
+ * page's tokens on each node, so a sequence that starts as an earlier one did shares its whole pages and copies the part
+ * of one more. Shared pages are never written.
+ */
+final class PrefixCache {
+    /** The first {@code tokens} of a cached page, which a sequence copies before it computes anything. */
+    record PartPage(int page, int tokens) {
+        static final PartPage NONE = new PartPage(0, 0);
+    }
+
+    private static final class Node {
+        final List<Node> siblings;
+        final List<Node> children = new ArrayList<>();
+        final int[] tokens;
+        final int page;
+        int users;
+
+        Node(List<Node> siblings, int[] tokens, int page) {
+            this.siblings = siblings;
+            this.tokens = tokens;
+            this.page = page;
+        }
+
+        int matching(int[] others) {
+            int mismatch = Arrays.mismatch(tokens, others);
+            return mismatch < 0 ? tokens.length : mismatch;
+        }
+    }
+
+    private final PageAllocator pages;
+    private final List<Node> roots = new ArrayList<>();
+
+    /** The nodes that no sequence uses, the longest unused first. A node always comes before its parent. */
+    private final SequencedSet<Node> idle = new LinkedHashSet<>();
+
+    PrefixCache(int total) {
+        pages = new PageAllocator(total);
+    }
+
+    int free() {
+        return pages.free();
+    }
+
+    /** Pages that are only kept in case they are wanted again. */
+    int cached() {
+        return idle.size();
+    }
+
+    int available() {
+        return free() + cached();
+    }
+
+    /** A page for a sequence to write. */
+    int take() {
+        if (pages.free() == 0) {
+            forget(idle.getFirst());
+        }
+        return pages.take();
+    }
+
+    /** Gives a sequence without pages all that is cached of it, short of its last token, whose logits are needed. */
+    PartPage attach(Sequence sequence) {
+        List<Node> level = roots;
+        while (true) {
+            int[] tokens = sequence.tokens(
+                    sequence.computed, Math.min(sequence.computed + PAGE_TOKENS, sequence.length() - 1));
+            Node best = level.stream()
+                    .max((a, b) -> a.matching(tokens) - b.matching(tokens))
+                    .orElse(null);
+            if (best == null || best.matching(tokens) < PAGE_TOKENS) {
+                return best == null ? PartPage.NONE : new PartPage(best.page, best.matching(tokens));
+            }
+            best.users++;
+            idle.remove(best);
+            sequence.pages.add(best.page);
+            sequence.computed += PAGE_TOKENS;
+            level = best.children;
+        }
+    }
+
+    /** Takes back all of a sequence's pages, and keeps those that hold something new. */
+    void release(Sequence sequence) {
+        List<Node> path = new ArrayList<>();
+        for (int i = 0; i < sequence.pages.size(); i++) {
+            int first = i * PAGE_TOKENS;
+            if (first < sequence.computed) {
+                int[] tokens = sequence.tokens(first, Math.min(first + PAGE_TOKENS, sequence.computed));
+                path.add(keep(path.isEmpty() ? roots : path.getLast().children, tokens, sequence.pages.get(i)));
+            } else {
+                pages.release(sequence.pages.get(i));
+            }
+        }
+        path.reversed().stream().filter(node -> node.users == 0).forEach(idle::addLast);
+        sequence.pages.clear();
+        sequence.computed = 0;
+    }
+
+    private Node keep(List<Node> level, int[] tokens, int page) {
+        for (Node node : List.copyOf(level)) {
+            if (node.page == page) {
+                node.users--;
+                return node;
+            }
+            if (node.matching(tokens) == tokens.length) {
+                pages.release(page);
+                return node;
+            }
+            if (node.matching(tokens) == node.tokens.length) {
+                // A part of a page has neither users nor children, and this page holds all that it did.
+                forget(node);
+            }
+        }
+        level.add(new Node(level, tokens, page));
+        return level.getLast();
+    }
+
+    private void forget(Node leaf) {
+        idle.remove(leaf);
+        leaf.siblings.remove(leaf);
+        pages.release(leaf.page);
+    }
+}

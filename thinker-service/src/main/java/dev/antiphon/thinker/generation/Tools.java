@@ -1,0 +1,94 @@
+package dev.antiphon.thinker.generation;
+
+import dev.antiphon.thinker.generation.RefusedException.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * The tools that a reply may call, and how a model is told of them: as plain text, in the tagged JSON that Hermes, Qwen
+ * and SmolLM models are trained on. So they need nothing of the chat template.
+ *
+ * @param required whether the reply must be a call
+ * @param requiredName the tool that it must call, or empty
+ */
+public record Tools(List<Tool> offered, boolean required, String requiredName) {
+    public static final Tools NONE = new Tools(List.of(), false, "");
+
+    static final String CALL_START = "<tool_call>";
+    static final String CALL_END = "</tool_call>";
+
+    private static final String INSTRUCTIONS = """
+            You can call these functions:
+            <tools>
+            %s
+            </tools>
+            When one is needed, answer with only its name and arguments, like this:
+            <tool_call>
+            {"name": "the_name", "arguments": {"an_argument": "its value"}}
+            </tool_call>""";
+
+    /** Its parameters are a JSON Schema, as JSON. */
+    public record Tool(String name, String description, String parameters) {}
+
+    boolean has(String name) {
+        return offered.stream().anyMatch(tool -> tool.name().equals(name));
+    }
+
+    /** The same messages, with the tools, their calls and their results written into the text. */
+    List<Message> spellOut(List<Message> messages) {
+        List<Message> plain =
+                new ArrayList<>(messages.stream().map(Tools::spellOut).toList());
+        if (!offered.isEmpty()) {
+            String instructions =
+                    INSTRUCTIONS.formatted(offered.stream().map(Tools::describe).collect(Collectors.joining("\n")));
+            boolean hasSystem = !plain.isEmpty() && plain.getFirst().role().equals("system");
+            plain.addFirst(new Message(
+                    "system", hasSystem ? plain.removeFirst().text() + "\n\n" + instructions : instructions));
+        }
+        return plain;
+    }
+
+    /** What the reply is made to begin with, which leaves the model no choice but to call. */
+    String opening() {
+        if (!required && requiredName.isEmpty()) {
+            return "";
+        }
+        if (requiredName.isEmpty() ? offered.isEmpty() : !has(requiredName)) {
+            throw new RefusedException(Reason.INVALID, "tool_choice asks for a tool that is not among the tools");
+        }
+        if (requiredName.isEmpty() && offered.size() > 1) {
+            return CALL_START + "\n{\"name\": \"";
+        }
+        return callUpToArguments(requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
+    }
+
+    private static Message spellOut(Message message) {
+        if (message.role().equals("tool")) {
+            return new Message("user", "<tool_response>\n" + message.text() + "\n</tool_response>");
+        }
+        StringBuilder text = new StringBuilder(message.text());
+        for (Output.Call call : message.calls()) {
+            text.append(text.isEmpty() ? "" : "\n")
+                    .append(callUpToArguments(call.name()) + " " + call.arguments() + "}\n" + CALL_END);
+        }
+        return new Message(message.role(), text.toString());
+    }
+
+    private static String callUpToArguments(String name) {
+        return CALL_START + "\n{\"name\": " + quoted(name) + ", \"arguments\":";
+    }
+
+    private static String describe(Tool tool) {
+        return "{\"name\": %s, \"description\": %s, \"parameters\": %s}"
+                .formatted(
+                        quoted(tool.name()),
+                        quoted(tool.description()),
+                        tool.parameters().isBlank() ? "{}" : tool.parameters());
+    }
+
+    private static String quoted(String text) {
+        return StringNode.valueOf(text).toString();
+    }
+}
