@@ -26,8 +26,8 @@ build_is_stale() {
 # Runs Maven at the top of the checkout.
 maven() (
     cd "$root" || exit
-    # conda-forge's JDK has its own list of authorities, without those that were added to this machine.
-    if [ "$JAVA_HOME" = "$cache/conda/jdk/lib/jvm" ] && [ -r /etc/ssl/certs/java/cacerts ]; then
+    # A JDK in our cache has its own list of authorities, without those that were added to this machine.
+    if [[ $JAVA_HOME == */antiphon/conda/* || $JAVA_HOME == */antiphon/jdks/* ]] && [ -r /etc/ssl/certs/java/cacerts ]; then
         export MAVEN_OPTS="-Djavax.net.ssl.trustStore=/etc/ssl/certs/java/cacerts ${MAVEN_OPTS:-}"
     fi
     exec mvn --batch-mode --no-transfer-progress "$@"
