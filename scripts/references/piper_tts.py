@@ -1,7 +1,7 @@
 """What piper-tts makes of sentences, for the tests to compare with. It reads one sentence a line on standard input.
 
-    piper_tts.py phonemes VOICE.onnx   prints each sentence's phonemes
-    piper_tts.py speech VOICE.onnx     prints each sentence's ids, a tab, and its samples with both noises at zero
+piper_tts.py phonemes VOICE.onnx   prints each sentence's phonemes
+piper_tts.py speech VOICE.onnx     prints each sentence's ids, a tab, and its samples with both noises at zero
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Writes a random HiFi-GAN with what the default voice lacks: ResBlock1, a speaker input and an odd stride.
 
-    tiny_vocoder.py codec2wav-service/src/test/resources/tiny-vocoder.onnx
+tiny_vocoder.py codec2wav-service/src/test/resources/tiny-vocoder.onnx
 """
 
 import sys
