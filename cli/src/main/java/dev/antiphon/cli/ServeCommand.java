@@ -32,7 +32,7 @@ final class ServeCommand implements Callable<Integer> {
         Shutdown.closeLater(() -> System.err.println("Stopping..."));
 
         System.err.printf(
-                "Ready in %.1f s. Ctrl-C stops it. Try: antiphon ask \"Why is the sky blue?\" -o reply.wav --url %s%n",
+                "Ready in %.1f s. Ctrl-C stops it. Try: ./antiphon ask \"Why is the sky blue?\" -o reply.wav --url %s%n",
                 ManagementFactory.getRuntimeMXBean().getUptime() / 1000.0, url);
         System.out.println("Antiphon is listening on " + url);
         Shutdown.awaitSignal();

@@ -20,11 +20,12 @@ record StoredTensor(SafetensorsFile file, String name, String type, List<Integer
             default -> throw new ModelException(name + " is stored as " + type + ", not as F32, F16 or BF16");
         };
         int rows = shape.size() < 2 ? 1 : shape.getFirst();
+        // A double cannot overflow, whatever the header claims.
         double cols = shape.stream()
                 .skip(shape.size() < 2 ? 0 : 1)
                 .mapToDouble(Integer::doubleValue)
                 .reduce(1, (a, b) -> a * b);
-        if (cols > Integer.MAX_VALUE || (long) cols * rows * width != length) {
+        if (cols > Integer.MAX_VALUE || ((long) cols) * rows * width != length) {
             throw file.damaged("the shape of " + name + " does not match its bytes");
         }
         return new Matrix(this, rows, (int) cols, width);
