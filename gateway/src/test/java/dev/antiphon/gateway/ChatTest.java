@@ -141,6 +141,7 @@ class ChatTest {
         assertThat(Arrays.copyOf(joined, header)).isEqualTo(Arrays.copyOf(Wav.streamedHeader(24_000), header));
         assertThat(Arrays.copyOfRange(joined, header, joined.length)).isEqualTo(voiced(text));
         assertThat(String.join("", deltas(chunks, "/audio/transcript"))).isEqualTo(text);
+        assertThat(deltas(chunks, "/audio/id")).hasSize(1);
         assertThat(chunks.getLast().at("/usage/completion_tokens").intValue()).isEqualTo(6);
         assertThat(chunks.getLast().at("/antiphon/rtf").doubleValue()).isPositive();
     }

@@ -32,7 +32,7 @@ final class ChatStream {
     }
 
     void write(TurnEvent first, HttpTurn turn) throws IOException {
-        send(completion.chunk(Json.object().put("role", "assistant").put("content", request.spoken() ? null : "")));
+        send(completion.firstChunk(request.spoken()));
         try {
             TurnEvent event = first;
             while (write(event)) {
@@ -58,7 +58,7 @@ final class ChatStream {
     private void text(String text) throws IOException {
         ObjectNode delta = Json.object();
         if (request.spoken()) {
-            completion.audio(delta).put("transcript", text);
+            delta.putObject("audio").put("transcript", text);
         } else {
             delta.put("content", text);
         }
@@ -77,7 +77,7 @@ final class ChatStream {
 
     private void data(byte[] bytes) throws IOException {
         ObjectNode delta = Json.object();
-        completion.audio(delta).put("data", bytes);
+        delta.putObject("audio").put("data", bytes);
         send(completion.chunk(delta));
     }
 

@@ -22,11 +22,20 @@ record Completion(String turnId, String model, long created) {
         if (spoken == null) {
             message.put("content", outcome.text());
         } else {
-            expire(audio(message.putNull("content")))
+            expire(namedAudio(message.putNull("content")))
                     .put("transcript", outcome.text())
                     .put("data", wav ? Wav.write(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE) : spoken.pcm());
         }
         return withExtension(withUsage(body, outcome), outcome);
+    }
+
+    /** It alone names the audio: OpenAI's Python helper joins the strings of all the deltas, ids too. */
+    ObjectNode firstChunk(boolean spoken) {
+        ObjectNode delta = Json.object().put("role", "assistant").put("content", spoken ? null : "");
+        if (spoken) {
+            namedAudio(delta);
+        }
+        return chunk(delta);
     }
 
     ObjectNode chunk(ObjectNode delta) {
@@ -40,7 +49,7 @@ record Completion(String turnId, String model, long created) {
         ObjectNode delta =
                 choice(chunk).put("finish_reason", finishReason(outcome)).putObject("delta");
         if (outcome.spoken() != null) {
-            expire(audio(delta));
+            expire(delta.putObject("audio"));
         }
         return chunk;
     }
@@ -49,11 +58,6 @@ record Completion(String turnId, String model, long created) {
         ObjectNode chunk = envelope("chat.completion.chunk");
         chunk.putArray("choices");
         return withUsage(chunk, outcome);
-    }
-
-    /** Adds the audio object to a message or a delta, and returns that object. */
-    ObjectNode audio(ObjectNode parent) {
-        return parent.putObject("audio").put("id", "audio_" + turnId);
     }
 
     ObjectNode withExtension(ObjectNode body, Outcome outcome) {
@@ -67,6 +71,10 @@ record Completion(String turnId, String model, long created) {
                     .put("rtf", Math.round(spoken.timings().realTimeFactor() * 1e4) / 1e4);
         }
         return body;
+    }
+
+    private ObjectNode namedAudio(ObjectNode parent) {
+        return parent.putObject("audio").put("id", "audio_" + turnId);
     }
 
     /** The audio is not kept, so it has expired from the start. */

@@ -92,7 +92,7 @@ public final class Calls implements AutoCloseable {
         String ending = switch (status.getCode()) {
             case OK -> call.cancelled() ? "cancelled" : "completed";
             case CANCELLED -> "cancelled";
-            case RESOURCE_EXHAUSTED -> "refused";
+            case RESOURCE_EXHAUSTED, INVALID_ARGUMENT -> "refused";
             default -> "failed";
         };
         Objects.requireNonNull(endings.get(ending)).record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
