@@ -23,9 +23,8 @@ record Check(String name, Status status, String detail) {
         FAIL
     }
 
-    private static final double GB = 1e9;
-    private static final double DEFAULT_MODELS_ON_DISK = 1.2 * GB;
-    private static final double DEFAULT_MODELS_RESIDENT = 2.5 * GB;
+    private static final long DEFAULT_MODELS_ON_DISK = 1_200_000_000L;
+    private static final long DEFAULT_MODELS_RESIDENT = 2_500_000_000L;
 
     static List<Check> all(Settings settings) throws InterruptedException {
         ModelStore store = ModelStore.fromEnvironment();
@@ -91,7 +90,7 @@ record Check(String name, Status status, String detail) {
         }
     }
 
-    private static Check disk(String name, Path folder, double wanted, Status ifShort) {
+    private static Check disk(String name, Path folder, long wanted, Status ifShort) {
         File existing = folder.toAbsolutePath().toFile();
         while (!existing.exists() && existing.getParentFile() != null) {
             existing = existing.getParentFile();
@@ -115,7 +114,7 @@ record Check(String name, Status status, String detail) {
         }
     }
 
-    private static String size(double bytes) {
-        return String.format(Locale.ROOT, "%.1f GB", bytes / GB);
+    private static String size(long bytes) {
+        return String.format(Locale.ROOT, "%.1f GB", bytes / 1e9);
     }
 }

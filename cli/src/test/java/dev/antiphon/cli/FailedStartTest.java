@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.antiphon.cli.Child.Result;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,7 +25,7 @@ class FailedStartTest {
 
     @Test
     void aWrongModelName() throws Exception {
-        HttpServer emptyHub = HttpServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), 0);
+        HttpServer emptyHub = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         emptyHub.start();
         try {
             run(emptyHub.getAddress().getPort(), "ask", "Hello", "--thinker", "acme/typo")

@@ -58,7 +58,7 @@ final class ScriptedMachine {
 
         script("bin/id", "echo $USER_ID");
         script("bin/sudo", "echo sudo >> \"$TOP/calls\"; exec \"$@\"");
-        for (String tool : BASIC_TOOLS.split(" ")) {
+        for (String tool : BASIC_TOOLS.split(" ", -1)) {
             Files.createSymbolicLink(top.resolve("bin/" + tool), onPath(tool));
         }
         jdk("shelf/jdk", "25.0.1");
