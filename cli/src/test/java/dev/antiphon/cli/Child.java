@@ -41,6 +41,7 @@ final class Child implements AutoCloseable {
      * and makes its temporary folder there.
      */
     static Child antiphon(Path folder, Map<String, String> environment, String... args) throws IOException {
+        Path scratch = Files.createTempDirectory(folder, RunFolder.PREFIX);
         List<String> command = new ArrayList<>(List.of(
                 "sh",
                 "-c",
@@ -49,12 +50,13 @@ final class Child implements AutoCloseable {
                 System.getProperty("java.home") + "/bin/java",
                 "@" + Fixtures.root().resolve("cli/jvm.options"),
                 "-Dantiphon.stderr-descriptor=3",
-                "-Djava.io.tmpdir=" + Files.createTempDirectory(folder, RunFolder.PREFIX),
+                "-Djava.io.tmpdir=" + scratch,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         command.addAll(List.of(args));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().put("TMPDIR", scratch.toString());
         builder.environment().putAll(environment);
         return new Child(builder, folder);
     }
