@@ -17,6 +17,12 @@ final class Child implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     record Result(int status, String out, String err) {
+        /** Of a process that must have succeeded. */
+        String output() {
+            assertThat(status).as(err).isZero();
+            return out;
+        }
+
         void assertOneLineFailure(int expectedStatus, String... words) {
             assertThat(err).hasLineCount(1).startsWith("antiphon: ").contains(words);
             assertThat(out).isEmpty();

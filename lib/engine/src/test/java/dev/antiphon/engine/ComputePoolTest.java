@@ -16,15 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@SuppressWarnings("FutureReturnValueIgnored") // A job that only occupies the pool ends with it.
 class ComputePoolTest {
-    private static final BooleanSupplier NEVER = () -> false;
-
     @Test
     void everyChunkOfEveryLoopRunsOnceWhileJobsOfAllUrgenciesCompete() {
         try (var pool = new ComputePool(3)) {
             var counts = new AtomicIntegerArray(12 * 37);
             var jobs = IntStream.range(0, 12)
-                    .mapToObj(job -> start(pool, Urgency.values()[job % 4], () -> {
+                    .mapToObj(job -> start(pool, List.of(Urgency.values()).get(job % 4), () -> {
                         for (int loop = 0; loop < 200; loop++) {
                             ComputePool.parallelFor(37, chunk -> counts.incrementAndGet(job * 37 + chunk));
                         }
@@ -41,7 +40,7 @@ class ComputePoolTest {
             var inside = new AtomicInteger();
             pool.run(
                     Urgency.NORMAL,
-                    NEVER,
+                    () -> false,
                     () -> ComputePool.parallelFor(2, _ -> {
                         inside.incrementAndGet();
                         spinUntil(() -> inside.get() == 2);
@@ -57,7 +56,8 @@ class ComputePoolTest {
             occupy(pool, () -> spinUntil(release::get));
             List<Urgency> order = new CopyOnWriteArrayList<>();
             for (Urgency urgency : List.of(Urgency.NORMAL, Urgency.RUNNING_DRY, Urgency.FIRST_AUDIO)) {
-                Thread caller = Thread.ofPlatform().start(() -> pool.run(urgency, NEVER, () -> order.add(urgency)));
+                Thread caller =
+                        Thread.ofPlatform().start(() -> pool.run(urgency, () -> false, () -> order.add(urgency)));
                 spinUntil(() -> caller.getState() == Thread.State.TIMED_WAITING);
             }
             release.set(true);
@@ -71,7 +71,8 @@ class ComputePoolTest {
         try (var pool = new ComputePool(1)) {
             var release = new AtomicBoolean();
             var longJob = occupy(pool, () -> workUntil(release::get));
-            assertThat(pool.call(Urgency.FIRST_AUDIO, NEVER, longJob::isDone)).isFalse();
+            assertThat(pool.call(Urgency.FIRST_AUDIO, () -> false, longJob::isDone))
+                    .isFalse();
             release.set(true);
             longJob.join();
         }
@@ -85,7 +86,7 @@ class ComputePoolTest {
             var callers = IntStream.range(0, 8)
                     .mapToObj(_ -> Thread.ofPlatform().start(() -> {
                         while (!done.get()) {
-                            pool.run(Urgency.FIRST_AUDIO, NEVER, () -> {
+                            pool.run(Urgency.FIRST_AUDIO, () -> false, () -> {
                                 long end = System.nanoTime() + 5_000_000;
                                 spinUntil(() -> System.nanoTime() > end);
                                 busy.incrementAndGet();
@@ -95,7 +96,10 @@ class ComputePoolTest {
                     .toList();
             spinUntil(() -> busy.get() > 8);
             var chunks = new AtomicInteger();
-            pool.run(Urgency.BACKGROUND, NEVER, () -> ComputePool.parallelFor(1000, _ -> chunks.incrementAndGet()));
+            pool.run(
+                    Urgency.BACKGROUND,
+                    () -> false,
+                    () -> ComputePool.parallelFor(1000, _ -> chunks.incrementAndGet()));
             done.set(true);
             spinUntil(() -> callers.stream().noneMatch(Thread::isAlive));
             assertThat(chunks).hasValue(1000);
@@ -131,24 +135,25 @@ class ComputePoolTest {
         try (var pool = new ComputePool(2)) {
             assertThatThrownBy(() -> pool.run(
                             Urgency.NORMAL,
-                            NEVER,
+                            () -> false,
                             () -> ComputePool.parallelFor(50, chunk -> {
                                 if (chunk == 31) {
                                     throw new IllegalStateException("chunk 31");
                                 }
                             })))
                     .hasMessage("chunk 31");
-            assertThat(pool.call(Urgency.NORMAL, NEVER, () -> "next")).isEqualTo("next");
+            assertThat(pool.call(Urgency.NORMAL, () -> false, () -> "next")).isEqualTo("next");
         }
     }
 
     @Test
     void closingCancelsRunningAndLaterJobs() {
         var pool = new ComputePool(1);
-        var job = occupy(pool, () -> workUntil(NEVER));
+        var job = occupy(pool, () -> workUntil(() -> false));
         pool.close();
         assertThatThrownBy(job::join).hasRootCauseInstanceOf(CancellationException.class);
-        assertThatThrownBy(() -> pool.run(Urgency.NORMAL, NEVER, () -> {})).isInstanceOf(CancellationException.class);
+        assertThatThrownBy(() -> pool.run(Urgency.NORMAL, () -> false, () -> {}))
+                .isInstanceOf(CancellationException.class);
     }
 
     /** Returns once {@code work} is running. */
@@ -163,7 +168,7 @@ class ComputePoolTest {
     }
 
     private static CompletableFuture<Void> start(ComputePool pool, Urgency urgency, Runnable work) {
-        return CompletableFuture.runAsync(() -> pool.run(urgency, NEVER, work), Thread::startVirtualThread);
+        return CompletableFuture.runAsync(() -> pool.run(urgency, () -> false, work), Thread::startVirtualThread);
     }
 
     private static void workUntil(BooleanSupplier condition) {
