@@ -17,6 +17,12 @@ final class Child implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     record Result(int status, String out, String err) {
+        /** Of a process that must have succeeded. */
+        String output() {
+            assertThat(status).as(err).isZero();
+            return out;
+        }
+
         void assertOneLineFailure(int expectedStatus, String... words) {
             assertThat(err).hasLineCount(1).startsWith("antiphon: ").contains(words);
             assertThat(out).isEmpty();
@@ -41,6 +47,7 @@ final class Child implements AutoCloseable {
      * and makes its temporary folder there.
      */
     static Child antiphon(Path folder, Map<String, String> environment, String... args) throws IOException {
+        Path scratch = Files.createTempDirectory(folder, RunFolder.PREFIX);
         List<String> command = new ArrayList<>(List.of(
                 "sh",
                 "-c",
@@ -49,12 +56,13 @@ final class Child implements AutoCloseable {
                 System.getProperty("java.home") + "/bin/java",
                 "@" + Fixtures.root().resolve("cli/jvm.options"),
                 "-Dantiphon.stderr-descriptor=3",
-                "-Djava.io.tmpdir=" + Files.createTempDirectory(folder, RunFolder.PREFIX),
+                "-Djava.io.tmpdir=" + scratch,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         command.addAll(List.of(args));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().put("TMPDIR", scratch.toString());
         builder.environment().putAll(environment);
         return new Child(builder, folder);
     }
