@@ -55,6 +55,14 @@ lint_scripts() {
     fi
 }
 
+lint_javascript() {
+    local tools=scripts/node_modules/.bin page=gateway/src/main/resources/talk
+    "$tools/prettier" --log-level warn --print-width 120 --check "$page" scripts/page
+    "$tools/eslint" --config scripts/eslint.config.js --max-warnings 0 "$page" scripts
+    "$tools/tsc" --project scripts/page/tsconfig.json
+    "$tools/tsc" --project scripts/page/tsconfig.worklet.json
+}
+
 run_tests() {
     local classes module=${1:-} usage="Usage: antiphon test [MODULE]"
     case $module in
@@ -75,6 +83,7 @@ run_tests() {
     prepare_node
     export_test_settings
     lint_scripts
+    lint_javascript
     # Error Prone sees only what is compiled, hence the clean.
     if [ -z "$module" ]; then
         maven -P lint clean verify

@@ -206,6 +206,16 @@ class LauncherTest {
     }
 
     @Test
+    void theTestsNeedANodeThatTheSystemMayNotHave() throws Exception {
+        beAUserWithout();
+        machine.addPackageManager("micromamba");
+        assertRefuses(machine.launch("test").finish(), "missing Node.js 20.19 or later", "conda-forge nodejs=22\n");
+
+        Files.writeString(machine.top.resolve("bin/apt-cache"), "#!/bin/sh\necho 'Version: 20.19.2+dfsg-1'\n");
+        assertRefuses(machine.launch("test").finish(), "--no-install-recommends nodejs npm");
+    }
+
+    @Test
     void namesAModuleThatDoesNotExist() throws Exception {
         machine.launch("test", "nowhere").finish().assertOneLineFailure(2, "no module named nowhere");
     }

@@ -63,11 +63,13 @@ class OperationsTest {
     }
 
     @Test
-    void aKeyGuardsEverythingButTheProbes() throws Exception {
+    void aKeyGuardsEverythingButTheProbesAndThePage() throws Exception {
         try (Client client = rig.gateway(Map.of("antiphon.gateway.api-key", "s3cret"))) {
             Rig.await(() -> client.get("/health").statusCode() == 200);
             assertThat(client.get("/actuator/health/liveness").statusCode()).isEqualTo(200);
-            for (String path : List.of("/v1/status", "/metrics", "/health/../v1/status")) {
+            assertThat(client.get("/").statusCode()).isEqualTo(200);
+            assertThat(client.get("/talk/main.js").statusCode()).isEqualTo(200);
+            for (String path : List.of("/v1/status", "/metrics", "/health/../v1/status", "/talk/../v1/status")) {
                 assertError(client.get(path), 401, "invalid_api_key", null);
             }
             for (Map.Entry<String, Integer> key :

@@ -16,6 +16,7 @@ import org.springframework.context.annotation.Import;
     SpeechController.class,
     TranscriptionController.class,
     StatusController.class,
+    TalkPageController.class,
     ApiErrors.class,
     ApiKeyFilter.class,
     Recordings.class,

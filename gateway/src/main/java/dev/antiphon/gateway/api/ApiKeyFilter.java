@@ -15,7 +15,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** When a key is set, every route asks for it but those that a probe calls. */
+/** When a key is set, every route asks for it but those that a probe calls, and the talk page's. */
 final class ApiKeyFilter extends OncePerRequestFilter {
     private static final String SCHEME = "Bearer ";
     private static final Set<String> OPEN =
@@ -34,7 +34,9 @@ final class ApiKeyFilter extends OncePerRequestFilter {
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
         // The path as it was sent, so that no other spelling can be open here and mean another route to Spring.
-        return key.length == 0 || OPEN.contains(request.getRequestURI());
+        return key.length == 0
+                || OPEN.contains(request.getRequestURI())
+                || TalkPageController.serves(request.getRequestURI());
     }
 
     @Override
