@@ -83,6 +83,10 @@ final class Client implements AutoCloseable {
         return error.path("message").stringValue();
     }
 
+    String address() {
+        return gateway.address();
+    }
+
     HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create("http://" + gateway.address() + path));
     }

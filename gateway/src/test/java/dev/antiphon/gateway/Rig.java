@@ -163,6 +163,11 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /** Among the records that {@link #spokenTurn} has read. */
+    boolean wasPublished(String turnId) {
+        return spoken.stream().anyMatch(part -> part.getTurnId().equals(turnId));
+    }
+
     /** Waits until no stage holds a call, and the gateway no turn. */
     void awaitIdle() throws Exception {
         for (Replica replica : List.of(recogniser, thinker, talker, spareTalker, codec2wav)) {

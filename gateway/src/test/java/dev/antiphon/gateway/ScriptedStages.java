@@ -26,6 +26,7 @@ import dev.antiphon.v1.SpeakRequest;
 import dev.antiphon.v1.TalkerGrpc;
 import dev.antiphon.v1.TextSpan;
 import dev.antiphon.v1.ThinkerGrpc;
+import dev.antiphon.v1.ToolCall;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
@@ -33,13 +34,15 @@ import dev.antiphon.v1.Transcript;
 import io.grpc.BindableService;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Stages without models. The recogniser reports how many samples it got, the thinker repeats the last message, and each
  * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
- * and fails at the word CRASH.
+ * and fails at the word CRASH. Offered tools, it answers a user with a call of the first. The talker voices text that
+ * starts with an underscore as one block, whatever its credit.
  */
 final class ScriptedStages {
     static final int RATE = 22_050;
@@ -49,6 +52,11 @@ final class ScriptedStages {
 
     final Semaphore letGo = new Semaphore(0);
     final AtomicLong framesSpoken = new AtomicLong();
+    /** What the recogniser hears instead, while it is set. */
+    volatile String transcript;
+
+    volatile int droppedMessages;
+    volatile GenerateRequest lastPrefill;
     volatile GenerateRequest lastGenerate;
     volatile SpeakOpen lastSpeak;
     volatile TranscribeOptions lastTranscribe;
@@ -133,15 +141,31 @@ final class ScriptedStages {
             pcm = pcm.concat(piece.getAudio());
         }
         boolean silent = pcm.equals(ByteString.copyFrom(new byte[pcm.size()]));
-        String text = silent ? "" : " " + pcm.size() / 2 + " samples.";
+        String text = Objects.requireNonNullElse(transcript, silent ? "" : " " + pcm.size() / 2 + " samples.");
         call.send(TranscribeEvent.newBuilder()
                 .setTranscript(Transcript.newBuilder().setText(text))
                 .build());
     }
 
     private void think(GenerateRequest request, Call<?, GenerateEvent> call) throws Exception {
+        if (request.getPrefillOnly()) {
+            lastPrefill = request;
+            call.send(GenerateEvent.newBuilder()
+                    .setFinished(Finished.getDefaultInstance())
+                    .build());
+            return;
+        }
         lastGenerate = request;
-        String[] words = request.getMessagesList().getLast().getText().split("(?= )", -1);
+        boolean calls = request.getToolsCount() > 0
+                && request.getMessagesList().getLast().getRole().equals("user");
+        if (calls) {
+            ToolCall.Builder first =
+                    ToolCall.newBuilder().setName(request.getTools(0).getName()).setArguments("{\"city\":\"Oslo\"}");
+            call.send(GenerateEvent.newBuilder().setToolCall(first).build());
+        }
+        String[] words = calls
+                ? new String[0]
+                : request.getMessagesList().getLast().getText().split("(?= )", -1);
         int count = request.getSampling().hasMaxTokens()
                 ? Math.min(words.length, request.getSampling().getMaxTokens())
                 : words.length;
@@ -166,6 +190,8 @@ final class ScriptedStages {
         Finished.Builder finished = Finished.newBuilder()
                 .setReason(count < words.length ? FinishReason.FINISH_REASON_LENGTH : FinishReason.FINISH_REASON_STOP)
                 .setPromptTokens(request.getMessagesCount())
+                .setReusedTokens(request.getMessagesCount() - 1)
+                .setDroppedMessages(droppedMessages)
                 .setGeneratedTokens(count);
         call.send(GenerateEvent.newBuilder().setFinished(finished).build());
     }
@@ -184,8 +210,9 @@ final class ScriptedStages {
             TurnText.Piece piece;
             do {
                 piece = turn.text().take();
+                boolean paced = !piece.text().startsWith("_");
                 for (long left = piece.text().codePoints().count(); left > 0; left--) {
-                    call.pacing().awaitRoom((long) spoken * FRAME_MS);
+                    call.pacing().awaitRoom(paced ? (long) spoken * FRAME_MS : 0);
                     TextSpan.Builder span =
                             TextSpan.newBuilder().setStart(spoken).setEnd(++spoken);
                     framesSpoken.incrementAndGet();

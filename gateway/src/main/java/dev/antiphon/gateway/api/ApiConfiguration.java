@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import jakarta.servlet.MultipartConfigElement;
 import java.time.Duration;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -11,6 +12,7 @@ import org.springframework.context.annotation.Import;
 
 /** The routes, and what they need of Tomcat. */
 @Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(RealtimeSettings.class)
 @Import({
     ChatController.class,
     SpeechController.class,
@@ -18,7 +20,12 @@ import org.springframework.context.annotation.Import;
     StatusController.class,
     TalkPageController.class,
     ApiErrors.class,
+    ApiKey.class,
     ApiKeyFilter.class,
+    RealtimeController.class,
+    RealtimeSockets.class,
+    RealtimeMetrics.class,
+    ClientSecrets.class,
     Recordings.class,
     TurnMetrics.class
 })
@@ -41,6 +48,7 @@ public class ApiConfiguration {
             tomcat.addConnectorCustomizers(connector -> {
                 if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
                     http.setConnectionTimeout((int) CLIENT_PATIENCE.toMillis());
+                    http.setMaxHttpRequestHeaderSize(ClientSecrets.MAX_LENGTH + (8 << 10));
                     // Most clients read the refusal of a large upload only after they have sent it all.
                     http.setMaxSwallowSize(10 * Recordings.MAX_BYTES);
                 }

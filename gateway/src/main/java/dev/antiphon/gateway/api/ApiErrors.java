@@ -54,6 +54,9 @@ final class ApiErrors {
         if (error.status == HttpStatus.TOO_MANY_REQUESTS || error.status == HttpStatus.SERVICE_UNAVAILABLE) {
             response.setHeader(HttpHeaders.RETRY_AFTER, "1");
         }
+        if (error.status == HttpStatus.UNAUTHORIZED) {
+            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        }
         Json.write(error.body(), response);
     }
 }

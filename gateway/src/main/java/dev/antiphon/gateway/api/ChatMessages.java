@@ -5,7 +5,6 @@ import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Part;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -84,22 +83,12 @@ final class ChatMessages {
         boolean raw =
                 audio.choice("format", List.of("wav", "pcm16")).orElse("wav").equals("pcm16");
         OptionalInt rawRate = raw ? OptionalInt.of(Recordings.DEFAULT_RAW_RATE) : OptionalInt.empty();
-        Recording recording = recordings.read(new Recordings.Upload(audio.param("data"), base64(audio), rawRate), "");
+        Recording recording =
+                recordings.read(new Recordings.Upload(audio.param("data"), audio.base64("data"), rawRate), "");
         pcmBytes += recording.pcm().length;
         if (pcmBytes > MAX_PCM_BYTES) {
             throw Recordings.tooLong("messages");
         }
         return recording;
-    }
-
-    private static byte[] base64(Fields audio) {
-        // The base64 command breaks its lines.
-        String data = audio.requiredString("data").replace("\n", "").replace("\r", "");
-        try {
-            return Base64.getDecoder().decode(data);
-        } catch (IllegalArgumentException e) {
-            throw ApiException.invalid(
-                    audio.param("data"), "'" + audio.param("data") + "' is not base64: " + e.getMessage());
-        }
     }
 }

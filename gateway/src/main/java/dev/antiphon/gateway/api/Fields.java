@@ -1,19 +1,26 @@
 package dev.antiphon.gateway.api;
 
 import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One object of a request, read with errors that name the parameter. A null is an absent field. It remembers what was
  * asked for, so that {@link #refuseOthers} lets nothing be ignored by accident.
  */
 final class Fields {
+    private static final Pattern LANGUAGE = Pattern.compile("([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}");
+
     private final JsonNode object;
     private final String prefix;
     private final Set<String> known = new HashSet<>();
@@ -21,6 +28,11 @@ final class Fields {
     Fields(JsonNode object, String prefix) {
         this.object = object;
         this.prefix = prefix;
+    }
+
+    /** A copy of the whole object. */
+    ObjectNode tree() {
+        return (ObjectNode) object.deepCopy();
     }
 
     /** As in {@code messages[0].content}. */
@@ -103,6 +115,54 @@ final class Fields {
         return IntStream.range(0, array.size())
                 .mapToObj(index -> new Fields(array.get(index), param(name) + "[" + index + "]."))
                 .toList();
+    }
+
+    /** An array that may be empty or absent. */
+    List<Fields> optionalObjects(String name) {
+        return node(name).filter(node -> !node.isArray() || !node.isEmpty()).isPresent() ? objects(name) : List.of();
+    }
+
+    Fields requiredObject(String name) {
+        return object(name).orElseThrow(() -> ApiException.missing(param(name)));
+    }
+
+    /** One without fields stands in for an absent one. */
+    Fields objectOrEmpty(String name) {
+        return object(name).orElseGet(() -> new Fields(Json.object(), param(name) + "."));
+    }
+
+    String requiredChoice(String name, List<String> supported) {
+        return choice(name, supported).orElseThrow(() -> ApiException.missing(param(name)));
+    }
+
+    Optional<String> string(String name, int maxLength) {
+        Optional<String> value = string(name);
+        if (value.isPresent() && value.get().length() > maxLength) {
+            throw ApiException.invalid(
+                    param(name), "'" + param(name) + "' may hold at most " + maxLength + " characters");
+        }
+        return value;
+    }
+
+    byte[] base64(String name) {
+        // The base64 command breaks its lines.
+        String data = requiredString(name).replace("\n", "").replace("\r", "");
+        try {
+            return Base64.getDecoder().decode(data);
+        } catch (IllegalArgumentException e) {
+            throw ApiException.invalid(param(name), "'" + param(name) + "' is not base64: " + e.getMessage());
+        }
+    }
+
+    /** An ISO 639-1 code without its region; empty if there is none. */
+    String language() {
+        String given = string("language").orElse("").strip().toLowerCase(Locale.ROOT);
+        Matcher code = LANGUAGE.matcher(given);
+        if (!given.isEmpty() && !code.matches()) {
+            throw ApiException.invalid(
+                    param("language"), "'" + param("language") + "' must be an ISO 639-1 code, such as en");
+        }
+        return given.isEmpty() ? "" : code.group(1);
     }
 
     /** For fields that make no difference to the reply. */

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import tools.jackson.core.JacksonException;
@@ -42,16 +43,25 @@ final class Json {
         if (body == null || body.length > MAX_BYTES) {
             throw ApiException.tooLarge(null, "the request is larger than " + (MAX_BYTES >> 20) + " MiB");
         }
+        return parse("body", () -> MAPPER.readTree(body));
+    }
+
+    /** A socket's message. */
+    static Fields read(String event) {
+        return parse("event", () -> MAPPER.readTree(event));
+    }
+
+    private static Fields parse(String what, Supplier<JsonNode> reader) {
         try {
-            JsonNode tree = MAPPER.readTree(body);
+            JsonNode tree = reader.get();
             if (!tree.isObject()) {
-                throw malformed("the body must be a JSON object");
+                throw malformed("the " + what + " must be a JSON object");
             }
             return new Fields(tree, "");
         } catch (StreamConstraintsException e) {
             throw ApiException.tooLarge(null, "the request's JSON has too many values, or is nested too deeply");
         } catch (JacksonException e) {
-            throw malformed("the body is not valid JSON: "
+            throw malformed("the " + what + " is not valid JSON: "
                     + e.getOriginalMessage().lines().findFirst().orElse(""));
         }
     }

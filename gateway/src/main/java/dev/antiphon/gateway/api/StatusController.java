@@ -22,8 +22,10 @@ final class StatusController {
     private final GrpcStages stages;
     private final Kafka kafka;
     private final TurnMetrics metrics;
+    private final RealtimeMetrics realtime;
 
-    StatusController(GrpcStages stages, Kafka kafka, TurnMetrics metrics) {
+    StatusController(GrpcStages stages, Kafka kafka, TurnMetrics metrics, RealtimeMetrics realtime) {
+        this.realtime = realtime;
         this.stages = stages;
         this.kafka = kafka;
         this.metrics = metrics;
@@ -54,7 +56,9 @@ final class StatusController {
                 .put("ready", kafka.isReady())
                 .put("address", kafka.address())
                 .put("scored_topic", kafka.topic(Topic.SCORED_TURNS));
-        metrics.counters().forEach(body.putObject("counters")::put);
+        ObjectNode counters = body.putObject("counters");
+        metrics.counters().forEach(counters::put);
+        realtime.counters().forEach(counters::put);
         Json.write(body, response);
     }
 

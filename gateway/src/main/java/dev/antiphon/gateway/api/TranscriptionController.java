@@ -29,9 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class TranscriptionController {
     private static final Pattern RAW_TYPE = Pattern.compile("audio/pcm(?:\\s*;\\s*rate=(\\d{1,7}))?");
 
-    /** A region, as in {@code en-US}, is dropped. */
-    private static final Pattern LANGUAGE = Pattern.compile("([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}");
-
     private final Turns turns;
     private final Recordings recordings;
 
@@ -48,7 +45,7 @@ final class TranscriptionController {
         boolean plain = fields.choice("response_format", List.of("json", "text"))
                 .orElse("json")
                 .equals("text");
-        String language = language(fields);
+        String language = fields.language();
         fields.allowOnly("temperature", value -> value.stringValue().matches("0*\\.?0*"));
         fields.allowOnly("stream", value -> value.stringValue().equalsIgnoreCase("false"));
         fields.allowOnly("chunking_strategy", value -> value.stringValue().equals("auto"));
@@ -87,15 +84,6 @@ final class TranscriptionController {
             }
         }
         return new Fields(fields, "");
-    }
-
-    private static String language(Fields fields) {
-        String given = fields.string("language").orElse("").strip().toLowerCase(Locale.ROOT);
-        Matcher code = LANGUAGE.matcher(given);
-        if (!given.isEmpty() && !code.matches()) {
-            throw ApiException.invalid("language", "'language' must be an ISO 639-1 code, such as en");
-        }
-        return given.isEmpty() ? "" : code.group(1);
     }
 
     private static Recordings.Upload upload(Collection<Part> parts) throws IOException {

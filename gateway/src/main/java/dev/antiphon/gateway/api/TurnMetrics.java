@@ -32,13 +32,17 @@ public final class TurnMetrics implements Turns.Observer {
         for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
             endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
         }
-        firstAudio = Timer.builder("antiphon.first.audio")
+        firstAudio = latency("antiphon.first.audio", meters);
+        realTimeFactor = DistributionSummary.builder("antiphon.rtf")
+                .serviceLevelObjectives(0.05, 0.1, 0.25, 0.5, 1, 2)
+                .register(meters);
+    }
+
+    static Timer latency(String name, MeterRegistry meters) {
+        return Timer.builder(name)
                 .serviceLevelObjectives(LongStream.of(50, 100, 200, 400, 800, 1600, 3200, 6400)
                         .mapToObj(Duration::ofMillis)
                         .toArray(Duration[]::new))
-                .register(meters);
-        realTimeFactor = DistributionSummary.builder("antiphon.rtf")
-                .serviceLevelObjectives(0.05, 0.1, 0.25, 0.5, 1, 2)
                 .register(meters);
     }
 
@@ -61,7 +65,8 @@ public final class TurnMetrics implements Turns.Observer {
         Outcome.Spoken spoken = outcome.spoken();
         if (spoken != null && spoken.timings().audioMs() > 0) {
             firstAudio.record(Duration.ofMillis(spoken.timings().firstAudioMs()));
-            if (outcome.ending() == Outcome.Ending.COMPLETED) {
+            // A live turn takes as long as its listener does.
+            if (outcome.ending() == Outcome.Ending.COMPLETED && spoken.timeline() == null) {
                 realTimeFactor.record(spoken.timings().realTimeFactor());
             }
         }

@@ -7,7 +7,6 @@ import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.stage.Service;
-import dev.antiphon.v1.ChatMessage;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeOpen;
@@ -72,11 +71,17 @@ public final class GrpcStages implements Stages, AutoCloseable {
         return generate.replicas().model();
     }
 
+    /** Empty while no talker is up. */
+    public Optional<String> voice() {
+        return speak.replicas().model();
+    }
+
     @Override
     public Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals) {
         TranscribeOptions.Builder options = TranscribeOptions.newBuilder()
                 .setAttempt(Messages.attempt(id))
                 .setLanguage(recording.language())
+                .setPrompt(recording.prompt())
                 .setLive(live);
         var stream = new StageStream<>(
                 transcribe, TranscribeRequest.newBuilder().setOptions(options).build(), signals);
@@ -92,14 +97,20 @@ public final class GrpcStages implements Stages, AutoCloseable {
     }
 
     @Override
-    public Link generate(
-            AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals) {
-        GenerateRequest.Builder request =
-                GenerateRequest.newBuilder().setAttempt(Messages.attempt(id)).setSampling(Messages.sampling(sampling));
-        lines.forEach(line -> request.addMessages(
-                ChatMessage.newBuilder().setRole(line.role()).setText(line.text())));
+    public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
+        GenerateRequest.Builder request = GenerateRequest.newBuilder()
+                .setAttempt(Messages.attempt(id))
+                .setSampling(Messages.sampling(reply.sampling()));
+        lines.forEach(line -> request.addMessages(Messages.message(line)));
         lane.ifPresent(request::setLane);
-        var stream = new StageStream<>(generate, request.build(), signals);
+        Task.Dialogue dialogue = reply.dialogue();
+        if (dialogue != null) {
+            Messages.describe(dialogue, request);
+        }
+        List<Replica> candidates = dialogue == null
+                ? generate.replicas().candidates()
+                : generate.replicas().candidatesFor(dialogue.id());
+        var stream = new StageStream<>(generate, candidates, request.build(), signals);
         stream.finish();
         return stream;
     }

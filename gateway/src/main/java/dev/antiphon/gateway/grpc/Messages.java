@@ -5,12 +5,14 @@ import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.AudioChunk;
+import dev.antiphon.v1.ChatMessage;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.GenerateEvent;
+import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
@@ -66,8 +68,37 @@ final class Messages {
         return message.build();
     }
 
+    static ChatMessage message(Stages.Line line) {
+        ChatMessage.Builder message = ChatMessage.newBuilder()
+                .setRole(line.role())
+                .setText(line.text())
+                .setToolCallId(line.callId());
+        line.calls()
+                .forEach(call -> message.addToolCallsBuilder()
+                        .setId(call.id())
+                        .setName(call.name())
+                        .setArguments(call.arguments()));
+        return message.build();
+    }
+
+    static void describe(Task.Dialogue dialogue, GenerateRequest.Builder request) {
+        Task.Tools tools = dialogue.tools();
+        request.setFitContext(true).setPrefillOnly(dialogue.prefillOnly());
+        tools.offered()
+                .forEach(tool -> request.addToolsBuilder()
+                        .setName(tool.name())
+                        .setDescription(tool.description())
+                        .setParameters(tool.parameters()));
+        if (tools.required()) {
+            request.getToolChoiceBuilder().setRequired(true).setName(tools.name());
+        }
+    }
+
     static Signal fromRecogniser(TranscribeEvent event) {
-        return event.hasTranscript() ? new Signal.Heard(event.getTranscript().getText()) : ALIVE;
+        return event.hasTranscript()
+                ? new Signal.Heard(
+                        event.getTranscript().getText(), event.getTranscript().getLanguage())
+                : ALIVE;
     }
 
     static Signal fromThinker(GenerateEvent event) {
@@ -76,7 +107,13 @@ final class Messages {
             return new Signal.Finished(
                     finished.getReason() == FinishReason.FINISH_REASON_LENGTH,
                     finished.getPromptTokens(),
-                    finished.getGeneratedTokens());
+                    finished.getGeneratedTokens(),
+                    finished.getReusedTokens(),
+                    finished.getDroppedMessages());
+        }
+        if (event.hasToolCall()) {
+            return new Signal.Called(new Task.ToolCall(
+                    "", event.getToolCall().getName(), event.getToolCall().getArguments()));
         }
         return event.getText().isEmpty() ? ALIVE : new Signal.Text(event.getText());
     }

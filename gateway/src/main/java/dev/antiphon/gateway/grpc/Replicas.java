@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.grpc;
 
+import com.google.common.hash.Hashing;
 import com.google.common.net.HostAndPort;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.StageDescription;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,12 +65,23 @@ public final class Replicas implements AutoCloseable {
 
     /** In the order to try them: the least busy first, and last those that were down, as they may just have started. */
     List<Replica> candidates() {
-        record Ranked(Replica replica, boolean down, int streams) {}
+        return ranked(replica -> replica.streams.get());
+    }
+
+    /** The same order for the same key, on every gateway. A replica that comes or goes moves only its own share of keys. */
+    List<Replica> candidatesFor(String key) {
+        return ranked(replica -> Hashing.murmur3_32_fixed()
+                .hashUnencodedChars(key + replica.address())
+                .asInt());
+    }
+
+    private List<Replica> ranked(ToIntFunction<Replica> rank) {
+        record Ranked(Replica replica, boolean down, int rank) {}
         List<Replica> shuffled = new ArrayList<>(all());
         Collections.shuffle(shuffled);
         return shuffled.stream()
-                .map(replica -> new Ranked(replica, !replica.isUp(), replica.streams.get()))
-                .sorted(Comparator.comparing(Ranked::down).thenComparingInt(Ranked::streams))
+                .map(replica -> new Ranked(replica, !replica.isUp(), rank.applyAsInt(replica)))
+                .sorted(Comparator.comparing(Ranked::down).thenComparingInt(Ranked::rank))
                 .map(Ranked::replica)
                 .toList();
     }

@@ -46,9 +46,14 @@ class StageStream<I, O> implements Stages.Link {
     private boolean finishing;
 
     StageStream(Route<I, O> route, I first, Consumer<Signal> signals) {
+        this(route, route.replicas().candidates(), first, signals);
+    }
+
+    /** Tries the candidates in their order. */
+    StageStream(Route<I, O> route, List<Replica> candidates, I first, Consumer<Signal> signals) {
         this.route = route;
         this.signals = signals;
-        candidates = route.replicas().candidates().iterator();
+        this.candidates = candidates.iterator();
         unsent.add(first);
         context.execute(() -> tryNext(Status.UNAVAILABLE.withDescription("none of its names has an address")));
     }

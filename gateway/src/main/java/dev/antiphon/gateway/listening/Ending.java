@@ -35,7 +35,8 @@ enum Ending {
     static Ending of(String transcript) {
         String text = CLOSERS.matcher(transcript.toLowerCase(Locale.ROOT).replace('’', '\''))
                 .replaceFirst("");
-        List<String> words = WORD.matcher(text).results().map(MatchResult::group).toList();
+        List<String> words =
+                WORD.matcher(text).results().map(MatchResult::group).toList();
         if (words.isEmpty()) {
             return FINISHED;
         }

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.turn;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure null unless the turn failed
  * @param heard the speech of the last message, or of a transcription; null if there was none
+ * @param language of the last recording; empty if there was none
+ * @param calls the tools that the thinker called
  * @param finished null unless a thinker finished
  * @param spoken null unless a talker took the turn
  */
@@ -15,7 +18,9 @@ public record Outcome(
         Ending ending,
         @Nullable Failure failure,
         @Nullable String heard,
+        String language,
         String text,
+        List<Task.ToolCall> calls,
         Signal.@Nullable Finished finished,
         @Nullable Spoken spoken)
         implements TurnEvent {
@@ -30,9 +35,22 @@ public record Outcome(
      *
      * @param text as much of the turn's as the audio voices
      * @param pcm all that the listener was given
+     * @param timeline null unless the turn was a live one
      */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
-    public record Spoken(String text, String voice, String language, byte[] pcm, Timings timings) {}
+    public record Spoken(
+            String text,
+            String voice,
+            String language,
+            byte[] pcm,
+            Timings timings,
+            @Nullable Timeline timeline) {}
+
+    /** When the talker's first frames came, counted from the request, and where each word ends in the audio. */
+    public record Timeline(int firstFramesMs, List<WordEnd> words) {}
+
+    /** The first {@code codePoints} of the turn's text have been heard after {@code audioMs} of its audio. */
+    public record WordEnd(int audioMs, int codePoints) {}
 
     /** Counted from the end of the request: to the first sample and to the last. All are 0 without audio. */
     public record Timings(int firstAudioMs, int totalMs, int audioMs) {

@@ -43,7 +43,8 @@ final class Prompt {
 
     List<Line> lines() {
         return messages.stream()
-                .map(message -> new Line(message.role(), join(message.parts().stream())))
+                .map(message ->
+                        new Line(message.role(), join(message.parts().stream()), message.calls(), message.callId()))
                 .toList();
     }
 

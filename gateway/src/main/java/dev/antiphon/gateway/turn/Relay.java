@@ -4,6 +4,7 @@ import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Stages.DecoderLink;
 import dev.antiphon.gateway.turn.Stages.PacedLink;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Relay {
     private @Nullable PacedLink talker;
     private @Nullable DecoderLink decoder;
     private Signal.@Nullable Accepted accepted;
+    private Duration sinceCredit = Duration.ZERO;
 
     Relay(AttemptId id, Turn.Wiring wiring, Task.Voicing voicing, Soundtrack soundtrack) {
         this.id = id;
@@ -72,14 +74,31 @@ final class Relay {
                     "the speech is longer than the " + Soundtrack.MAX_LENGTH.toMinutes()
                             + " minutes that a turn may last");
         }
-        if (soundtrack.isPaced()) {
-            Stages.Credit credit = soundtrack.credit();
-            decoder().credit(credit);
-            if (talker != null) {
-                talker.credit(credit);
-            }
+        if (soundtrack.pace() != Soundtrack.Pace.FILE) {
+            giveCredit();
         }
         return pcm;
+    }
+
+    void release() {
+        soundtrack.release();
+    }
+
+    /** A live listener's credit grows as it plays, even while the stages are silent. */
+    void waited(Duration time) {
+        sinceCredit = sinceCredit.plus(time);
+        if (soundtrack.pace() == Soundtrack.Pace.LIVE && decoder != null && sinceCredit.compareTo(Turn.TICK) >= 0) {
+            giveCredit();
+        }
+    }
+
+    private void giveCredit() {
+        sinceCredit = Duration.ZERO;
+        Stages.Credit credit = soundtrack.credit();
+        decoder().credit(credit);
+        if (talker != null) {
+            talker.credit(credit);
+        }
     }
 
     void talkerClosed() {
@@ -105,7 +124,8 @@ final class Relay {
                 accepted.voice(),
                 accepted.language(),
                 soundtrack.pcm(),
-                soundtrack.timings());
+                soundtrack.timings(),
+                soundtrack.timeline());
     }
 
     private DecoderLink decoder() {

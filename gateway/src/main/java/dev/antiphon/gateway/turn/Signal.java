@@ -7,12 +7,20 @@ public sealed interface Signal {
     /** A heartbeat. */
     record Alive() implements Signal {}
 
-    record Heard(String text) implements Signal {}
+    record Heard(String text, String language) implements Signal {}
 
     record Text(String text) implements Signal {}
 
-    /** The thinker's last word. A reply is cut short when it meets its limit of tokens. */
-    record Finished(boolean cutShort, int promptTokens, int generatedTokens) implements Signal {}
+    record Called(Task.ToolCall call) implements Signal {}
+
+    /**
+     * The thinker's last word. A reply is cut short when it meets its limit of tokens.
+     *
+     * @param reusedTokens those of the prompt that came from the prefix cache
+     * @param droppedMessages how many, after the leading system messages, did not fit the context
+     */
+    record Finished(boolean cutShort, int promptTokens, int generatedTokens, int reusedTokens, int droppedMessages)
+            implements Signal {}
 
     record Accepted(int lane, String codec, String voice, String language) implements Signal {}
 

@@ -7,6 +7,8 @@ import dev.antiphon.gateway.turn.Stages.Credit;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
@@ -20,31 +22,58 @@ final class Soundtrack {
     /** How far the stages may run ahead of what a streaming listener has taken. */
     static final int LEAD_MS = 10_000;
 
+    /** How far they may run ahead of what a live listener has played, so that an interruption wastes little. */
+    static final int LIVE_LEAD_MS = 3_000;
+
+    /** What holds the stages back. */
+    enum Pace {
+        /** Nothing. */
+        FILE,
+        /** What the listener has taken. */
+        STREAM,
+        /** What the listener has played, which it cannot before {@link Soundtrack#release}. */
+        LIVE
+    }
+
     private static final int BYTES_PER_MS = TurnEvent.Sound.SAMPLE_RATE * Pcm16.SAMPLE_BYTES / 1000;
 
-    private final boolean streamed;
+    private final Pace pace;
     private final LongSupplier nanoClock;
     private final long requestedAt;
     private final ByteArrayOutputStream given = new ByteArrayOutputStream();
     /** Those not yet reached, with frames counted from the start of the turn. */
     private final Queue<Mark> marks = new ArrayDeque<>();
 
+    private final List<Outcome.WordEnd> words = new ArrayList<>();
+
     private @Nullable Resampler resampler;
     private int framesSent;
     private int framesDone;
-    private int voicedCodePoints;
+    private double decodedMs;
+    private double framesDoneAtMs;
+    private double frameMs = Double.MAX_VALUE;
+    private int firstFramesMs;
+    private boolean held;
     private int firstAudioMs;
     private int lastAudioMs;
     /** When a listener who plays all as soon as it can will run out. */
     private int dryAtMs;
 
-    Soundtrack(boolean streamed, LongSupplier nanoClock, long requestedAt) {
-        this.streamed = streamed;
+    Soundtrack(Pace pace, LongSupplier nanoClock, long requestedAt) {
+        this.pace = pace;
+        held = pace == Pace.LIVE;
         this.nanoClock = nanoClock;
         this.requestedAt = requestedAt;
     }
 
+    /** The listener gets what was held back, and starts to play. */
+    void release() {
+        held = false;
+        dryAtMs = nowMs() + lengthMs();
+    }
+
     void expect(Signal.Frames frames) {
+        firstFramesMs = framesSent == 0 ? nowMs() : firstFramesMs;
         frames.marks().forEach(mark -> marks.add(new Mark(framesSent + mark.frames(), mark.codePoints())));
         framesSent += frames.count();
     }
@@ -54,11 +83,26 @@ final class Soundtrack {
         if (resampler == null) {
             resampler = new Resampler(sound.sampleRate(), TurnEvent.Sound.SAMPLE_RATE);
         }
-        framesDone = sound.framesDone();
-        while (!marks.isEmpty() && marks.element().frames() <= framesDone) {
-            voicedCodePoints = marks.remove().codePoints();
+        float[] samples = Pcm16.toFloats(sound.pcm());
+        decodedMs += samples.length * 1000.0 / sound.sampleRate();
+        timeWords(sound.framesDone());
+        return give(resampler.push(samples));
+    }
+
+    private void timeWords(int nowDone) {
+        if (nowDone > framesDone) {
+            // A phrase's last chunk includes the pause after it, so the shortest measure of a frame is the true one.
+            frameMs = Math.min(frameMs, (decodedMs - framesDoneAtMs) / (nowDone - framesDone));
         }
-        return give(resampler.push(Pcm16.toFloats(sound.pcm())));
+        while (!marks.isEmpty() && marks.element().frames() <= nowDone) {
+            Mark mark = marks.remove();
+            double endMs = framesDoneAtMs + (mark.frames() - framesDone) * frameMs;
+            words.add(new Outcome.WordEnd((int) endMs, mark.codePoints()));
+        }
+        if (nowDone > framesDone) {
+            framesDone = nowDone;
+            framesDoneAtMs = decodedMs;
+        }
     }
 
     /** Returns the last samples, which the resampler held back. */
@@ -74,19 +118,23 @@ final class Soundtrack {
         return lengthMs() > MAX_LENGTH.toMillis();
     }
 
-    boolean isPaced() {
-        return streamed;
+    Pace pace() {
+        return pace;
     }
 
     Credit credit() {
-        boolean playing = streamed && given.size() > 0;
-        return new Credit(
-                playing ? OptionalInt.of(Math.max(0, dryAtMs - nowMs())) : OptionalInt.empty(),
-                streamed ? OptionalInt.of(lengthMs() + LEAD_MS) : OptionalInt.empty());
+        int unplayedMs = held ? lengthMs() : Math.max(0, dryAtMs - nowMs());
+        OptionalInt buffered = given.size() > 0 ? OptionalInt.of(unplayedMs) : OptionalInt.empty();
+        return switch (pace) {
+            case FILE -> new Credit(OptionalInt.empty(), OptionalInt.empty());
+            case STREAM -> new Credit(buffered, OptionalInt.of(lengthMs() + LEAD_MS));
+            case LIVE -> new Credit(buffered, OptionalInt.of(lengthMs() - unplayedMs + LIVE_LEAD_MS));
+        };
     }
 
     /** The start of {@code text} whose words have been given in full. */
     String voiced(String text) {
+        int voicedCodePoints = words.isEmpty() ? 0 : words.getLast().codePoints();
         int length = Math.min(voicedCodePoints, text.codePointCount(0, text.length()));
         return text.substring(0, text.offsetByCodePoints(0, length));
     }
@@ -97,6 +145,10 @@ final class Soundtrack {
 
     Outcome.Timings timings() {
         return new Outcome.Timings(firstAudioMs, lastAudioMs, lengthMs());
+    }
+
+    Outcome.@Nullable Timeline timeline() {
+        return pace == Pace.LIVE ? new Outcome.Timeline(firstFramesMs, List.copyOf(words)) : null;
     }
 
     private byte[] give(float[] samples) {

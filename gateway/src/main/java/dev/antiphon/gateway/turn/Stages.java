@@ -13,7 +13,7 @@ public interface Stages {
     record AttemptId(String turn, String attempt) {}
 
     /** A message with all its speech turned into text. */
-    record Line(String role, String text) {}
+    record Line(String role, String text, List<Task.ToolCall> calls, String callId) {}
 
     /**
      * A stage's deadline and its pacing.
@@ -47,8 +47,8 @@ public interface Stages {
     /** A live recording, to which somebody awaits a reply, goes ahead of others. */
     Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals);
 
-    /** The thinker hands its text over to the lane, which is empty for a reply that is not spoken. */
-    Link generate(AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals);
+    /** The lines stand for the reply's messages. The text is handed over to the lane, if it is to be spoken. */
+    Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals);
 
     /** When the whole text is known already, the talker need not start early at a clause. */
     PacedLink speak(AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals);

@@ -20,10 +20,47 @@ public sealed interface Task {
     record Reply(
             List<Message> messages,
             Sampling sampling,
-            @Nullable Voicing voicing) implements Task {}
+            @Nullable Voicing voicing,
+            @Nullable Dialogue dialogue) implements Task {
+        public Reply(List<Message> messages, Sampling sampling, @Nullable Voicing voicing) {
+            this(messages, sampling, voicing, null);
+        }
+    }
 
-    /** Its role is system, user or assistant. */
-    record Message(String role, List<Part> parts) {}
+    /**
+     * Makes a reply one of a conversation's: it goes to that conversation's thinker, and never fails for length.
+     *
+     * @param prefillOnly nothing is written, but the thinker keeps the messages in its prefix cache
+     */
+    record Dialogue(String id, Tools tools, boolean prefillOnly) {}
+
+    /**
+     * What the thinker may call.
+     *
+     * @param required whether the reply must be a call
+     * @param name of the one tool that it must call; empty for any
+     */
+    record Tools(List<Tool> offered, boolean required, String name) {
+        public static final Tools NONE = new Tools(List.of(), false, "");
+    }
+
+    /** Its parameters are a JSON Schema, as JSON. */
+    record Tool(String name, String description, String parameters) {}
+
+    /** Its arguments are a JSON object, as JSON. The thinker leaves the id empty. */
+    record ToolCall(String id, String name, String arguments) {}
+
+    /**
+     * Its role is system, user, assistant or tool.
+     *
+     * @param calls the assistant's, which follow its words
+     * @param callId for the role tool: the call whose result this is
+     */
+    record Message(String role, List<Part> parts, List<ToolCall> calls, String callId) {
+        public Message(String role, List<Part> parts) {
+            this(role, parts, List.of(), "");
+        }
+    }
 
     /** Of a message. */
     sealed interface Part {}
@@ -35,10 +72,15 @@ public sealed interface Task {
      *
      * @param pcm 16-bit little-endian mono at {@link #SAMPLE_RATE}
      * @param language an ISO 639-1 code; empty asks for detection
+     * @param prompt text that the speech may follow, which guides spelling
      */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
-    record Recording(byte[] pcm, String language) implements Part {
+    record Recording(byte[] pcm, String language, String prompt) implements Part {
         public static final int SAMPLE_RATE = 16_000;
+
+        public Recording(byte[] pcm, String language) {
+            this(pcm, language, "");
+        }
     }
 
     /** Null takes the thinker's default. */

@@ -6,10 +6,11 @@ import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Recording;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +24,9 @@ import org.slf4j.LoggerFactory;
  * REPLYING   text flows to the talker, and audio to the listener   to ENDED
  * ENDED      once: completed, cancelled or failed; every stream is closed
  * </pre>
+ *
+ * <p>A live turn is paced by its listener's playback, and is neither counted nor scored until it is {@link #release
+ * released}.
  */
 public final class Turn implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
@@ -44,27 +48,47 @@ public final class Turn implements AutoCloseable {
 
     record Wiring(Stages stages, Links links, Mailbox mailbox) {}
 
+    /** Keeps count of turns. It must not wait. */
+    interface Ledger {
+        /** The turn has become one that counts. */
+        void opened();
+
+        /** Of every turn. */
+        void stopped(Outcome outcome);
+
+        /** Of a turn that counts, once it has also stopped. */
+        void closed(Outcome outcome);
+    }
+
+    /** A live turn's listener is a person in a conversation. */
+    record Request(Task task, long requestedAt, boolean live) {}
+
     private final AttemptId id;
     private final Task task;
     private final Turns.Setup setup;
-    private final Consumer<Outcome> onEnd;
+    private final boolean live;
+    private final Ledger ledger;
     private final Mailbox mailbox = new Mailbox();
     private final Links links;
     private final Prompt prompt;
     private final @Nullable Relay relay;
     private final StringBuilder text = new StringBuilder();
+    private final List<Task.ToolCall> calls = new ArrayList<>();
 
     private State state = State.PREPARING;
+    private boolean released;
     private @Nullable String transcript;
+    private String language = "";
     private Signal.@Nullable Finished finished;
     private Duration stalled = Duration.ZERO;
     private @Nullable Outcome outcome;
 
-    Turn(AttemptId id, Task task, long requestedAt, Turns.Setup setup, Consumer<Outcome> onEnd) {
+    Turn(AttemptId id, Request request, Turns.Setup setup, Ledger ledger) {
         this.id = id;
-        this.task = task;
+        task = request.task();
+        live = request.live();
         this.setup = setup;
-        this.onEnd = onEnd;
+        this.ledger = ledger;
         links = new Links(setup.silenceLimit());
         prompt = new Prompt(
                 switch (task) {
@@ -79,7 +103,14 @@ public final class Turn implements AutoCloseable {
                         id,
                         new Wiring(setup.stages(), links, mailbox),
                         voicing,
-                        new Soundtrack(voicing.streamed(), setup.nanoClock(), requestedAt));
+                        new Soundtrack(pace(voicing), setup.nanoClock(), request.requestedAt()));
+    }
+
+    private Soundtrack.Pace pace(Task.Voicing voicing) {
+        if (live) {
+            return Soundtrack.Pace.LIVE;
+        }
+        return voicing.streamed() ? Soundtrack.Pace.STREAM : Soundtrack.Pace.FILE;
     }
 
     public String id() {
@@ -112,6 +143,26 @@ public final class Turn implements AutoCloseable {
         end(Ending.CANCELLED, null);
     }
 
+    /** Closes the turn, and says how far it got. */
+    public synchronized Outcome cancel() {
+        close();
+        return Objects.requireNonNull(outcome);
+    }
+
+    /** From now on the turn counts, and its listener plays its audio. It may have ended already. */
+    public synchronized void release() {
+        if (released) {
+            return;
+        }
+        released = true;
+        ledger.opened();
+        if (outcome != null) {
+            ledger.closed(outcome);
+        } else if (relay != null) {
+            relay.release();
+        }
+    }
+
     synchronized void start() {
         try {
             if (relay != null) {
@@ -137,6 +188,9 @@ public final class Turn implements AutoCloseable {
             stalled = letter == null || letter.signal() instanceof Signal.Alive ? stalled.plus(waited) : Duration.ZERO;
             TurnEvent event = letter == null ? null : handle(letter.from(), letter.signal());
             replyOncePrepared();
+            if (relay != null) {
+                relay.waited(waited);
+            }
             for (Stage stage : Stage.values()) {
                 if (stage != Stage.TALKER || relay == null || !relay.isBackedUp()) {
                     links.resume(stage);
@@ -156,7 +210,11 @@ public final class Turn implements AutoCloseable {
         links.heardFrom(from);
         switch (signal) {
             case Signal.Alive _ -> {}
-            case Signal.Heard heard -> transcript = heard.text();
+            case Signal.Heard heard -> {
+                transcript = heard.text();
+                language = heard.language();
+            }
+            case Signal.Called called -> calls.add(called.call());
             case Signal.Accepted accepted -> relay().accept(accepted);
             case Signal.Frames frames -> relay().forward(frames);
             case Signal.Finished end -> finished = end;
@@ -202,10 +260,10 @@ public final class Turn implements AutoCloseable {
         transcript = null;
         Optional<Recording> next = prompt.nextUnheard();
         if (next.isPresent()) {
-            boolean live = task instanceof Task.Reply;
+            boolean awaited = live || task instanceof Task.Reply;
             links.add(
                     Stage.RECOGNISER,
-                    setup.stages().transcribe(id, next.get(), live, mailbox.slotFor(Stage.RECOGNISER)));
+                    setup.stages().transcribe(id, next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));
         }
     }
 
@@ -234,8 +292,7 @@ public final class Turn implements AutoCloseable {
                 }
                 links.add(
                         Stage.THINKER,
-                        setup.stages()
-                                .generate(id, prompt.lines(), reply.sampling(), lane, mailbox.slotFor(Stage.THINKER)));
+                        setup.stages().generate(id, prompt.lines(), reply, lane, mailbox.slotFor(Stage.THINKER)));
             }
         }
     }
@@ -275,8 +332,12 @@ public final class Turn implements AutoCloseable {
         links.cancelAll();
         String reply = text.toString();
         Outcome.Spoken spoken = relay == null ? null : relay.spoken(reply, ending == Ending.COMPLETED);
-        outcome = new Outcome(id.turn(), ending, failure, prompt.lastHeard(), reply, finished, spoken);
-        onEnd.accept(outcome);
+        outcome = new Outcome(
+                id.turn(), ending, failure, prompt.lastHeard(), language, reply, List.copyOf(calls), finished, spoken);
+        ledger.stopped(outcome);
+        if (released) {
+            ledger.closed(outcome);
+        }
     }
 
     private Relay relay() {

@@ -5,6 +5,7 @@ import dev.antiphon.gateway.turn.Task.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -26,12 +27,19 @@ public final class Turns {
         void ended(Outcome outcome);
     }
 
+    /** How long a stage that has refused a turn is taken to be full. */
+    private static final Duration FULL_FOR = Duration.ofSeconds(5);
+
     private final Setup setup;
     private final Observer observer;
+    private final Books books = new Books();
+    private final AtomicInteger running = new AtomicInteger();
+    private volatile long fullAt;
 
     public Turns(Setup setup, Observer observer) {
         this.setup = setup;
         this.observer = observer;
+        fullAt = setup.nanoClock().getAsLong() - 2 * FULL_FOR.toNanos();
     }
 
     /**
@@ -40,11 +48,37 @@ public final class Turns {
      * @param requestedAt when the request had arrived in full, by the setup's clock
      */
     public Turn start(Task task, long requestedAt) {
-        AttemptId id = new AttemptId("turn_" + UUID.randomUUID().toString().replace("-", ""), "1");
-        Turn turn = new Turn(id, instructed(task), requestedAt, setup, this::ended);
-        observer.started();
+        Turn turn = create(new Turn.Request(instructed(task), requestedAt, false));
+        turn.release();
         turn.start();
         return turn;
+    }
+
+    /** Starts a conversation's turn, which leaves no trace unless it is {@link Turn#release released}. */
+    public Turn startLive(Task task) {
+        Turn turn = create(new Turn.Request(task, setup.nanoClock().getAsLong(), true));
+        turn.start();
+        return turn;
+    }
+
+    /** Whether work that nobody waits for yet would be harmless: few turns run, and no stage was full just now. */
+    public boolean isQuieterThan(int turns) {
+        return running.get() < turns && setup.nanoClock().getAsLong() - fullAt > FULL_FOR.toNanos();
+    }
+
+    public String spokenSystemMessage() {
+        return setup.spokenSystemMessage();
+    }
+
+    /** Released or not. */
+    public int running() {
+        return running.get();
+    }
+
+    private Turn create(Turn.Request request) {
+        running.incrementAndGet();
+        return new Turn(
+                new AttemptId("turn_" + UUID.randomUUID().toString().replace("-", ""), "1"), request, setup, books);
     }
 
     private Task instructed(Task task) {
@@ -55,16 +89,34 @@ public final class Turns {
             Message system = new Message("system", List.of(new Task.Words(setup.spokenSystemMessage())));
             List<Message> messages =
                     Stream.concat(Stream.of(system), reply.messages().stream()).toList();
-            return new Task.Reply(messages, reply.sampling(), reply.voicing());
+            return new Task.Reply(messages, reply.sampling(), reply.voicing(), reply.dialogue());
         }
         return task;
     }
 
-    private void ended(Outcome outcome) {
-        observer.ended(outcome);
-        Outcome.Spoken spoken = outcome.spoken();
-        if (spoken != null && (spoken.pcm().length > 0 || outcome.ending() == Outcome.Ending.COMPLETED)) {
-            setup.broker().publish(outcome, spoken);
+    private final class Books implements Turn.Ledger {
+        @Override
+        public void opened() {
+            observer.started();
+        }
+
+        @Override
+        public void stopped(Outcome outcome) {
+            running.decrementAndGet();
+            if (outcome.failure() != null && outcome.failure().reason() == Failure.Reason.AT_CAPACITY) {
+                fullAt = setup.nanoClock().getAsLong();
+            }
+        }
+
+        @Override
+        public void closed(Outcome outcome) {
+            observer.ended(outcome);
+            Outcome.Spoken spoken = outcome.spoken();
+            boolean meantToSpeak = outcome.ending() == Outcome.Ending.COMPLETED
+                    && outcome.calls().isEmpty();
+            if (spoken != null && (spoken.pcm().length > 0 || meantToSpeak)) {
+                setup.broker().publish(outcome, spoken);
+            }
         }
     }
 }

@@ -81,8 +81,7 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public Link generate(
-            AttemptId id, List<Line> lines, Task.Sampling sampling, OptionalInt lane, Consumer<Signal> signals) {
+    public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
         this.lines = lines;
         return open(Stage.THINKER, signals);
     }

@@ -198,7 +198,7 @@ class TurnTest implements Turns.Observer {
         start(new Task.Reply(List.of(spokenMessage(), answer, spokenMessage()), DEFAULTS, null));
         for (String transcript : List.of("One.", "Two.")) {
             assertThat(stages.lines).isNull();
-            signal(RECOGNISER, new Signal.Heard(transcript));
+            signal(RECOGNISER, new Signal.Heard(transcript, "en"));
             signal(RECOGNISER, CLOSED);
         }
         assertThat(stages.lines).extracting(Stages.Line::text).containsExactly("One.", "Yes?", "Two.");
@@ -235,12 +235,12 @@ class TurnTest implements Turns.Observer {
     private void simulate(Random random) throws InterruptedException {
         start(new Task.Reply(List.of(spokenMessage()), DEFAULTS, STREAMED));
         Map<Stage, Deque<Signal>> scripts = Map.of(
-                RECOGNISER, script(ALIVE, new Signal.Heard("Hello"), CLOSED),
+                RECOGNISER, script(ALIVE, new Signal.Heard("Hello", "en"), CLOSED),
                 THINKER,
                         script(
                                 new Signal.Text("Hi"),
                                 new Signal.Text(" there"),
-                                new Signal.Finished(false, 1, 2),
+                                new Signal.Finished(false, 1, 2, 0, 0),
                                 CLOSED),
                 TALKER, script(ACCEPTED, new Batch(1, List.of()), ALIVE, new Batch(1, List.of()), CLOSED),
                 CODEC2WAV, script(ALIVE, sound(100, 1), sound(100, 2), CLOSED));

@@ -1,0 +1,88 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.gateway.listening.VoiceDetectors;
+import dev.antiphon.gateway.turn.Turns;
+import jakarta.websocket.CloseReason.CloseCodes;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.http.HttpStatus;
+
+/** The open conversations: admits no more than the limit, and closes them all when the gateway stops. */
+final class RealtimeSockets implements SmartLifecycle {
+    private static final Duration GOODBYE = Duration.ofSeconds(2);
+
+    final RealtimeSettings settings;
+    final RealtimeMetrics metrics;
+    final Turns turns;
+    final VoiceDetectors detectors;
+    /** In characters, for all the long messages that are arriving. */
+    final Semaphore messageRoom = new Semaphore(3 * MessageBuffer.MAX_LENGTH);
+
+    private final Set<RealtimeSocket> open = new HashSet<>();
+    private boolean stopped;
+
+    RealtimeSockets(RealtimeSettings settings, RealtimeMetrics metrics, Turns turns, VoiceDetectors detectors) {
+        this.settings = settings;
+        this.metrics = metrics;
+        this.turns = turns;
+        this.detectors = detectors;
+    }
+
+    synchronized RealtimeSocket admit(SessionDocument session) {
+        if (stopped) {
+            throw new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stopping", null, "the server is stopping");
+        }
+        if (open.size() >= settings.maxConversations()) {
+            metrics.refused.increment();
+            throw new ApiException(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "at_capacity",
+                    null,
+                    "the server has all the " + settings.maxConversations()
+                            + " conversations that it takes; try again shortly");
+        }
+        RealtimeSocket socket = new RealtimeSocket(this, session);
+        open.add(socket);
+        metrics.active.set(open.size());
+        socket.start();
+        return socket;
+    }
+
+    synchronized void remove(RealtimeSocket socket) {
+        open.remove(socket);
+        metrics.active.set(open.size());
+    }
+
+    @Override
+    public synchronized void start() {
+        stopped = false;
+    }
+
+    /** Its phase comes before Tomcat's. */
+    @Override
+    public void stop() {
+        List<RealtimeSocket> closing;
+        synchronized (this) {
+            stopped = true;
+            closing = List.copyOf(open);
+        }
+        closing.forEach(socket -> socket.close(CloseCodes.SERVICE_RESTART, "the server is stopping"));
+        long deadline = System.nanoTime() + GOODBYE.toNanos();
+        try {
+            for (RealtimeSocket socket : closing) {
+                socket.awaitClosed(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public synchronized boolean isRunning() {
+        return !stopped;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.TurnEvent;
+import java.util.function.Consumer;
+
+/** A conversation's clock, and its way to the stages. No method waits, and none calls back before it has returned. */
+public interface Host {
+    /** A live turn. */
+    interface Job {
+        /** From now on it is counted and scored, and its audio is taken to be playing. */
+        void release();
+
+        /** Says how far it got. Nothing more of it is delivered. */
+        Outcome cancel();
+    }
+
+    /** Something that is to happen later. */
+    interface Alarm {
+        void cancel();
+    }
+
+    /** Monotonic. */
+    long nowMs();
+
+    Alarm after(long delayMs, Runnable action);
+
+    /** The last event is the {@link Outcome}. */
+    Job start(Task task, Consumer<TurnEvent> events);
+
+    /** Whether the stages can spare time for work that nobody waits for yet. */
+    boolean hasRoomToSpare();
+
+    void count(EarlyStart step);
+}

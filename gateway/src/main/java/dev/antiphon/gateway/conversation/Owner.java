@@ -1,0 +1,118 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.Turn;
+import dev.antiphon.gateway.turn.TurnEvent;
+import dev.antiphon.gateway.turn.Turns;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Lets one thread at a time into a conversation: the socket's, a turn's or an alarm's. Each does its own step there and
+ * then, so nothing queues, and a turn that is faster than its conversation waits for it.
+ */
+public final class Owner implements Host {
+    /**
+     * What all conversations share.
+     *
+     * @param quietBelowTurns there is room to spare while fewer turns than this are running
+     */
+    public record Setup(Turns turns, int quietBelowTurns, Consumer<EarlyStart> counter) {}
+
+    private final Setup setup;
+    private final Consumer<RuntimeException> onFault;
+
+    /** Creates an owner that reports an unexpected fault of any step to {@code onFault}. */
+    public Owner(Setup setup, Consumer<RuntimeException> onFault) {
+        this.setup = setup;
+        this.onFault = onFault;
+    }
+
+    public synchronized void run(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            onFault.accept(e);
+        }
+    }
+
+    @Override
+    public long nowMs() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    @Override
+    public Alarm after(long delayMs, Runnable action) {
+        Gate gate = new Gate();
+        Thread sleeper = Thread.ofVirtual().name("conversation-alarm").start(() -> {
+            try {
+                Thread.sleep(Math.max(0, delayMs));
+                gate.pass(action);
+            } catch (InterruptedException cancelled) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        return () -> {
+            gate.shut = true;
+            if (!sleeper.equals(Thread.currentThread())) {
+                sleeper.interrupt();
+            }
+        };
+    }
+
+    @Override
+    public Job start(Task task, Consumer<TurnEvent> events) {
+        Turn turn = setup.turns().startLive(task);
+        Gate gate = new Gate();
+        Thread.ofVirtual().name("conversation-turn").start(() -> drive(turn, gate, events));
+        return new Job() {
+            @Override
+            public void release() {
+                turn.release();
+            }
+
+            @Override
+            public Outcome cancel() {
+                gate.shut = true;
+                return turn.cancel();
+            }
+        };
+    }
+
+    @Override
+    public boolean hasRoomToSpare() {
+        return setup.turns().isQuieterThan(setup.quietBelowTurns());
+    }
+
+    @Override
+    public void count(EarlyStart step) {
+        setup.counter().accept(step);
+    }
+
+    private static void drive(Turn turn, Gate gate, Consumer<TurnEvent> events) {
+        try (turn) {
+            Optional<TurnEvent> next;
+            do {
+                next = turn.advance();
+                next.ifPresent(event -> gate.pass(() -> events.accept(event)));
+            } while (!(next.orElse(null) instanceof Outcome));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Shut from within a step, it stops even a thread that is already waiting to get in. */
+    private final class Gate {
+        boolean shut;
+
+        void pass(Runnable step) {
+            run(() -> {
+                if (!shut) {
+                    step.run();
+                }
+            });
+        }
+    }
+}

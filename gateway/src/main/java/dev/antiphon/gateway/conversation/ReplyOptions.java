@@ -1,0 +1,19 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.listening.AudioFormat;
+import dev.antiphon.gateway.turn.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reply: the session's settings, or one response's.
+ *
+ * @param instructions the system message; empty for none
+ * @param voicing null for a reply in text alone
+ * @param maxTokens null leaves it to the thinker
+ */
+public record ReplyOptions(
+        String instructions,
+        Task.Tools tools,
+        @Nullable Long maxTokens,
+        Task.@Nullable Voicing voicing,
+        AudioFormat format) {}

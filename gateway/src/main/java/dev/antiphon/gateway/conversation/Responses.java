@@ -1,0 +1,173 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.turn.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The assistant's side: which responses are running, and when the next one begins unasked. */
+final class Responses {
+    private static final int MAX_OUT_OF_BAND = 4;
+
+    private final Parts parts;
+    private final Transcriber transcriber;
+    private final Guess guess;
+    private final Prefill prefill;
+    private final List<Response> active = new ArrayList<>();
+
+    /** The latest speech that no response has taken up. */
+    private @Nullable Hearing question;
+    /** Turns that have ended and call for a response, unless none of them holds a word. */
+    private final List<Hearing> unanswered = new ArrayList<>();
+    /** A reply was interrupted before any of it was heard, so it is owed even if that was only a cough. */
+    private boolean owed;
+
+    Responses(Parts parts, Transcriber transcriber) {
+        this.parts = parts;
+        this.transcriber = transcriber;
+        guess = new Guess(parts);
+        prefill = new Prefill(parts);
+    }
+
+    boolean isIdle() {
+        return active.isEmpty() && unanswered.isEmpty();
+    }
+
+    void heard(Hearing hearing, boolean callsForResponse) {
+        question = hearing;
+        if (callsForResponse) {
+            unanswered.removeIf(earlier -> earlier.isOver() && !isWorthAnswering(earlier));
+            unanswered.add(hearing);
+        }
+    }
+
+    /** Something else has followed the speech, so the next response is not timed from it. */
+    void forgetQuestion() {
+        question = null;
+    }
+
+    /** The item has left the history. */
+    void forget(Item item) {
+        item.hearings().forEach(hearing -> {
+            unanswered.remove(hearing);
+            question = hearing.equals(question) ? null : question;
+        });
+    }
+
+    void create(ResponseRequest request) {
+        long rivals = active.stream()
+                .filter(other -> other.request().outOfBand() == request.outOfBand())
+                .count();
+        if (rivals >= (request.outOfBand() ? MAX_OUT_OF_BAND : 1)) {
+            throw new Refusal(
+                    "conversation_already_has_active_response",
+                    null,
+                    "Conversation already has an active response in progress; wait for response.done, or cancel it");
+        }
+        if (request.input() != null) {
+            request.input().stream()
+                    .flatMap(Item::hearings)
+                    .filter(hearing -> hearing.item == null)
+                    .forEach(transcriber::submit);
+        }
+        boolean answers = !request.outOfBand() && request.input() == null && request.say() == null;
+        Response response = new Response(request, answers ? question : null, parts);
+        if (!request.outOfBand()) {
+            question = null;
+            unanswered.clear();
+            owed = false;
+        }
+        active.add(response);
+        parts.caller().responseCreated(response);
+    }
+
+    /** Null means the conversation's own response. */
+    void cancel(@Nullable String id) {
+        end(
+                active.stream()
+                        .filter(response -> id == null
+                                ? !response.request().outOfBand()
+                                : response.id().equals(id))
+                        .findFirst()
+                        .orElseThrow(() -> new Refusal(
+                                "response_cancel_not_active", null, "Cancellation failed: no active response found")),
+                Verdict.Status.CANCELLED);
+    }
+
+    void cancelWriterOf(Item item) {
+        active.stream()
+                .filter(response -> response.output().contains(item))
+                .findFirst()
+                .ifPresent(response -> end(response, Verdict.Status.CANCELLED));
+    }
+
+    /** Only text on the side goes on while the user speaks. */
+    void interrupt() {
+        for (Response response : List.copyOf(active)) {
+            if (!response.request().outOfBand() || response.isSpoken()) {
+                end(response, Verdict.Status.INTERRUPTED);
+                owed |= !response.request().outOfBand() && response.request().say() == null && !response.wasHeard();
+            }
+        }
+        parts.playback().interrupt();
+    }
+
+    /** Starts whatever can start. The hearing is that of the present pause. */
+    void advance(@Nullable ReplyOptions options, boolean userHasFloor, @Nullable Hearing paused) {
+        active.removeIf(Response::hasEnded);
+        if (options != null
+                && !userHasFloor
+                && !isReplying()
+                && !unanswered.isEmpty()
+                && unanswered.stream().allMatch(Hearing::isOver)) {
+            if (owed || unanswered.stream().anyMatch(Responses::isWorthAnswering)) {
+                create(ResponseRequest.plain(options));
+            }
+            unanswered.clear();
+        }
+        for (Response response : List.copyOf(active)) {
+            prefill.stop();
+            response.startIfReady(response.request().outOfBand() ? _ -> Optional.empty() : guess::take);
+        }
+        active.removeIf(Response::hasEnded);
+        lookAhead(options, userHasFloor ? paused : question);
+    }
+
+    void close(Failure cause) {
+        guess.discard();
+        prefill.stop();
+        active.forEach(response -> response.fail(cause));
+        active.clear();
+    }
+
+    private void lookAhead(@Nullable ReplyOptions options, @Nullable Hearing latest) {
+        if (options != null && latest != null && latest.early && !latest.words().isEmpty() && !isReplying()) {
+            if (!latest.guessedAt) {
+                prefill.stop();
+            }
+            guess.follow(latest, options);
+        } else {
+            guess.discard();
+        }
+        if (options != null && active.isEmpty() && transcriber.isIdle() && !guess.isRunning()) {
+            prefill.schedule(options);
+        } else {
+            prefill.postpone();
+        }
+    }
+
+    private boolean isReplying() {
+        return active.stream().anyMatch(response -> !response.request().outOfBand());
+    }
+
+    private void end(Response response, Verdict.Status status) {
+        active.remove(response);
+        response.cancel(status);
+    }
+
+    /** A failure is, since the client learns of it from the response. */
+    private static boolean isWorthAnswering(Hearing hearing) {
+        return !hearing.words().isEmpty() || hearing.failure() != null;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Items as the thinker's messages. The same items always read the same, so that its prefix cache holds. */
+final class Script {
+    /** A chat model answers; with nobody to answer, it writes the user's part. */
+    private static final String OPENING = "Hello.";
+
+    private static final class Line {
+        final String role;
+        final StringBuilder text = new StringBuilder();
+        final List<Task.ToolCall> calls = new ArrayList<>();
+        final List<Item> items = new ArrayList<>();
+        String callId = "";
+
+        Line(String role) {
+            this.role = role;
+        }
+
+        Task.Message message() {
+            return new Task.Message(role, List.of(new Task.Words(text.toString())), List.copyOf(calls), callId);
+        }
+    }
+
+    private final ReplyOptions options;
+    private final List<Line> lines = new ArrayList<>();
+
+    /** The spoken default stands in when a reply is to be spoken, and neither options nor items give instructions. */
+    Script(ReplyOptions options, List<Item> items, String spokenDefault) {
+        this.options = options;
+        items.stream().filter(item -> !item.forgotten).forEach(this::add);
+        boolean instructed = !lines.isEmpty() && lines.getFirst().role.equals("system");
+        String instructions = options.instructions().isBlank() && options.voicing() != null && !instructed
+                ? spokenDefault
+                : options.instructions();
+        if (!instructions.isBlank()) {
+            lines.addFirst(new Line("system"));
+            lines.getFirst().text.append(instructions);
+        }
+    }
+
+    Task.Reply reply(String conversationId) {
+        Stream<Task.Message> opening = dialogue().findAny().isPresent()
+                ? Stream.empty()
+                : Stream.of(new Task.Message("user", List.of(new Task.Words(OPENING))));
+        return new Task.Reply(
+                Stream.concat(lines.stream().map(Line::message), opening).toList(),
+                new Task.Sampling(null, null, null, options.maxTokens()),
+                options.voicing(),
+                new Task.Dialogue(conversationId, options.tools(), false));
+    }
+
+    Task.Reply prefill(String conversationId) {
+        return new Task.Reply(
+                lines.stream().map(Line::message).toList(),
+                new Task.Sampling(null, null, null, null),
+                null,
+                new Task.Dialogue(conversationId, new Task.Tools(options.tools().offered(), false, ""), true));
+    }
+
+    /** Leaves out of every later script what the thinker had to drop from this one. */
+    void forgetDropped(Outcome outcome) {
+        if (outcome.finished() != null) {
+            dialogue()
+                    .limit(outcome.finished().droppedMessages())
+                    .flatMap(line -> line.items.stream())
+                    .forEach(item -> item.forgotten = true);
+        }
+    }
+
+    private Stream<Line> dialogue() {
+        return lines.stream().dropWhile(line -> line.role.equals("system"));
+    }
+
+    private void add(Item item) {
+        switch (item.body) {
+            case Item.Call call -> lineFor("assistant", true, item).calls.add(call.call());
+            case Item.CallOutput output -> {
+                Line line = lineFor("tool", false, item);
+                line.callId = output.callId();
+                line.text.append(output.output());
+            }
+            case Item.Message message -> {
+                String words = item.text();
+                if (!words.isEmpty()) {
+                    // With no reply heard between them, two things that the user said are one question.
+                    StringBuilder text = lineFor(message.role(), item.isFrom("user"), item).text;
+                    String joint = item.content().getFirst() instanceof Item.Text ? "\n" : " ";
+                    text.append(text.isEmpty() ? "" : joint).append(words);
+                }
+            }
+        }
+    }
+
+    private Line lineFor(String role, boolean mayJoin, Item item) {
+        if (!mayJoin || lines.isEmpty() || !lines.getLast().role.equals(role)) {
+            lines.add(new Line(role));
+        }
+        lines.getLast().items.add(item);
+        return lines.getLast();
+    }
+}

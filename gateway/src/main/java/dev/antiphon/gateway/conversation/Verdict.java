@@ -1,0 +1,28 @@
+package dev.antiphon.gateway.conversation;
+
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Signal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a response ended.
+ *
+ * @param failure null unless it failed
+ * @param usage null unless a thinker finished
+ * @param turnId null if no turn was begun
+ */
+public record Verdict(
+        Status status,
+        @Nullable Failure failure,
+        Signal.@Nullable Finished usage,
+        @Nullable String turnId,
+        Timings timings) {
+    /** Each of the ways. */
+    public enum Status {
+        COMPLETED,
+        OUT_OF_TOKENS,
+        INTERRUPTED,
+        CANCELLED,
+        FAILED
+    }
+}
