@@ -93,9 +93,11 @@ class Codec2WavApplicationTest {
                         .setCodec(codec)
                         .setCredit(Credit.newBuilder().setLimitMs(1)),
                 phrase(12));
-        while (!call.read().hasAudio()) {
-            Thread.yield();
+        DecodeEvent event = call.read();
+        while (event.hasHeartbeat()) {
+            event = call.read();
         }
+        assertThat(event.getAudio().getFramesDone()).isEqualTo(4);
         for (int beat = 0; beat < 3; beat++) {
             assertThat(call.read().hasHeartbeat()).isTrue();
         }

@@ -27,6 +27,7 @@ import io.grpc.stub.BlockingClientCall;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -172,7 +173,7 @@ class TalkerApplicationTest {
             text.close();
             call.cancel("the test is done with it", null);
             while (talker.bean(Calls.class).counters().get("calls_active") > 0) {
-                Thread.yield();
+                LockSupport.parkNanos(1_000_000);
             }
         }
     }

@@ -15,7 +15,7 @@ public final class Decoding {
     /** Takes each chunk in order, and may wait. */
     @FunctionalInterface
     public interface Listener {
-        /** @param framesDone the stream's frames that are decoded once this chunk is counted */
+        /** {@code framesDone} counts the stream's decoded frames, this chunk's included. */
         void accept(float[] samples, int framesDone) throws InterruptedException, TimeoutException;
     }
 

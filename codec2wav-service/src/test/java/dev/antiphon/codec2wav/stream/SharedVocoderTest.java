@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,7 +30,7 @@ class SharedVocoderTest {
                 public float[] decode(PhraseFrames phrase, Range frames) {
                     while (frames.start() == 0 && zeroMayEnd.getCount() > 0) {
                         ComputePool.checkpoint();
-                        Thread.yield();
+                        LockSupport.parkNanos(100_000);
                     }
                     decoded.add(frames.start());
                     return new float[0];

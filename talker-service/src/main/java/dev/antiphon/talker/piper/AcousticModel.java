@@ -56,6 +56,11 @@ final class AcousticModel implements AutoCloseable {
                 .load();
     }
 
+    /** How much slower than its recordings the voice is set to speak. */
+    float lengthScale() {
+        return scales[1];
+    }
+
     /** Computes on the caller's thread. */
     Output run(long[] ids, float speed, RandomGenerator random, StopSwitch stop) {
         Map<String, OnnxArray> inputs = new HashMap<>(Map.of(
@@ -78,7 +83,7 @@ final class AcousticModel implements AutoCloseable {
         return new Output(
                 Objects.requireNonNull(outputs.get(cut.latents())),
                 Objects.requireNonNull(outputs.get(durations)),
-                cut.speaker().map(outputs::get).orElse(new float[0]));
+                outputs.getOrDefault(cut.speaker().orElse(""), new float[0]));
     }
 
     /**

@@ -17,7 +17,7 @@ public final class Speech {
      */
     private static final int MOST_PHONEMES = 400;
 
-    /** @param wholeText whether all the text was known before the turn began */
+    /** {@code wholeText} says that all the text was known before the turn began. */
     public record Options(float speed, long seed, boolean wholeText) {
         public Options {
             if (!(speed >= 0.25f && speed <= 4)) {

@@ -92,8 +92,9 @@ public final class Voice implements AutoCloseable {
         List<Extent> words = sounds.words().stream()
                 .map(word -> new Extent(startFrames[firstIds[word.start()]], startFrames[firstIds[word.end()]]))
                 .toList();
-        int frames = Math.min(
-                output.latents().length / channels(), words.getLast().end() + (int) (RING_MS / speed / frameMs()));
+        int ringFrames = (int) (RING_MS * Math.max(1, model.lengthScale()) / speed / frameMs());
+        int frames =
+                Math.min(output.latents().length / channels(), words.getLast().end() + ringFrames);
         float[] latents = Arrays.copyOf(PiperCut.transpose(output.latents(), channels()), frames * channels());
         phrases.increment();
         return new VoicedPhrase(

@@ -20,7 +20,7 @@ public final class Phraser {
     private boolean ended;
     private int start;
 
-    /** @param wholeText whether all the text is known already, so that no sentence need be cut to start early */
+    /** With {@code wholeText}, all the text is known already, so no sentence need be cut to start early. */
     public Phraser(boolean wholeText) {
         mayEndAtClause = !wholeText;
     }

@@ -35,6 +35,7 @@ public final class OnnxGraph implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The graph owns the mapping.
     public static OnnxGraph open(Path file) {
         Arena mapping = Arena.ofShared();
         try (FileChannel channel = FileChannel.open(file)) {
