@@ -56,8 +56,11 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
                 .orElseThrow(() -> invalid(settings.unknownLanguage(options.getLanguage())));
         call.occupy(options.getLive() ? liveSlots : otherSlots);
 
-        Recogniser.Transcription transcription =
-                recogniser.start(language, options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL, call::cancelled);
+        Recogniser.Transcription transcription = recogniser.start(
+                language,
+                options.getPrompt(),
+                options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL,
+                call::cancelled);
         Pcm16.Decoder pcm = new Pcm16.Decoder();
         long bytes = 0;
         for (TranscribeRequest request = call.next(); request != null; request = call.next()) {

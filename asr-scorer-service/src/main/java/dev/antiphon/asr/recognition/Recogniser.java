@@ -28,19 +28,26 @@ public final class Recogniser {
 
     /** An empty {@code language} is detected in the first window that has speech. */
     public Transcription start(String language, Urgency urgency, BooleanSupplier cancelled) {
-        return new Transcription(language, urgency, cancelled);
+        return start(language, "", urgency, cancelled);
+    }
+
+    /** The {@code prompt} guides every window. */
+    public Transcription start(String language, String prompt, Urgency urgency, BooleanSupplier cancelled) {
+        return new Transcription(language, prompt, urgency, cancelled);
     }
 
     /** One recording at 16 kHz, transcribed as it arrives, so that little of it is held. Not for compute threads. */
     public final class Transcription {
+        private final String prompt;
         private final Urgency urgency;
         private final BooleanSupplier cancelled;
         private final Windows windows = new Windows();
         private final StringBuilder text = new StringBuilder();
         private String language;
 
-        private Transcription(String language, Urgency urgency, BooleanSupplier cancelled) {
+        private Transcription(String language, String prompt, Urgency urgency, BooleanSupplier cancelled) {
             this.language = language;
+            this.prompt = prompt;
             this.urgency = urgency;
             this.cancelled = cancelled;
         }
@@ -62,7 +69,7 @@ public final class Recogniser {
             }
             Listener listener = listeners.borrow(urgency, PATIENCE);
             try {
-                Heard heard = pool.call(urgency, cancelled, () -> listener.hear(window, language));
+                Heard heard = pool.call(urgency, cancelled, () -> listener.hear(window, language, prompt));
                 language = heard.language();
                 if (!heard.text().isEmpty()) {
                     text.append(WRITTEN_WITHOUT_SPACES.contains(language) ? "" : " ")

@@ -11,8 +11,10 @@ import java.util.stream.IntStream;
 
 /** Reads tokens, attending to the encoded window, and gives the logits of what comes next. */
 final class Decoder {
-    /** The longest prompt: start, language, task and no timestamps. */
-    private static final int MAX_ROWS = 4;
+    /** The most that gives logits at once: start, language, task and no timestamps. */
+    private static final int MAX_STEP_TOKENS = 4;
+    /** Earlier text is read this many tokens at a time. */
+    private static final int MAX_ROWS = 64;
 
     private final Backend backend;
     private final WhisperWeights.OfDecoder weights;
@@ -49,7 +51,7 @@ final class Decoder {
                 backend, MAX_ROWS, config.width(), config.decoder().innerWidth());
         logits = backend.floats(2, config.vocabulary());
         hostLogits = new float[config.vocabulary()];
-        steps = IntStream.rangeClosed(1, MAX_ROWS)
+        steps = IntStream.rangeClosed(1, MAX_STEP_TOKENS)
                 .mapToObj(count -> backend.record(() -> step(count)))
                 .toList();
     }
@@ -63,15 +65,18 @@ final class Decoder {
         return position;
     }
 
-    void read(List<Integer> tokens) {
-        for (int row = 0; row < tokens.size(); row++) {
-            hostInputs[row] = tokens.get(row);
-            hostInputs[MAX_ROWS + row] = position + row;
-            hostInputs[2 * MAX_ROWS + row] = position + row + 1;
+    /** Reads any number of tokens, and gives no logits. */
+    void readContext(List<Integer> tokens) {
+        for (int first = 0; first < tokens.size(); first += MAX_ROWS) {
+            int count = Math.min(MAX_ROWS, tokens.size() - first);
+            feed(tokens.subList(first, first + count));
+            applyLayers(activations.firstRows(count));
         }
-        backend.write(hostInputs, inputs);
+    }
+
+    void read(List<Integer> tokens) {
+        feed(tokens);
         steps.get(tokens.size() - 1).run();
-        position += tokens.size();
         lastLogitRow = tokens.size() == 1 ? 0 : 1;
     }
 
@@ -89,8 +94,26 @@ final class Decoder {
         return hostLogits;
     }
 
+    private void feed(List<Integer> tokens) {
+        for (int row = 0; row < tokens.size(); row++) {
+            hostInputs[row] = tokens.get(row);
+            hostInputs[MAX_ROWS + row] = position + row;
+            hostInputs[2 * MAX_ROWS + row] = position + row + 1;
+        }
+        backend.write(hostInputs, inputs);
+        position += tokens.size();
+    }
+
     private void step(int count) {
         Activations in = activations.firstRows(count);
+        applyLayers(in);
+        weights.norm().apply(in);
+        Tensor ends = firstAndLastRows(in.narrow());
+        backend.linear(ends, weights.tokens(), Epilogue.NONE, logits.firstRows(ends.rows()));
+    }
+
+    private void applyLayers(Activations in) {
+        int count = in.stream().rows();
         KvRows overText = textRows.firstRows(count);
         KvRows overAudio = audioRows.firstRows(count);
         backend.embed(weights.tokens(), inputs.firstRows(count), in.stream());
@@ -102,9 +125,6 @@ final class Decoder {
             layer.overAudio().apply(in, overAudio, audio.get(index));
             layer.feedForward().apply(in);
         }
-        weights.norm().apply(in);
-        Tensor ends = firstAndLastRows(in.narrow());
-        backend.linear(ends, weights.tokens(), Epilogue.NONE, logits.firstRows(ends.rows()));
     }
 
     private static Tensor firstAndLastRows(Tensor x) {

@@ -45,6 +45,11 @@ record Vocabulary(
                 ids(json.path("begin_suppress_tokens")));
     }
 
+    /** Introduces text that came before the window. Its place is fixed too. */
+    int startOfPrevious() {
+        return noSpeech - 1;
+    }
+
     boolean knows(String language) {
         return languages.isEmpty() ? language.equals(ENGLISH) : languages.containsKey(language);
     }

@@ -32,6 +32,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,6 +125,31 @@ class WhisperTest {
         }
         assertThat(hear(LISTENER, hiss, "")).isEqualTo(new Heard("", ""));
         assertThat(hear(LISTENER, hiss, "en")).isEqualTo(new Heard("", "en"));
+        assertThat(prompted(hiss, "Please call the front desk.")).isEmpty();
+    }
+
+    @Test
+    void aPromptChangesASpellingEvenAtTheEndOfFarTooMuchText() {
+        float[] speech = new Clip("LJ001-0007.wav", "").samples();
+        String hint = "Mister Gutenberg was a printer. We all admire Gutenberg.";
+        String rooms = IntStream.range(0, 5_000)
+                .mapToObj(i -> "Room " + i + " is free. ")
+                .collect(Collectors.joining());
+        assertThat(prompted(speech, "")).contains("Guttenberg");
+        assertThat(prompted(speech, hint))
+                .contains("earliest book", "Gutenberg")
+                .doesNotContain("admire");
+        assertThat(prompted(speech, rooms + hint))
+                .contains("earliest book", "Gutenberg")
+                .doesNotContain("Room");
+    }
+
+    @Test
+    void specialTokensInAPromptAreOnlyText() {
+        assertThat(LISTENER.previousText("<|endoftext|><|es|> and <|0.00|>").stream()
+                        .skip(1))
+                .hasSizeGreaterThan(10)
+                .allMatch(token -> token < Vocabulary.read(FILES).end());
     }
 
     @Test
@@ -192,6 +218,11 @@ class WhisperTest {
 
     private static Heard hear(Listener listener, float[] samples, String language) {
         return POOL.call(Urgency.NORMAL, () -> false, () -> listener.hear(samples, language));
+    }
+
+    private static String prompted(float[] samples, String prompt) {
+        return POOL.call(Urgency.NORMAL, () -> false, () -> LISTENER.hear(samples, "en", prompt))
+                .text();
     }
 
     private static JsonNode references() throws IOException {
