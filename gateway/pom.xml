@@ -27,6 +27,11 @@
             <artifactId>antiphon-audio</artifactId>
         </dependency>
         <dependency>
+            <groupId>dev.antiphon</groupId>
+            <artifactId>antiphon-testing</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>org.springframework.kafka</groupId>
             <artifactId>spring-kafka-test</artifactId>
             <scope>test</scope>

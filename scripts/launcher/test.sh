@@ -2,8 +2,8 @@
 
 # Sets venv to an environment with the pinned packages. It is made once for each version of the list.
 prepare_python() {
-    local requirements=$root/scripts/requirements-test.txt
-    venv=$cache/test-venv-$(cksum <"$requirements" | cut -d ' ' -f 1)
+    local requirements=$root/scripts/requirements-test.txt files=$root/scripts/requirements-test-files.txt
+    venv=$cache/test-venv-$(cat "$requirements" "$files" | cksum | cut -d ' ' -f 1)
     if [ -f "$venv/complete" ] && [ -x "$venv/bin/python" ]; then
         return
     fi
@@ -13,6 +13,8 @@ prepare_python() {
     "$python" -m venv --clear "$venv" >&2 || fail "cannot make a Python environment in $venv"
     "$venv/bin/python" -m pip install --quiet --requirement "$requirements" >&2 ||
         fail "cannot install $requirements; check the network and the disk"
+    "$venv/bin/python" -m pip install --quiet --no-deps --requirement "$files" >&2 ||
+        fail "cannot install $files; check the network and the disk"
     touch "$venv/complete"
 }
 

@@ -39,6 +39,7 @@ record Check(String name, Status status, String detail) {
         for (Stage stage : Stage.values()) {
             checks.add(model(stage, store.offline(), settings));
         }
+        checks.add(new Vad(settings).check(store.offline()));
         checks.add(Devices.whyNoCuda()
                 .map(why -> new Check("cuda", settings.device().equals("cuda") ? Status.FAIL : Status.NOTE, why))
                 .orElseGet(() -> new Check("cuda", Status.OK, "a GPU can be used")));

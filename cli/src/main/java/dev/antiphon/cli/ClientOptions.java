@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Service;
 import java.net.URI;
 import java.util.Set;
@@ -44,7 +45,8 @@ final class ClientOptions {
         }
         Settings settings =
                 models.settings().listening(Service.GATEWAY, Ports.LOOPBACK, 0).with(Settings.API_KEY, apiKey);
-        return Shutdown.closeLater(new Server(needed)).start(settings);
+        // Nobody converses with this server, so it need not look for Silero.
+        return Shutdown.closeLater(new Server(needed)).start(settings.with(Vad.SETTING, VoiceDetectors.ADAPTIVE));
     }
 
     ParameterException wrongUsage(String message) {

@@ -22,15 +22,20 @@ final class PullCommand implements Callable<Integer> {
         ObjectNode pulled = Json.object();
         for (Stage stage : Stage.values()) {
             stage.pull(store, settings);
-            pulled.put(stage.service.label(), stage.model(settings));
-            if (!json) {
-                System.out.printf("%-11s %s%n", stage.service.label(), stage.model(settings));
-            }
+            report(stage.service.label(), stage.model(settings), pulled);
         }
+        report(Vad.LABEL, new Vad(settings).pull(store), pulled);
         if (json) {
             System.out.println(
                     Json.object().put("store", store.folder().toString()).set("models", pulled));
         }
         return 0;
+    }
+
+    private void report(String label, String model, ObjectNode pulled) {
+        pulled.put(label, model);
+        if (!json) {
+            System.out.printf("%-11s %s%n", label, model);
+        }
     }
 }

@@ -43,7 +43,7 @@ class FailedStartTest {
         assertThat(report.path("checks").valueStream())
                 .map(check -> check.path("name").asString() + " "
                         + check.path("status").asString())
-                .contains("cpu ok", "espeak-ng ok", "thinker note", "talker note", "asr-scorer fail");
+                .contains("cpu ok", "espeak-ng ok", "thinker note", "talker note", "vad note", "asr-scorer fail");
         assertThat(report.path("ok").asBoolean()).isFalse();
         assertThat(result.status()).isEqualTo(1);
     }

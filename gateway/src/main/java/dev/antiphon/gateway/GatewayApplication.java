@@ -6,6 +6,7 @@ import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.gateway.turn.Turns;
+import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Service;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -27,8 +28,8 @@ public class GatewayApplication {
     }
 
     @Bean
-    VoiceDetectors voiceDetectors() {
-        return VoiceDetectors.adaptive();
+    VoiceDetectors voiceDetectors(GatewaySettings settings) {
+        return VoiceDetectors.open(ModelStore.fromEnvironment(), settings.vad());
     }
 
     @Bean

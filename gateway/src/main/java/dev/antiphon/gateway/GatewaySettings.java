@@ -1,5 +1,6 @@
 package dev.antiphon.gateway;
 
+import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Service;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +14,7 @@ record GatewaySettings(
         @DefaultValue List<String> thinkers,
         @DefaultValue List<String> talkers,
         @DefaultValue List<String> codec2wavs,
+        @DefaultValue(VoiceDetectors.AUTO) String vad,
         @DefaultValue("1500ms") Duration heartbeatTimeout,
         @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {
     private static final String SPOKEN_SYSTEM_MESSAGE = "You are a helpful voice assistant. Your reply is read aloud, "

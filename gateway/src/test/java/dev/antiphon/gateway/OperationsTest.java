@@ -44,6 +44,7 @@ class OperationsTest {
         assertThat(spare.path("model").stringValue()).isEqualTo("scripted-talker");
         assertThat(spare.path("counters").propertyNames()).contains("calls_completed");
         assertThat(status.at("/kafka/scored_topic").stringValue()).isEqualTo("test.scored-turns");
+        assertThat(status.at("/vad/detector").stringValue()).isEqualTo("adaptive");
     }
 
     @Test

@@ -120,6 +120,7 @@ final class Rig implements AutoCloseable {
                 talker.address() + ", " + spareTalker.address(),
                 "antiphon.gateway.codec2wavs",
                 codec2wav.address()));
+        settings.put("antiphon.gateway.vad", "adaptive");
         settings.putAll(changes);
         RunningService gateway = Service.GATEWAY.start(GatewayApplication.class, settings, null);
         return new Client(gateway);

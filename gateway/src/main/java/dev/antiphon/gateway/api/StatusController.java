@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.grpc.Replica;
 import dev.antiphon.gateway.grpc.Replicas;
+import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.StageDescription;
@@ -23,12 +24,15 @@ final class StatusController {
     private final Kafka kafka;
     private final TurnMetrics metrics;
     private final RealtimeMetrics realtime;
+    private final VoiceDetectors detectors;
 
-    StatusController(GrpcStages stages, Kafka kafka, TurnMetrics metrics, RealtimeMetrics realtime) {
+    StatusController(
+            GrpcStages stages, Kafka kafka, TurnMetrics metrics, RealtimeMetrics realtime, VoiceDetectors detectors) {
         this.realtime = realtime;
         this.stages = stages;
         this.kafka = kafka;
         this.metrics = metrics;
+        this.detectors = detectors;
     }
 
     /** Anybody may ask, so it answers from what is already known, and names no address. */
@@ -56,6 +60,8 @@ final class StatusController {
                 .put("ready", kafka.isReady())
                 .put("address", kafka.address())
                 .put("scored_topic", kafka.topic(Topic.SCORED_TURNS));
+        VoiceDetectors.Choice vad = detectors.choice();
+        body.putObject("vad").put("detector", vad.detector()).put("detail", vad.detail());
         ObjectNode counters = body.putObject("counters");
         metrics.counters().forEach(counters::put);
         realtime.counters().forEach(counters::put);

@@ -42,7 +42,11 @@ final class NoiseFloor {
         }
     }
 
+    /** Zero at first, since a stream may begin in the middle of a word. */
     double of(int band) {
+        if (steps < 2L * blockSteps) {
+            return 0;
+        }
         double least = Double.POSITIVE_INFINITY;
         for (double minimum : minima[band]) {
             least = Math.min(least, minimum);

@@ -20,6 +20,7 @@ final class Segmenter {
     /** Speech that is under way goes on at this share of the threshold. */
     private static final double HYSTERESIS = 0.7;
 
+    private static final int LONGEST_ONSET_MS = 500;
     private static final int PAUSE_MS = 96;
     /** How long a sound that may be the start of a word puts off the end of the turn. */
     private static final int BENEFIT_OF_DOUBT_MS = 200;
@@ -44,7 +45,10 @@ final class Segmenter {
     private int filled;
     private long nowMs;
     private int evidenceMs;
-    private long evidenceStartMs;
+    /** Where the present sound began, bridging gaps shorter than a pause; without one, now. */
+    private long onsetMs;
+
+    private int quietMs = PAUSE_MS;
     private long soundEndMs;
     private long speechEndMs;
     /** Of the words before the present pause, once they are known. */
@@ -58,6 +62,7 @@ final class Segmenter {
         this.detection = detection;
         this.longestMs = longestMs;
         nowMs = recording.startMs();
+        onsetMs = nowMs;
     }
 
     void configure(TurnDetection newDetection) {
@@ -92,6 +97,11 @@ final class Segmenter {
         if (loudness.isAudible()) {
             soundEndMs = nowMs;
         }
+        boolean sounding = loudness.isOverNoise() || evidenceMs > 0;
+        quietMs = sounding ? 0 : Math.min(quietMs + Loudness.TICK_MS, PAUSE_MS);
+        if (quietMs == PAUSE_MS) {
+            onsetMs = nowMs;
+        }
         if (filled == frame.length) {
             filled = 0;
             judge(detector.speechProbability(frame));
@@ -102,7 +112,7 @@ final class Segmenter {
     private void judge(double probability) {
         double threshold = vad().threshold();
         if (state == State.IDLE) {
-            weigh(probability > threshold);
+            weigh(probability > threshold && detector.mayStartTurn());
         } else if (probability > threshold * HYSTERESIS && soundEndMs > nowMs - FRAME_MS) {
             speechEndMs = soundEndMs;
             if (state == State.PAUSED) {
@@ -113,12 +123,10 @@ final class Segmenter {
     }
 
     private void weigh(boolean isSpeech) {
-        if (evidenceMs == 0) {
-            evidenceStartMs = nowMs - FRAME_MS;
-        }
-        evidenceMs = Math.max(0, evidenceMs + (isSpeech ? FRAME_MS : -FRAME_MS));
-        // Padding counts back from the detection, but a short one must not cut into what was detected.
-        recording.dropBefore(Math.min(nowMs - Math.min(vad().prefixPaddingMs(), longestMs / 2), evidenceStartMs));
+        evidenceMs = Math.max(0, evidenceMs + (isSpeech ? FRAME_MS : -FRAME_MS / 2));
+        // Padding counts back from the detection, which can come so late that the sound's onset is earlier still.
+        long keptMs = Math.max(vad().prefixPaddingMs(), Math.min(nowMs - onsetMs, LONGEST_ONSET_MS));
+        recording.dropBefore(nowMs - Math.min(keptMs, longestMs / 2));
         if (evidenceMs >= EVIDENCE_MS) {
             start();
         } else if (evidenceMs == 0) {

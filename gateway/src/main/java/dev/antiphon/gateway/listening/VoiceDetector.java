@@ -8,4 +8,9 @@ public interface VoiceDetector {
 
     /** From 0 to 1: how likely the stream's next frame is to be speech. The caller keeps the array. */
     double speechProbability(float[] frame);
+
+    /** False where the latest frame could as well be a cough or a hiss: it can keep a turn going, but not begin one. */
+    default boolean mayStartTurn() {
+        return true;
+    }
 }

@@ -91,6 +91,11 @@ public final class OnnxGraph implements AutoCloseable {
         return HostMatrix.of(rows, values.length / rows, values);
     }
 
+    /** The whole graph, ready to run. It outlives this object. */
+    public OnnxSession load() {
+        return OnnxSession.load(this, model);
+    }
+
     /** The part of this graph that computes the float values {@code outputs}. */
     public Subgraph subgraph(List<String> outputs) {
         return new Subgraph(this, outputs, List.of(), Map.of());
