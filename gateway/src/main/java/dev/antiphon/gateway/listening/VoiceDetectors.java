@@ -42,6 +42,8 @@ public final class VoiceDetectors implements AutoCloseable {
     }
 
     /**
+     * Loads what the operator chose.
+     *
      * @param setting {@link #AUTO}, {@link #ADAPTIVE}, or Silero's hub name, folder or file
      * @throws ModelException if a model is named and cannot be loaded
      */

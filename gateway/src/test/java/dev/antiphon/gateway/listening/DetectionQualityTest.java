@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DetectionQualityTest {
     private static final int LEAD_MS = 1_000;
     private static final int TRIALS = 30;
+    private static final List<AudioFormat> FORMATS = List.of(AudioFormat.values());
 
     private static List<Clip> recordings;
 
@@ -164,7 +165,7 @@ class DetectionQualityTest {
             };
             float[] audio = joined(silence(random.nextInt(300, 600)), sound, silence(200));
             float[] background = Noise.PINK.make(audio.length / PER_MS, trial % 2 * 0.003, random);
-            starts += hear(mixed(audio, background), AudioFormat.values()[trial % 3])
+            starts += hear(mixed(audio, background), FORMATS.get(trial % FORMATS.size()))
                             .isEmpty()
                     ? 0
                     : 1;

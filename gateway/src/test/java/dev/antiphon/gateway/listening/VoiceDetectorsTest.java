@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,14 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class VoiceDetectorsTest {
     private static final ModelStore STORE = ModelStore.fromEnvironment().offline();
-    private static final Supplier<Path> UNAVAILABLE = () -> {
-        throw new ModelException("cannot reach the hub");
-    };
 
     @Test
     void theBuiltInDetectorServesUntilASlowHubHasAnswered() throws InterruptedException {
         CompletableFuture<Path> download = new CompletableFuture<>();
-        try (VoiceDetectors detectors = VoiceDetectors.auto(UNAVAILABLE, download::join)) {
+        try (VoiceDetectors detectors = VoiceDetectors.auto(this::unavailable, download::join)) {
             assertThat(detectors.create()).isInstanceOf(AdaptiveDetector.class);
             download.complete(SileroFile.path());
             awaitFetch(detectors);
@@ -34,7 +30,7 @@ class VoiceDetectorsTest {
 
     @Test
     void withoutTheHubTheBuiltInDetectorStaysAndTheReasonIsKept() throws InterruptedException {
-        try (VoiceDetectors detectors = VoiceDetectors.auto(UNAVAILABLE, UNAVAILABLE)) {
+        try (VoiceDetectors detectors = VoiceDetectors.auto(this::unavailable, this::unavailable)) {
             awaitFetch(detectors);
             assertThat(detectors.choice()).isEqualTo(new VoiceDetectors.Choice("adaptive", "cannot reach the hub"));
         }
@@ -42,7 +38,7 @@ class VoiceDetectorsTest {
 
     @Test
     void aFileOnDiskIsUsedFromTheStart() {
-        try (VoiceDetectors detectors = VoiceDetectors.auto(SileroFile::path, UNAVAILABLE)) {
+        try (VoiceDetectors detectors = VoiceDetectors.auto(SileroFile::path, this::unavailable)) {
             assertThat(detectors.choice().detector()).isEqualTo("silero");
         }
     }
@@ -62,6 +58,10 @@ class VoiceDetectorsTest {
         assertRefused(folder.resolve("absent.onnx"), "there is no voice detector file");
         assertRefused(Files.writeString(folder.resolve("text.onnx"), "not a graph"), "as an ONNX model");
         assertRefused(SileroFile.path().resolveSibling("silero_vad_16k_sequence.onnx"), "is not Silero VAD 5");
+    }
+
+    private Path unavailable() {
+        throw new ModelException("cannot reach the hub");
     }
 
     private static void assertRefused(Path model, String reason) {
