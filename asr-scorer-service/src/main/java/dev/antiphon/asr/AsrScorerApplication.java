@@ -69,8 +69,8 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    Description description(ModelFiles files, Whisper whisper, ScoringLoop scoring) {
-        return new Description(files.name(), files.revision(), () -> {
+    Description description(ModelFiles files, Whisper whisper, ScoringLoop scoring, Device device) {
+        return new Description(files.name(), files.revision(), device.description(), () -> {
             Map<String, Long> counters = new HashMap<>(scoring.counters());
             counters.put("graph_replays", whisper.graphReplays());
             return counters;

@@ -165,6 +165,9 @@ class ServeTest {
                         score.getDeletions(),
                         score.getInsertions(),
                         score.getReferenceWords()));
+                if (score.getWer() > 0.3) {
+                    System.out.println("Misheard: " + score.getText() + " -> " + score.getTranscript());
+                }
                 if (score.getTailCut()) {
                     cutTails.add(score.getText() + " -> " + score.getTranscript());
                 }

@@ -40,7 +40,7 @@ public class ThinkerApplication {
     }
 
     @Bean
-    Description description(ModelFiles files, Generator generator) {
-        return new Description(files.name(), files.revision(), generator::counters);
+    Description description(ModelFiles files, Generator generator, Device device) {
+        return new Description(files.name(), files.revision(), device.description(), generator::counters);
     }
 }

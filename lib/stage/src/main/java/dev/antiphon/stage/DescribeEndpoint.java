@@ -1,6 +1,5 @@
 package dev.antiphon.stage;
 
-import dev.antiphon.engine.Device;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
@@ -13,13 +12,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 final class DescribeEndpoint extends StageGrpc.StageImplBase {
     private final Service service;
     private final Description description;
-    private final Device device;
     private final Calls calls;
 
-    DescribeEndpoint(Service service, Description description, Device device, Calls calls, MeterRegistry meters) {
+    DescribeEndpoint(Service service, Description description, Calls calls, MeterRegistry meters) {
         this.service = service;
         this.description = description;
-        this.device = device;
         this.calls = calls;
         for (String name : description.counters().get().keySet()) {
             Gauge.builder(
@@ -37,7 +34,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
                     .setStage(service.label())
                     .setModel(description.model())
                     .setRevision(description.revision())
-                    .setDevice(device.description())
+                    .setDevice(description.device())
                     .putAllCounters(calls.counters())
                     .putAllCounters(description.counters().get())
                     .build());

@@ -16,7 +16,7 @@
  *
  *     @Bean
  *     Description description(Voice voice) {
- *         return new Description(voice.name(), voice.revision(), () -> Map.of("phrases", voice.phrases()));
+ *         return new Description(voice.name(), voice.revision(), "cpu", () -> Map.of("phrases", voice.phrases()));
  *     }
  * }
  *

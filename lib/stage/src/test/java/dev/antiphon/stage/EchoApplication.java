@@ -33,7 +33,7 @@ class EchoApplication {
         if (!model.equals("echo")) {
             throw new ModelException("there is no model named " + model, new IllegalStateException("404"));
         }
-        return new Description(model, "", () -> Map.of("chunks", chunks.get()));
+        return new Description(model, "", "cpu", () -> Map.of("chunks", chunks.get()));
     }
 
     @Bean

@@ -23,6 +23,8 @@ public final class Generator implements AutoCloseable {
     private static final int QUEUE_FACTOR = 4;
 
     /**
+     * What an operator may choose.
+     *
      * @param cacheTokens the size of the KV cache; null sizes it for the device
      * @param defaultMaxTokens the longest reply to a request that sets no limit
      */
@@ -82,7 +84,7 @@ public final class Generator implements AutoCloseable {
         }
     }
 
-    /** @throws RefusedException if the request is not taken */
+    /** Queues the request, or throws {@link RefusedException}. */
     public Generation start(Request request) {
         if (request.messages().isEmpty()) {
             throw new RefusedException(Reason.INVALID, "there are no messages to reply to");

@@ -1,4 +1,4 @@
 package dev.antiphon.thinker.generation;
 
-/** @param role system, user or assistant */
+/** Its role is system, user or assistant. */
 public record Message(String role, String text) {}

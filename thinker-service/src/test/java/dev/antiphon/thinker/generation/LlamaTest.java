@@ -64,7 +64,7 @@ class LlamaTest {
                 Tensor piece = column(backend, Arrays.copyOfRange(tokens, first, end));
                 backend.read(model.forward(piece, rows, column(backend, end - first - 1)), logits);
 
-                assertThat(IntStream.range(0, logits.length).boxed().max(Comparator.comparing(id -> logits[id])))
+                assertThat(IntStream.range(0, logits.length).boxed().max(Comparator.comparingDouble(id -> logits[id])))
                         .hasValue(reference.get("likeliest").get(i).asInt());
                 JsonNode expected = reference.get("logits").get(i);
                 for (int k = 0; k < expected.size(); k++) {

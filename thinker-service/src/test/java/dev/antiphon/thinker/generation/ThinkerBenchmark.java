@@ -21,6 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Prints the thinker's tokens a second on random prompts, with scheduling and greedy sampling included. */
 final class ThinkerBenchmark {
+    private static final int WARM_UPS = 5;
     private static final int RUNS = 5;
     private static final int PROMPT = 32;
     private static final int STEPS = 64;
@@ -87,9 +88,7 @@ final class ThinkerBenchmark {
         return (System.nanoTime() - began) / 1e9;
     }
 
-    /** After one run that is not counted. */
     private static long median(DoubleSupplier rate) {
-        rate.getAsDouble();
-        return Math.round(DoubleStream.generate(rate).limit(RUNS).sorted().toArray()[RUNS / 2]);
+        return Math.round(DoubleStream.generate(rate).skip(WARM_UPS).limit(RUNS).sorted().toArray()[RUNS / 2]);
     }
 }
