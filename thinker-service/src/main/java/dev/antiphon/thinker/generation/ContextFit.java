@@ -64,7 +64,7 @@ record ContextFit(int[] tokens, int dropped) {
         }
         int longest = IntStream.range(0, messages.size())
                 .boxed()
-                .max(Comparator.comparing(i -> messages.get(i).text().length()))
+                .max(Comparator.comparingInt(i -> messages.get(i).text().length()))
                 .orElseThrow();
         String text = messages.get(longest).text();
         int kept = text.codePointCount(0, text.length()) * 3 / 8;

@@ -19,16 +19,6 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
     static final String CALL_START = "<tool_call>";
     static final String CALL_END = "</tool_call>";
 
-    private static final String INSTRUCTIONS = """
-            You can call these functions:
-            <tools>
-            %s
-            </tools>
-            When one is needed, answer with only its name and arguments, like this:
-            <tool_call>
-            {"name": "the_name", "arguments": {"an_argument": "its value"}}
-            </tool_call>""";
-
     /** Its parameters are a JSON Schema, as JSON. */
     public record Tool(String name, String description, String parameters) {}
 
@@ -41,8 +31,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
         List<Message> plain =
                 new ArrayList<>(messages.stream().map(Tools::spellOut).toList());
         if (!offered.isEmpty()) {
-            String instructions =
-                    INSTRUCTIONS.formatted(offered.stream().map(Tools::describe).collect(Collectors.joining("\n")));
+            String instructions = instructions();
             boolean hasSystem = !plain.isEmpty() && plain.getFirst().role().equals("system");
             plain.addFirst(new Message(
                     "system", hasSystem ? plain.removeFirst().text() + "\n\n" + instructions : instructions));
@@ -62,6 +51,18 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
             return CALL_START + "\n{\"name\": \"";
         }
         return callUpToArguments(requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
+    }
+
+    private String instructions() {
+        return """
+            You can call these functions:
+            <tools>
+            %s
+            </tools>
+            When one is needed, answer with only its name and arguments, like this:
+            <tool_call>
+            {"name": "the_name", "arguments": {"an_argument": "its value"}}
+            </tool_call>""".formatted(offered.stream().map(Tools::describe).collect(Collectors.joining("\n")));
     }
 
     private static Message spellOut(Message message) {
