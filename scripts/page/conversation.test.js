@@ -92,6 +92,16 @@ test("a message typed during speech takes the place that the server gave it", ()
   assert.deepEqual(shown(), ["Typed. (done)", "Spoken. (done)"]);
 });
 
+test("a failed reply, which the server's history lacks, keeps its place", () => {
+  conversation.type("One.");
+  receive("response.done", { response: { id: "lost", status: "failed", status_details: {}, output: [] } });
+  conversation.type("Two.");
+  const [one, , two] = conversation.messages;
+  receive("conversation.item.added", { item: { id: two.id }, previous_item_id: one.id });
+
+  assert.deepEqual(shown(), ["One. (done)", " (failed)", "Two. (done)"]);
+});
+
 test("a new session is told the conversation so far, without the words that were not heard", () => {
   conversation.type("Which way?");
   startReply("reply", "Turn left. The gate code is nine.", 3);

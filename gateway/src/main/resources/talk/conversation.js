@@ -208,11 +208,12 @@ export class Conversation {
   }
 
   /**
+   * Never moves it back, since that would pass messages that the server does not have, such as a failed reply.
    * @param {Message} message
    * @param {Message | undefined} previous
    */
   #moveAfter(message, previous) {
-    if (!previous) return;
+    if (!previous || this.messages.indexOf(previous) < this.messages.indexOf(message)) return;
     this.messages.splice(this.messages.indexOf(message), 1);
     this.messages.splice(this.messages.indexOf(previous) + 1, 0, message);
   }

@@ -33,7 +33,8 @@ export async function openMicrophone(onAudio, onLost) {
   };
   try {
     const stream = await navigator.mediaDevices.getUserMedia({
-      audio: { channelCount: 1, echoCancellation: true, noiseSuppression: true, autoGainControl: true },
+      // The other two are made for human ears, and reshape the speech that the recogniser needs.
+      audio: { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: false },
     });
     tracks = stream.getTracks();
     tracks.forEach((track) => track.addEventListener("ended", onLost));

@@ -10,6 +10,7 @@ const FOLLOWING = 80;
 export class Transcript {
   #list;
   #scroller;
+  #following = true;
   /** @type {Map<Message, Row>} */
   #rows = new Map();
 
@@ -20,11 +21,15 @@ export class Transcript {
   constructor(list, scroller) {
     this.#list = list;
     this.#scroller = scroller;
+    scroller.onscroll = () => {
+      this.#following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < FOLLOWING;
+    };
+    // A notice or a phone's keyboard takes room from the page.
+    new ResizeObserver(() => this.#follow()).observe(scroller);
   }
 
   /** @param {Message[]} messages */
   show(messages) {
-    const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
     for (const [message, row] of this.#rows) {
       if (!messages.includes(message)) {
         row.node.remove();
@@ -38,11 +43,16 @@ export class Transcript {
       const inPlace = this.#list.children.item(index);
       if (inPlace !== row.node) this.#list.insertBefore(row.node, inPlace);
     });
-    if (messages.length > 0 && scrollHeight - scrollTop - clientHeight < FOLLOWING) this.scrollToEnd();
+    this.#follow();
   }
 
   scrollToEnd() {
-    this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    this.#following = true;
+    this.#follow();
+  }
+
+  #follow() {
+    if (this.#following && this.#rows.size > 0) this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
 }
 

@@ -32,17 +32,17 @@ class TalkPageTest {
     @Test
     void itHoldsAConversationInChromium() throws Exception {
         Fixtures.chromium();
-        String question = questionAfterSilence().toString();
+        String question = questionAmidSilence().toString();
         try (Child server = Child.antiphon(folder, Map.of(), "serve", "--port", "0", "--api-key", KEY)) {
             assertPasses("in-browser.js", server.awaitAddress(), KEY, question);
         }
     }
 
-    /** Chromium starts the file as it opens the microphone, which is before the page is listening. */
-    private Path questionAfterSilence() throws Exception {
+    /** Chromium starts the file before the page is listening, and at its end repeats the last block as a hum. */
+    private Path questionAmidSilence() throws Exception {
         Audio question = Wav.read(Files.readAllBytes(Fixtures.data("questions/Bear-or-shark-trim.wav")));
         int silence = 2 * question.sampleRate();
-        float[] samples = new float[silence + question.samples().length];
+        float[] samples = new float[silence + question.samples().length + silence];
         System.arraycopy(question.samples(), 0, samples, silence, question.samples().length);
         return Files.write(folder.resolve("question.wav"), Wav.write(new Audio(samples, question.sampleRate())));
     }
