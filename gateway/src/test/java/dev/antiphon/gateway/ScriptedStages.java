@@ -207,10 +207,11 @@ final class ScriptedStages {
                     .setLanguage("en");
             call.send(SpeakEvent.newBuilder().setAccepted(accepted).build());
             int spoken = 0;
+            boolean paced = true;
             TurnText.Piece piece;
             do {
                 piece = turn.text().take();
-                boolean paced = !piece.text().startsWith("_");
+                paced &= !piece.text().startsWith("_");
                 for (long left = piece.text().codePoints().count(); left > 0; left--) {
                     call.pacing().awaitRoom(paced ? (long) spoken * FRAME_MS : 0);
                     TextSpan.Builder span =

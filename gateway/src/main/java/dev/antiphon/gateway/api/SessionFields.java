@@ -67,8 +67,11 @@ final class SessionFields {
         if (voice != null && !voices.isEmpty() && !voices.contains(voice)) {
             throw output.unsupportedValue("voice", voice, voices);
         }
-        Task.Voicing voicing =
-                new Task.Voicing(voice == null || voices.indexOf(voice) == 0 ? null : voice, output.number("speed", 0.25, 1.5).orElse(null), null, true);
+        Task.Voicing voicing = new Task.Voicing(
+                voice == null || voices.indexOf(voice) == 0 ? null : voice,
+                output.number("speed", 0.25, 1.5).orElse(null),
+                null,
+                true);
         AudioFormat format = format(output);
         output.refuseOthers();
         boolean unlimited = fields.node("max_output_tokens")

@@ -169,6 +169,46 @@ class TurnTest implements Turns.Observer {
         assertThat(stages.links.get(CODEC2WAV).credits).endsWith(expected);
     }
 
+    private void startLive() throws InterruptedException {
+        stages = new FakeStages();
+        turn = new Turns(new Turns.Setup(stages, stages, () -> now += pace.toNanos(), Duration.ofSeconds(1), ""), this)
+                .startLive(new Task.Say("Turn left now.", STREAMED));
+        signal(TALKER, ACCEPTED);
+    }
+
+    @Test
+    void aLiveTurnEarnsCreditOnlyAsItIsPlayed() throws InterruptedException {
+        startLive();
+        signal(CODEC2WAV, sound(4000, 0));
+        listen(Duration.ofSeconds(2), TALKER, CODEC2WAV);
+        assertThat(stages.links.get(TALKER).credits.getLast().limitMs()).hasValue(Soundtrack.LIVE_LEAD_MS);
+
+        turn.release();
+        now += Duration.ofMillis(1500).toNanos();
+        int credits = stages.links.get(TALKER).credits.size();
+        listen(Turn.TICK, TALKER, CODEC2WAV);
+        assertThat(stages.links.get(TALKER).credits).hasSize(credits + 1);
+        // The clock also moves each time that the step reads it.
+        assertThat(stages.links.get(TALKER).credits.getLast().limitMs().orElseThrow() - Soundtrack.LIVE_LEAD_MS)
+                .isBetween(1500, 2000);
+    }
+
+    @Test
+    void aLiveTurnIsCountedAndScoredOnlyOnceReleasedAndTimesItsWordsWithoutPauses() throws InterruptedException {
+        startLive();
+        signal(TALKER, new Batch(30, List.of(new Mark(8, 4), new Mark(19, 9), new Mark(30, 14))));
+        signal(CODEC2WAV, sound(100, 10));
+        signal(CODEC2WAV, sound(200 + 400, 30));
+        Outcome outcome = turn.cancel();
+        assertThat(endings).isEmpty();
+        assertThat(stages.published).isEmpty();
+
+        turn.release();
+        assertThat(endings).isEqualTo(stages.published).containsExactly(outcome);
+        assertThat(outcome.spoken().timeline().words())
+                .containsExactly(new Outcome.WordEnd(80, 4), new Outcome.WordEnd(190, 9), new Outcome.WordEnd(300, 14));
+    }
+
     @Test
     void aCancelledTurnIsScoredOnTheWordsThatWereSent() throws InterruptedException {
         startSaying("😀 Go. Turn left now.");
