@@ -91,6 +91,8 @@ class LiveProtocolTest extends LiveTest {
                 "conversation.item.create",
                 "'item':{'type':'message','role':'user','content':[{'type':'input_audio','audio':'AAAA'}]}");
         assertThat(live.error("invalid_value").path("message").stringValue()).contains("odd number of bytes");
+        live.send("conversation.item.delete", "'item_id':'half a pair: \\ud83d!\\ude00\\ud83d'");
+        live.error("item_delete_invalid_item_id");
         live.send("response.cancel", "");
         assertThat(live.error("response_cancel_not_active").path("message").stringValue())
                 .startsWith("Cancellation failed");

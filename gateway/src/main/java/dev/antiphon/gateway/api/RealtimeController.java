@@ -124,7 +124,7 @@ final class RealtimeController {
                         return type.cast(socket);
                     }
 
-                    /** No compression: audio hardly shrinks, and the stages need the cores. */
+                    // No compression: audio hardly shrinks, and the stages need the cores.
                     @Override
                     public List<Extension> getNegotiatedExtensions(
                             List<Extension> installed, List<Extension> requested) {
