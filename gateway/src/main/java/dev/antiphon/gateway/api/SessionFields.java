@@ -115,13 +115,16 @@ final class SessionFields {
 
     private static AudioFormat format(Fields side) {
         Fields fields = side.objectOrEmpty("format");
-        AudioFormat format = AudioFormat.values()[
-                FORMATS.indexOf(fields.choice("type", FORMATS).orElse("audio/pcm"))];
+        String type = fields.choice("type", FORMATS).orElse("audio/pcm");
+        AudioFormat format = Stream.of(AudioFormat.values())
+                .filter(known -> type(known).equals(type))
+                .findFirst()
+                .orElseThrow();
         if (fields.integer("rate", 0, Integer.MAX_VALUE)
                 .filter(rate -> rate != format.sampleRate())
                 .isPresent()) {
             throw ApiException.invalid(
-                    fields.param("rate"), "the rate of " + type(format) + " is always " + format.sampleRate());
+                    fields.param("rate"), "the rate of " + type + " is always " + format.sampleRate());
         }
         return format;
     }

@@ -93,7 +93,7 @@ final class FakeHost implements Host {
     }
 
     private Optional<Due> due(long by) {
-        return alarms.stream().filter(alarm -> alarm.at() <= by).min(Comparator.comparing(Due::at));
+        return alarms.stream().filter(alarm -> alarm.at() <= by).min(Comparator.comparingLong(Due::at));
     }
 
     @Override
