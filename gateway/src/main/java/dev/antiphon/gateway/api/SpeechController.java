@@ -64,9 +64,10 @@ final class SpeechController {
                     body.flush();
                 }
             }
-        } catch (ApiException e) {
+        } catch (ApiException _) {
             // Audio has no place for an error, and a clean end would pass half the speech off as the whole.
-            throw new CloseNowException(e.getMessage(), e);
+            // Without its cause: Spring takes any "connection reset by peer" for the client's, and then ends cleanly.
+            throw new CloseNowException("the turn failed");
         }
     }
 
