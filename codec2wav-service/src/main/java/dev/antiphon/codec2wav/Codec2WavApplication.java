@@ -62,13 +62,16 @@ public class Codec2WavApplication {
     }
 
     @Bean
-    Description description(LoadedVoice voice, Codec2WavSettings settings, Device device) throws InterruptedException, TimeoutException {
+    Description description(LoadedVoice voice, Codec2WavSettings settings, Device device)
+            throws InterruptedException, TimeoutException {
         Decoding.warmUp(voice.vocoder(), voice.codec());
         long warmUp = voice.vocoder().chunksDecoded();
         return new Description(
                 voice.files().name(),
                 voice.files().revision(),
- settings.runtime() == Codec2WavSettings.VocoderRuntime.ENGINE ? device.description() : Description.ONNX_RUNTIME,
+                settings.runtime() == Codec2WavSettings.VocoderRuntime.ENGINE
+                        ? device.description()
+                        : Description.ONNX_RUNTIME,
                 () -> Map.of("chunks", voice.vocoder().chunksDecoded() - warmUp));
     }
 }

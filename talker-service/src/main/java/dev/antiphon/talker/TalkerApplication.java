@@ -40,6 +40,10 @@ public class TalkerApplication {
     Description description(Voice voice) throws InterruptedException, TimeoutException {
         Speech.warmUp(voice);
         long warmUp = voice.phrasesVoiced();
-        return new Description(voice.name(), voice.revision(), Description.ONNX_RUNTIME, () -> Map.of("phrases", voice.phrasesVoiced() - warmUp));
+        return new Description(
+                voice.name(),
+                voice.revision(),
+                Description.ONNX_RUNTIME,
+                () -> Map.of("phrases", voice.phrasesVoiced() - warmUp));
     }
 }

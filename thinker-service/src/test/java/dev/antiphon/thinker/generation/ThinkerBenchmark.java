@@ -89,6 +89,7 @@ final class ThinkerBenchmark {
     }
 
     private static long median(DoubleSupplier rate) {
-        return Math.round(DoubleStream.generate(rate).skip(WARM_UPS).limit(RUNS).sorted().toArray()[RUNS / 2]);
+        return Math.round(
+                DoubleStream.generate(rate).skip(WARM_UPS).limit(RUNS).sorted().toArray()[RUNS / 2]);
     }
 }

@@ -1,5 +1,7 @@
 package dev.antiphon.engine.cpu;
 
+import static dev.antiphon.engine.cpu.Memory.CACHE_LINE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
@@ -13,17 +15,41 @@ import java.util.List;
  * would make the whole of a KV cache resident before any of it is used.
  */
 final class Allocations implements AutoCloseable {
-    private static final long CACHE_LINE = 64;
+    private static final long HUGE_PAGE = 2 << 20;
+    private static final long SLAB = 64 << 20;
+    private static final int MADV_HUGEPAGE = 14;
+    private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final MethodHandle FREE = libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+    private static final MethodHandle MADVISE =
+            libc("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
 
     private final List<Long> blocks = new ArrayList<>();
+    private long slabNext;
+    private long slabEnd;
 
-    /** Returns an address at the start of a cache line. */
-    long allocate(long bytes) {
+    /** For what will all be used. It is cut from slabs of huge pages, through which weights stream faster. */
+    long dense(long bytes) {
+        if (slabNext == 0 || slabNext + bytes > slabEnd) {
+            long size = Math.max(SLAB, bytes);
+            slabNext = allocate(size, HUGE_PAGE);
+            slabEnd = slabNext + size;
+            askForHugePages(slabNext, size);
+        }
+        long address = slabNext;
+        slabNext = align(slabNext + bytes, CACHE_LINE);
+        return address;
+    }
+
+    /** For what may be used only here and there. */
+    long sparse(long bytes) {
+        return allocate(bytes, CACHE_LINE);
+    }
+
+    private long allocate(long bytes, long alignment) {
         long block;
         try {
-            block = (long) CALLOC.invokeExact(1L, bytes + CACHE_LINE);
+            block = (long) CALLOC.invokeExact(1L, bytes + alignment);
         } catch (Throwable e) {
             throw new AssertionError("calloc cannot throw", e);
         }
@@ -31,7 +57,22 @@ final class Allocations implements AutoCloseable {
             throw new IllegalStateException("out of memory: could not allocate " + (bytes >> 20) + " MiB more");
         }
         blocks.add(block);
-        return (block + CACHE_LINE - 1) & -CACHE_LINE;
+        return align(block, alignment);
+    }
+
+    /** Only advice, so a refusal does not matter. */
+    private static void askForHugePages(long address, long bytes) {
+        try {
+            if (LINUX) {
+                MADVISE.invokeExact(address, bytes, MADV_HUGEPAGE);
+            }
+        } catch (Throwable e) {
+            throw new AssertionError("madvise cannot throw", e);
+        }
+    }
+
+    private static long align(long address, long alignment) {
+        return (address + alignment - 1) & -alignment;
     }
 
     @Override
@@ -44,6 +85,7 @@ final class Allocations implements AutoCloseable {
             throw new AssertionError("free cannot throw", e);
         }
         blocks.clear();
+        slabNext = 0;
     }
 
     private static MethodHandle libc(String name, FunctionDescriptor signature) {

@@ -33,12 +33,12 @@ final class CpuBackend implements Backend {
 
     @Override
     public Tensor floats(int rows, int cols) {
-        return new Tensor(Tensor.Type.FLOAT, memory.allocate(FLOAT_BYTES * rows * cols), rows, cols, cols);
+        return new Tensor(Tensor.Type.FLOAT, memory.dense(FLOAT_BYTES * rows * cols), rows, cols, cols);
     }
 
     @Override
     public Tensor ints(int rows, int cols) {
-        return new Tensor(Tensor.Type.INT, memory.allocate(FLOAT_BYTES * rows * cols), rows, cols, cols);
+        return new Tensor(Tensor.Type.INT, memory.dense(FLOAT_BYTES * rows * cols), rows, cols, cols);
     }
 
     @Override

@@ -17,7 +17,7 @@ record FloatPanels(long address, int outputs, int inputs) implements Panels {
     static FloatPanels pack(HostMatrix source, Allocations memory) {
         int panels = Math.ceilDiv(source.rows(), PANEL);
         int inputs = source.cols();
-        var weights = new FloatPanels(memory.allocate(PANEL_BYTES * panels * inputs), source.rows(), inputs);
+        var weights = new FloatPanels(memory.dense(PANEL_BYTES * panels * inputs), source.rows(), inputs);
         ComputePool.parallelFor(panels, panel -> {
             float[] rows = Panels.sourceRows(source, panel);
             float[] packed = new float[rows.length];

@@ -1,6 +1,7 @@
 package dev.antiphon.engine.cpu;
 
 import static dev.antiphon.engine.cpu.Memory.ALL;
+import static dev.antiphon.engine.cpu.Memory.CACHE_LINE;
 import static dev.antiphon.engine.cpu.Memory.FLOAT;
 import static dev.antiphon.engine.cpu.Memory.FLOATS;
 import static dev.antiphon.engine.cpu.Memory.FLOAT_BYTES;
@@ -47,7 +48,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
     static Int8Panels pack(HostMatrix source, Allocations memory) {
         int panels = Math.ceilDiv(source.rows(), PANEL);
         int blocks = source.cols() / BLOCK;
-        var weights = new Int8Panels(memory.allocate(BLOCK_BYTES * blocks * panels), source.rows(), source.cols());
+        var weights = new Int8Panels(memory.dense(BLOCK_BYTES * blocks * panels), source.rows(), source.cols());
         ComputePool.parallelFor(panels, panel -> {
             float[] rows = Panels.sourceRows(source, panel);
             int[] packed = new int[blocks * BLOCK_INTS];
@@ -118,10 +119,26 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
 
     @Override
     public long floatPanel(int panel, long spare) {
+        // Stored only so that the reads are not optimised away.
+        Memory.setInt(spare, fetch(block(panel, 0), inputs / BLOCK * BLOCK_BYTES));
         for (int b = 0; b < inputs / BLOCK; b++) {
             unpack(block(panel, b), spare + b * (BLOCK * PANEL_BYTES));
         }
         return spare;
+    }
+
+    /**
+     * Reads a word of each cache line. So bare a loop keeps many misses in flight, which unpacking does not: with this
+     * first, eight rows take two thirds of the time.
+     */
+    private static int fetch(long address, long bytes) {
+        long first = bounded(address);
+        int lines = (int) (bytes / CACHE_LINE);
+        int sum = 0;
+        for (int line = 0; line < lines; line++) {
+            sum += getInt(first + line * CACHE_LINE);
+        }
+        return sum;
     }
 
     private static void unpack(long block, long floats) {

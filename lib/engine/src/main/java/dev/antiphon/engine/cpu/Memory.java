@@ -16,6 +16,7 @@ final class Memory {
     static final int LANES = FLOATS.length();
     static final long VECTOR_BYTES = FLOATS.vectorByteSize();
     static final long FLOAT_BYTES = Float.BYTES;
+    static final long CACHE_LINE = 64;
 
     /** Columns in a panel: the right-hand side of a product is packed two vectors wide, one row after another. */
     static final int PANEL = 2 * LANES;

@@ -18,8 +18,8 @@ import dev.antiphon.engine.KvCache;
 record PanelCache(long keys, long values, int pages, int heads, int headSize) implements KvCache {
     static PanelCache allocate(int pages, int heads, int headSize, Allocations memory) {
         long bytesPerElement = FLOAT_BYTES * pages * PAGE_TOKENS * heads;
-        long keys = memory.allocate(bytesPerElement * headSize);
-        long values = memory.allocate(bytesPerElement * Memory.roundUp(headSize, PANEL));
+        long keys = memory.sparse(bytesPerElement * headSize);
+        long values = memory.sparse(bytesPerElement * Memory.roundUp(headSize, PANEL));
         return new PanelCache(keys, values, pages, heads, headSize);
     }
 

@@ -5,7 +5,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Each thread's working memory. What it holds lasts for one chunk of a parallel loop. */
 final class Scratch {
-    private static final long CACHE_LINE = 64;
     private static final ThreadLocal<MemorySegment> BUFFER = ThreadLocal.withInitial(() -> MemorySegment.NULL);
 
     private Scratch() {}
@@ -14,7 +13,7 @@ final class Scratch {
     static long of(long bytes) {
         MemorySegment buffer = BUFFER.get();
         if (buffer.byteSize() < bytes) {
-            buffer = Arena.ofAuto().allocate(bytes + bytes / 2, CACHE_LINE);
+            buffer = Arena.ofAuto().allocate(bytes + bytes / 2, Memory.CACHE_LINE);
             BUFFER.set(buffer);
         }
         return buffer.address();

@@ -31,8 +31,9 @@ final class Tiles {
     static void multiply(
             int rows, long a, long aStride, long panel, int depth, long from, long fromStride, long to, long toStride) {
         int r = 0;
-        for (; EIGHT_ROWS_FIT && r + 8 <= rows; r += 8) {
+        for (; EIGHT_ROWS_FIT && rows - r > 4; r += 8) {
             rows8(
+                    rows - r - 1,
                     a + r * aStride,
                     aStride,
                     panel,
@@ -42,8 +43,9 @@ final class Tiles {
                     to + r * toStride,
                     toStride);
         }
-        for (; r + 4 <= rows; r += 4) {
+        for (; r < rows; r += 4) {
             rows4(
+                    rows - r - 1,
                     a + r * aStride,
                     aStride,
                     panel,
@@ -52,22 +54,23 @@ final class Tiles {
                     fromStride,
                     to + r * toStride,
                     toStride);
-        }
-        for (; r < rows; r++) {
-            rows1(a + r * aStride, panel, depth, from + r * fromStride, to + r * toStride);
         }
     }
 
+    /** Rows past {@code last}, which is at least 4, repeat that one. */
     private static void rows8(
-            long a, long aStride, long panel, int depth, long from, long fromStride, long to, long toStride) {
+            int last, long a, long aStride, long panel, int depth, long from, long fromStride, long to, long toStride) {
+        int r5 = Math.min(5, last);
+        int r6 = Math.min(6, last);
+        int r7 = Math.min(7, last);
         long a0 = bounded(a);
         long a1 = bounded(a + aStride);
         long a2 = bounded(a + 2 * aStride);
         long a3 = bounded(a + 3 * aStride);
         long a4 = bounded(a + 4 * aStride);
-        long a5 = bounded(a + 5 * aStride);
-        long a6 = bounded(a + 6 * aStride);
-        long a7 = bounded(a + 7 * aStride);
+        long a5 = bounded(a + r5 * aStride);
+        long a6 = bounded(a + r6 * aStride);
+        long a7 = bounded(a + r7 * aStride);
         long b = bounded(panel);
         FloatVector left0 = fromMemorySegment(FLOATS, ALL, from, ORDER);
         FloatVector right0 = fromMemorySegment(FLOATS, ALL, from + VECTOR_BYTES, ORDER);
@@ -79,12 +82,12 @@ final class Tiles {
         FloatVector right3 = fromMemorySegment(FLOATS, ALL, from + 3 * fromStride + VECTOR_BYTES, ORDER);
         FloatVector left4 = fromMemorySegment(FLOATS, ALL, from + 4 * fromStride, ORDER);
         FloatVector right4 = fromMemorySegment(FLOATS, ALL, from + 4 * fromStride + VECTOR_BYTES, ORDER);
-        FloatVector left5 = fromMemorySegment(FLOATS, ALL, from + 5 * fromStride, ORDER);
-        FloatVector right5 = fromMemorySegment(FLOATS, ALL, from + 5 * fromStride + VECTOR_BYTES, ORDER);
-        FloatVector left6 = fromMemorySegment(FLOATS, ALL, from + 6 * fromStride, ORDER);
-        FloatVector right6 = fromMemorySegment(FLOATS, ALL, from + 6 * fromStride + VECTOR_BYTES, ORDER);
-        FloatVector left7 = fromMemorySegment(FLOATS, ALL, from + 7 * fromStride, ORDER);
-        FloatVector right7 = fromMemorySegment(FLOATS, ALL, from + 7 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left5 = fromMemorySegment(FLOATS, ALL, from + r5 * fromStride, ORDER);
+        FloatVector right5 = fromMemorySegment(FLOATS, ALL, from + r5 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left6 = fromMemorySegment(FLOATS, ALL, from + r6 * fromStride, ORDER);
+        FloatVector right6 = fromMemorySegment(FLOATS, ALL, from + r6 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left7 = fromMemorySegment(FLOATS, ALL, from + r7 * fromStride, ORDER);
+        FloatVector right7 = fromMemorySegment(FLOATS, ALL, from + r7 * fromStride + VECTOR_BYTES, ORDER);
         for (int k = 0; k < depth; k++) {
             FloatVector left = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES, ORDER);
             FloatVector right = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES + VECTOR_BYTES, ORDER);
@@ -123,29 +126,33 @@ final class Tiles {
         right3.intoMemorySegment(ALL, to + 3 * toStride + VECTOR_BYTES, ORDER);
         left4.intoMemorySegment(ALL, to + 4 * toStride, ORDER);
         right4.intoMemorySegment(ALL, to + 4 * toStride + VECTOR_BYTES, ORDER);
-        left5.intoMemorySegment(ALL, to + 5 * toStride, ORDER);
-        right5.intoMemorySegment(ALL, to + 5 * toStride + VECTOR_BYTES, ORDER);
-        left6.intoMemorySegment(ALL, to + 6 * toStride, ORDER);
-        right6.intoMemorySegment(ALL, to + 6 * toStride + VECTOR_BYTES, ORDER);
-        left7.intoMemorySegment(ALL, to + 7 * toStride, ORDER);
-        right7.intoMemorySegment(ALL, to + 7 * toStride + VECTOR_BYTES, ORDER);
+        left5.intoMemorySegment(ALL, to + r5 * toStride, ORDER);
+        right5.intoMemorySegment(ALL, to + r5 * toStride + VECTOR_BYTES, ORDER);
+        left6.intoMemorySegment(ALL, to + r6 * toStride, ORDER);
+        right6.intoMemorySegment(ALL, to + r6 * toStride + VECTOR_BYTES, ORDER);
+        left7.intoMemorySegment(ALL, to + r7 * toStride, ORDER);
+        right7.intoMemorySegment(ALL, to + r7 * toStride + VECTOR_BYTES, ORDER);
     }
 
+    /** Rows past {@code last} repeat that one. That is free: fewer sums would only wait for their own last result. */
     private static void rows4(
-            long a, long aStride, long panel, int depth, long from, long fromStride, long to, long toStride) {
+            int last, long a, long aStride, long panel, int depth, long from, long fromStride, long to, long toStride) {
+        int r1 = Math.min(1, last);
+        int r2 = Math.min(2, last);
+        int r3 = Math.min(3, last);
         long a0 = bounded(a);
-        long a1 = bounded(a + aStride);
-        long a2 = bounded(a + 2 * aStride);
-        long a3 = bounded(a + 3 * aStride);
+        long a1 = bounded(a + r1 * aStride);
+        long a2 = bounded(a + r2 * aStride);
+        long a3 = bounded(a + r3 * aStride);
         long b = bounded(panel);
         FloatVector left0 = fromMemorySegment(FLOATS, ALL, from, ORDER);
         FloatVector right0 = fromMemorySegment(FLOATS, ALL, from + VECTOR_BYTES, ORDER);
-        FloatVector left1 = fromMemorySegment(FLOATS, ALL, from + fromStride, ORDER);
-        FloatVector right1 = fromMemorySegment(FLOATS, ALL, from + fromStride + VECTOR_BYTES, ORDER);
-        FloatVector left2 = fromMemorySegment(FLOATS, ALL, from + 2 * fromStride, ORDER);
-        FloatVector right2 = fromMemorySegment(FLOATS, ALL, from + 2 * fromStride + VECTOR_BYTES, ORDER);
-        FloatVector left3 = fromMemorySegment(FLOATS, ALL, from + 3 * fromStride, ORDER);
-        FloatVector right3 = fromMemorySegment(FLOATS, ALL, from + 3 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left1 = fromMemorySegment(FLOATS, ALL, from + r1 * fromStride, ORDER);
+        FloatVector right1 = fromMemorySegment(FLOATS, ALL, from + r1 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left2 = fromMemorySegment(FLOATS, ALL, from + r2 * fromStride, ORDER);
+        FloatVector right2 = fromMemorySegment(FLOATS, ALL, from + r2 * fromStride + VECTOR_BYTES, ORDER);
+        FloatVector left3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride, ORDER);
+        FloatVector right3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride + VECTOR_BYTES, ORDER);
         for (int k = 0; k < depth; k++) {
             FloatVector left = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES, ORDER);
             FloatVector right = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES + VECTOR_BYTES, ORDER);
@@ -164,27 +171,11 @@ final class Tiles {
         }
         left0.intoMemorySegment(ALL, to, ORDER);
         right0.intoMemorySegment(ALL, to + VECTOR_BYTES, ORDER);
-        left1.intoMemorySegment(ALL, to + toStride, ORDER);
-        right1.intoMemorySegment(ALL, to + toStride + VECTOR_BYTES, ORDER);
-        left2.intoMemorySegment(ALL, to + 2 * toStride, ORDER);
-        right2.intoMemorySegment(ALL, to + 2 * toStride + VECTOR_BYTES, ORDER);
-        left3.intoMemorySegment(ALL, to + 3 * toStride, ORDER);
-        right3.intoMemorySegment(ALL, to + 3 * toStride + VECTOR_BYTES, ORDER);
-    }
-
-    private static void rows1(long a, long panel, int depth, long from, long to) {
-        long a0 = bounded(a);
-        long b = bounded(panel);
-        FloatVector left0 = fromMemorySegment(FLOATS, ALL, from, ORDER);
-        FloatVector right0 = fromMemorySegment(FLOATS, ALL, from + VECTOR_BYTES, ORDER);
-        for (int k = 0; k < depth; k++) {
-            FloatVector left = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES, ORDER);
-            FloatVector right = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES + VECTOR_BYTES, ORDER);
-            FloatVector x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + k * FLOAT_BYTES));
-            left0 = x.fma(left, left0);
-            right0 = x.fma(right, right0);
-        }
-        left0.intoMemorySegment(ALL, to, ORDER);
-        right0.intoMemorySegment(ALL, to + VECTOR_BYTES, ORDER);
+        left1.intoMemorySegment(ALL, to + r1 * toStride, ORDER);
+        right1.intoMemorySegment(ALL, to + r1 * toStride + VECTOR_BYTES, ORDER);
+        left2.intoMemorySegment(ALL, to + r2 * toStride, ORDER);
+        right2.intoMemorySegment(ALL, to + r2 * toStride + VECTOR_BYTES, ORDER);
+        left3.intoMemorySegment(ALL, to + r3 * toStride, ORDER);
+        right3.intoMemorySegment(ALL, to + r3 * toStride + VECTOR_BYTES, ORDER);
     }
 }

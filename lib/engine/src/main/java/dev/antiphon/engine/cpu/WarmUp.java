@@ -26,7 +26,7 @@ final class WarmUp {
     /** By now every kernel waits for the compiler, which can use the core better than more calls would. */
     private static final int EAGER_ROUNDS = 60;
 
-    private static final int[] TILE_ROWS = {1, 4, 13};
+    private static final int[] TILE_ROWS = {1, 4, 7, 11};
 
     /** Code compiled before one of these is loaded assumes that it does not exist, and is thrown away when it is. */
     private static final List<String> SEGMENT_CLASSES = List.of(
@@ -96,8 +96,8 @@ final class WarmUp {
     /** Sizes take every loop and every tail, since C2 throws its code away on meeting a branch that it has not seen. */
     private static List<Runnable> kernels(Allocations memory) {
         int inputs = 2 * Int8Panels.BLOCK;
-        long a = memory.allocate(inputs * PANEL_BYTES);
-        long b = memory.allocate(inputs * PANEL_BYTES);
+        long a = memory.dense(inputs * PANEL_BYTES);
+        long b = memory.dense(inputs * PANEL_BYTES);
         var int8 = Int8Panels.pack(HostMatrix.of(PANEL, inputs, new float[PANEL * inputs]), memory);
         List<Runnable> kernels = new ArrayList<>();
         kernels.add(() -> {
