@@ -2,6 +2,8 @@ package dev.antiphon.thinker.generation;
 
 import static dev.antiphon.thinker.generation.Tools.CALL_END;
 import static dev.antiphon.thinker.generation.Tools.CALL_START;
+import static dev.antiphon.thinker.generation.Tools.RESULT_END;
+import static dev.antiphon.thinker.generation.Tools.RESULT_START;
 
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
@@ -12,7 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Parts a reply into its text and its tool calls as it is written, so that no piece of a call is ever spoken. Calls end a
- * reply: other text after one is the model imagining the result.
+ * reply: other text after one is the model imagining the result. A small model may repeat a result whole, so the
+ * tags around one are dropped too.
  */
 final class CallScanner {
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -65,13 +68,24 @@ final class CallScanner {
     }
 
     private State scanText() {
-        int start = tools.offered().isEmpty() ? held.length() : 0;
-        while (start < held.length()
-                && !held.regionMatches(start, CALL_START, 0, Math.min(CALL_START.length(), held.length() - start))) {
-            start++;
-        }
-        giveText(start);
+        do {
+            int start = 0;
+            while (start < held.length() && !mayStartTag(start)) {
+                start++;
+            }
+            giveText(start);
+        } while (skip(RESULT_START) || skip(RESULT_END));
         return skip(CALL_START) ? State.CALL : State.TEXT;
+    }
+
+    private boolean mayStartTag(int at) {
+        return mayStart(RESULT_START, at)
+                || mayStart(RESULT_END, at)
+                || (!tools.offered().isEmpty() && mayStart(CALL_START, at));
+    }
+
+    private boolean mayStart(String tag, int at) {
+        return held.regionMatches(at, tag, 0, Math.min(tag.length(), held.length() - at));
     }
 
     private State scanCall() {

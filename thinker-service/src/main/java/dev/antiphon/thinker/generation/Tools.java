@@ -18,6 +18,8 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
 
     static final String CALL_START = "<tool_call>";
     static final String CALL_END = "</tool_call>";
+    static final String RESULT_START = "<tool_response>";
+    static final String RESULT_END = "</tool_response>";
 
     /** Its parameters are a JSON Schema, as JSON. */
     public record Tool(String name, String description, String parameters) {}
@@ -67,7 +69,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
 
     private static Message spellOut(Message message) {
         if (message.role().equals("tool")) {
-            return new Message("user", "<tool_response>\n" + message.text() + "\n</tool_response>");
+            return new Message("user", RESULT_START + "\n" + message.text() + "\n" + RESULT_END);
         }
         StringBuilder text = new StringBuilder(message.text());
         for (Output.Call call : message.calls()) {

@@ -58,6 +58,16 @@ class CallScannerTest {
         assertThat(scan(TOOLS, plain.getLast().text(), 5, false)).containsExactly(call);
     }
 
+    @Test
+    void aRepeatedResultLosesItsTags() {
+        for (Tools tools : List.of(TOOLS, Tools.NONE)) {
+            for (int pieceLength : new int[] {1, 4, 100}) {
+                assertThat(scan(tools, "<tool_response>It is 3 < 4.</tool_response>", pieceLength, false))
+                        .containsExactly(new Text("It is 3 < 4."));
+            }
+        }
+    }
+
     /** Neighbouring pieces of text are joined. */
     private static List<Output> scan(Tools tools, String reply, int pieceLength, boolean truncated) {
         List<Output> outputs = new ArrayList<>();
