@@ -1,0 +1,172 @@
+package dev.antiphon.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.testing.Fixtures;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** Real Realtime clients, unmodified, talk to one {@code serve} with the default models. */
+class LiveClientsTest {
+    private static final Map<String, String> QUIET_AND_OFFLINE = Map.of(
+            "LOGURU_LEVEL", "WARNING",
+            "OPENAI_AGENTS_DISABLE_TRACING", "1",
+            "OTEL_SDK_DISABLED", "true",
+            "HF_HUB_OFFLINE", "1",
+            "no_proxy", "*");
+
+    @TempDir
+    static Path folder;
+
+    private static Child server;
+    private static String url;
+
+    @BeforeAll
+    static void serve() throws Exception {
+        server = Child.antiphon(folder, Map.of(), "serve", "--port", "0");
+        url = server.awaitAddress();
+    }
+
+    @AfterAll
+    static void theServerLoggedNoFault() throws Exception {
+        assertThat(server.stop().err()).doesNotContain("Exception", "ERROR");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"with_openai.py", "with_pipecat.py", "with_agents.js", "with_livekit.js"})
+    void aClientInterruptsAReplyGetsItsAnswerAndRunsATool(String script) throws Exception {
+        JsonNode report = check(script);
+
+        assertThat(text(report, "/heard/0")).containsIgnoringCase("story about a fox");
+        assertThat(text(report, "/replies/0/status")).isEqualTo("incomplete");
+        assertKeptOnlyTheStartOfTheStory(report);
+
+        assertThat(text(report, "/heard/1")).containsIgnoringCase("capital of France");
+        assertSpokenInFull(report.at("/replies/1"), "Paris");
+
+        assertThat(report.get("calls")).hasSize(1);
+        assertThat(text(report, "/calls/0/city")).containsIgnoringCase("Paris");
+        assertSpokenInFull(report.at("/replies/2"), "snow");
+    }
+
+    @Test
+    void speechSilencesTheReplyAndHistoryKeepsWhatWasHeard() throws Exception {
+        JsonNode report = check("turn_taking.py", "interruption");
+
+        assertThat(text(report, "/responses/0/status")).isEqualTo("cancelled");
+        assertThat(text(report, "/responses/0/status_details/reason")).isEqualTo("turn_detected");
+        assertThat(number(report, "/late_audio_deltas")).isZero();
+        assertKeptOnlyTheStartOfTheStory(report);
+        // The recogniser may make a word or two of the one that the cut fell in.
+        int played = words(text(report, "/story_played"));
+        assertThat(words(text(report, "/story_kept"))).as(report.toString()).isBetween(played - 2, played + 1);
+
+        assertThat(text(report, "/responses/1/status")).isEqualTo("completed");
+        JsonNode usage = report.at("/responses/1/usage");
+        assertThat(number(usage, "/input_tokens") - number(usage, "/input_token_details/cached_tokens"))
+                .as("only the new question and its framing are computed: %s", usage)
+                .isBetween(1, 22);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pause", "noises"})
+    void neitherAShortPauseNorANoiseMakesATurn(String scene) throws Exception {
+        JsonNode report = check("turn_taking.py", scene);
+
+        assertThat(number(report, "/responses_created")).isOne();
+        assertThat(report.get("heard")).hasSize(1);
+        assertThat(text(report, "/heard/0")).containsPattern("(?i)what is the capital\\W+of France");
+        assertSpokenInFull(report.at("/replies/0"), "Paris");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pcmu", "pcma"})
+    void aTelephoneIsUnderstoodAndUnderstands(String format) throws Exception {
+        JsonNode report = check("turn_taking.py", format);
+
+        assertThat(text(report, "/heard/0")).containsIgnoringCase("capital of France");
+        assertSpokenInFull(report.at("/replies/0"), "Paris");
+        assertThat(text(report, "/reply_played")).containsIgnoringCase("Paris");
+    }
+
+    @Test
+    void theLatencyBenchmarkNeverFindsItsQuestionCached() throws Exception {
+        Path question = folder.resolve("capital.wav");
+        Files.write(
+                question,
+                new Api(URI.create(url), null)
+                        .say("What is the capital of France?")
+                        .wav());
+        JsonNode report = run("benchmarks/live_turn.py", question.toString(), "--runs", "1");
+
+        assertThat(report.get("runs")).hasSize(1);
+        assertThat(text(report, "/runs/0/reply")).contains("Paris");
+        assertThat(number(report, "/questions_cached")).isZero();
+        assertThat(number(report, "/p50_ms"))
+                .isEqualTo(number(report, "/runs/0/ms"))
+                .isPositive();
+    }
+
+    private static void assertKeptOnlyTheStartOfTheStory(JsonNode report) {
+        String kept = text(report, "/story_kept");
+        assertThat(kept).isNotBlank();
+        assertThat(text(report, "/replies/0/transcript")).startsWith(kept).hasSizeGreaterThan(kept.length());
+    }
+
+    private static void assertSpokenInFull(JsonNode reply, String word) {
+        assertThat(text(reply, "/status")).isEqualTo("completed");
+        assertThat(text(reply, "/transcript")).containsIgnoringCase(word);
+        assertThat(number(reply, "/audio_ms") / words(text(reply, "/transcript")))
+                .as("milliseconds of audio for each word of %s", reply)
+                .isBetween(150, 1200);
+    }
+
+    private static JsonNode check(String script, String... args) throws Exception {
+        JsonNode report = run("checks/realtime/" + script, args);
+        assertThat(report.get("errors")).isEmpty();
+        return report;
+    }
+
+    /** The script must print its report and nothing else: whatever a client logs is a complaint. */
+    private static JsonNode run(String script, String... args) throws Exception {
+        Path interpreter = script.endsWith(".py") ? Fixtures.python() : Fixtures.node();
+        List<String> command = new ArrayList<>(List.of(
+                interpreter.toString(),
+                Fixtures.root().resolve("scripts/" + script).toString(),
+                url));
+        command.addAll(List.of(args));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(QUIET_AND_OFFLINE);
+        Child.Result result = new Child(builder, folder).finish();
+        assertThat(result.err()).isEmpty();
+        assertThat(Json.MAPPER
+                        .readerFor(JsonNode.class)
+                        .readValues(result.output())
+                        .readAll())
+                .hasSize(1);
+        return Json.MAPPER.readTree(result.out());
+    }
+
+    private static String text(JsonNode node, String pointer) {
+        return node.requiredAt(pointer).stringValue();
+    }
+
+    private static int number(JsonNode node, String pointer) {
+        return node.requiredAt(pointer).intValue();
+    }
+
+    private static int words(String text) {
+        return text.strip().split("\\s+", -1).length;
+    }
+}
