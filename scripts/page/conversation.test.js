@@ -124,6 +124,27 @@ test("a new session is told the conversation so far, without the words that were
   );
 });
 
+for (const [when, seconds, retold] of [
+  ["its voiced words if they were played", 1.01, ["Turn left."]],
+  ["nothing if the connection ended while they played", 0.2, []],
+]) {
+  test(`of a failed reply a new session is told ${when}`, () => {
+    startReply("reply", "Turn left. The gate code is nine.", 1);
+    const output = [{ id: "reply", content: [{ transcript: "Turn left." }] }];
+    receive("response.done", { response: { status: "failed", status_details: {}, output } });
+    playFor(seconds);
+    conversation.end();
+    sent.length = 0;
+
+    conversation.begin({ voice: "", instructions: "" });
+
+    assert.deepEqual(
+      sent.slice(1).map(({ item }) => item.content[0].text),
+      retold,
+    );
+  });
+}
+
 test("work overlaps the silence with an early start, and follows it without one", () => {
   const spans = (earlyStart, [transcribe_ms, first_token_ms, first_phrase_ms, first_audio_ms]) => {
     const timings = { silence_ms: 500, transcribe_ms, first_token_ms, first_phrase_ms, first_audio_ms };

@@ -10,7 +10,7 @@ import { decode, encode, RATE } from "./pcm.js";
  * @property {"user" | "assistant"} role
  * @property {string} text
  * @property {"open" | "done" | "cut" | "failed"} state
- * @property {string} [heard] of a cut reply, the words that the server kept
+ * @property {string} [heard] of a cut or failed reply, the words that the server kept
  * @property {string} [problem] why it failed
  * @property {Timings} [timings]
  * @property {boolean} [earlyStart]
@@ -153,7 +153,7 @@ export class Conversation {
     this.#player.stop();
     for (const message of this.messages) {
       if (message.role === "assistant" && (message.state === "open" || playing.has(message.id))) {
-        this.#settle(message, { state: "cut" });
+        this.#settle(message, { state: "cut", heard: undefined });
         const played = this.#player.playedMs(message.id);
         this.#send({ type: "conversation.item.truncate", item_id: message.id, content_index: 0, audio_end_ms: played });
       }
@@ -166,6 +166,7 @@ export class Conversation {
     const reply = this.#find(output[0]?.id);
     if (reply) Object.assign(reply, { timings: antiphon?.timings, earlyStart: antiphon?.early_start });
     if (status === "failed") {
+      if (reply?.state === "open") reply.heard = output[0].content?.[0]?.transcript ?? "";
       this.#fail(
         reply ?? this.#add({ id, role: "assistant", text: "", state: "open" }),
         "The reply failed",
@@ -179,11 +180,11 @@ export class Conversation {
   }
 
   /**
-   * Puts a message in the server's history. Of a cut reply, only words known to have been heard go there.
+   * Puts a message in the server's history. Of a cut or failed reply, only words known to have been heard go there.
    * @param {Message} message
    */
   #tell({ id, role, text, state, heard }) {
-    const part = { type: role === "user" ? "input_text" : "output_text", text: state === "cut" ? heard : text };
+    const part = { type: role === "user" ? "input_text" : "output_text", text: state === "done" ? text : heard };
     if (part.text)
       this.#send({ type: "conversation.item.create", item: { id, type: "message", role, content: [part] } });
   }

@@ -167,16 +167,22 @@ class LiveLimitsTest extends LiveTest {
     @Test
     void shortConversationsLeaveNothingBehindEvenWhenAborted(@TempDir Path folder) throws Exception {
         assertThat(threadDump(folder.resolve("threads"))).contains("\"conversation-");
-        converse(6);
+        converse(60);
+        long heap = heapInUse();
         int threads = ManagementFactory.getThreadMXBean().getThreadCount();
-        converse(45);
+        converse(240);
 
-        Rig.await(() -> rig.client.counter("conversations_active") == 1 && rig.client.counter("turns_running") == 0);
-        rig.awaitIdle();
+        // The 160 replies that were heard out have 15 MB of audio.
+        assertThat(heapInUse() - heap).isLessThan(5L << 20);
         // Pools may grow by a few, but not with each conversation.
         assertThat(ManagementFactory.getThreadMXBean().getThreadCount()).isLessThan(threads + 12);
         live.close();
         Rig.await(() -> !threadDump(folder.resolve("threads")).contains("\"conversation-"));
+    }
+
+    private static long heapInUse() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
     /** Virtual threads too. */
@@ -187,14 +193,16 @@ class LiveLimitsTest extends LiveTest {
         return Files.readString(file);
     }
 
-    private void converse(int conversations) throws InterruptedException {
+    private void converse(int conversations) throws Exception {
         for (int i = 0; i < conversations; i++) {
             try (LiveClient caller = new LiveClient(rig.client)) {
                 boolean aborts = i % 3 == 0;
-                caller.ask(aborts ? "Oh WAIT" : "Hi");
+                caller.ask(aborts ? "Oh WAIT" : "Two seconds of this.");
                 caller.next(aborts ? "response.output_audio_transcript.delta" : "response.done");
             }
         }
+        Rig.await(() -> rig.client.counter("conversations_active") == 1 && rig.client.counter("turns_running") == 0);
+        rig.awaitIdle();
     }
 
     /** The status of the handshake. */

@@ -18,6 +18,7 @@ public final class Conversation {
 
     private Session session;
     private Host.@Nullable Alarm idleAlarm;
+    private Host.@Nullable Alarm stallAlarm;
     private boolean settling;
     private boolean unsettled;
     private boolean closed;
@@ -117,6 +118,7 @@ public final class Conversation {
     /** Stops all its work, and fails any response with this reason. No command may follow. */
     public void close(String reason) {
         closed = true;
+        stopStallAlarm();
         stopIdleAlarm();
         intake.discardAttempt();
         transcriber.close();
@@ -145,20 +147,44 @@ public final class Conversation {
         settling = true;
         while (unsettled && !closed) {
             unsettled = false;
+            responses.hush(speechInterrupts() && intake.speakingForMs() > 0);
             responses.advance(session.reply(), intake.isInTurn(), intake.paused());
             for (Item excess : history.trim()) {
                 remove(excess);
                 unsettled = true;
             }
+            watchForStall();
             watchForIdleness();
         }
         settling = false;
     }
 
+    private boolean speechInterrupts() {
+        return session.turnTaking() != null && session.turnTaking().interruptResponse();
+    }
+
+    private void watchForStall() {
+        stopStallAlarm();
+        if (responses.isHolding()) {
+            stallAlarm = parts.host().after(intake.speakingForMs(), this::settle);
+        }
+    }
+
+    private void stopStallAlarm() {
+        if (stallAlarm != null) {
+            stallAlarm.cancel();
+            stallAlarm = null;
+        }
+    }
+
     private void watchForIdleness() {
         int timeoutMs = session.turnTaking() == null ? 0 : session.turnTaking().idleTimeoutMs();
         ReplyOptions options = session.reply();
-        if (timeoutMs == 0 || options == null || intake.isInTurn() || !responses.isIdle() || history.endsWithCall()) {
+        if (timeoutMs == 0
+                || options == null
+                || intake.isInTurn()
+                || !responses.isIdle()
+                || history.hasUnansweredCall()) {
             stopIdleAlarm();
         } else if (idleAlarm == null) {
             idleAlarm = parts.host()
@@ -183,7 +209,7 @@ public final class Conversation {
         @Override
         public void speechStarted() {
             stopIdleAlarm();
-            if (session.turnTaking() != null && session.turnTaking().interruptResponse()) {
+            if (speechInterrupts()) {
                 responses.interrupt();
             }
         }

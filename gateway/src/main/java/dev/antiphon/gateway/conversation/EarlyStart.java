@@ -6,6 +6,6 @@ public enum EarlyStart {
     /** The pause was the end of the turn. */
     ADOPTED,
     DISCARDED,
-    /** Not begun, because of the load or the utterance's limit. */
+    /** Not begun, or begun without its reply, because of the load or the utterance's limit. */
     SHED
 }

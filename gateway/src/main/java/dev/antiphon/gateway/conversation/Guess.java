@@ -23,7 +23,7 @@ final class Guess {
         return attempt != null;
     }
 
-    /** Begins a reply to the hearing, once. An attempt lives only while a response would ask for exactly the same. */
+    /** Begins a reply once, if there is room. An attempt lives only while a response would ask for exactly the same. */
     void follow(Hearing hearing, ReplyOptions options) {
         List<Item> items = new ArrayList<>(parts.history().items());
         if (hearing.item == null) {
@@ -32,6 +32,11 @@ final class Guess {
         Task task = parts.script(options, items).reply(parts.id());
         if (!hearing.guessedAt) {
             discard();
+            if (!parts.host().hasRoomToSpare()) {
+                hearing.shed = true;
+                parts.host().count(EarlyStart.SHED);
+                return;
+            }
             hearing.guessedAt = true;
             attempt = new Attempt(parts.host(), task);
         } else if (attempt != null && !attempt.task.equals(task)) {

@@ -26,6 +26,8 @@ public final class Hearing implements Item.Content {
     boolean early;
     /** Whether a reply to it was begun before one was asked for. */
     boolean guessedAt;
+    /** Whether there was no room for such a reply. */
+    boolean shed;
     // On the host's clock.
     long speechEndedAt;
     long committedAt;

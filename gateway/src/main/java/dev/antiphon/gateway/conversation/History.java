@@ -2,8 +2,10 @@ package dev.antiphon.gateway.conversation;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A conversation's items, in order and within bounds. */
@@ -41,14 +43,32 @@ final class History {
                 : items.indexOf(require(previousId, "item_create_invalid_previous_item_id", "previous_item_id")) + 1;
     }
 
+    /** After the last of these that is still here, or else first. */
+    int placeAfterLastOf(List<Item> earlier) {
+        return earlier.reversed().stream()
+                .mapToInt(item -> items.indexOf(item) + 1)
+                .filter(place -> place > 0)
+                .findFirst()
+                .orElse(0);
+    }
+
     @Nullable
     String lastId() {
         return idBefore(items.size());
     }
 
     /** Then it is the client's function that everybody waits for. */
-    boolean endsWithCall() {
-        return !items.isEmpty() && items.getLast().body instanceof Item.Call;
+    boolean hasUnansweredCall() {
+        Set<String> answered = new HashSet<>();
+        for (Item item : items.reversed()) {
+            if (item.body instanceof Item.CallOutput output) {
+                answered.add(output.callId());
+            } else if (item.body instanceof Item.Call call
+                    && !answered.contains(call.call().id())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void append(Item item) {

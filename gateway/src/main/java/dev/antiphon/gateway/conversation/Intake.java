@@ -20,6 +20,9 @@ final class Intake {
     /** An utterance may have this many attempts, and one more for each {@link #EARNS_ATTEMPT_MS} of its length. */
     static final int FREE_ATTEMPTS = 3;
 
+    /** A client that sends no audio for this long in the middle of a turn may never end it. */
+    static final int STALL_MS = 2_000;
+
     private static final int EARNS_ATTEMPT_MS = 2_000;
 
     private final Parts parts;
@@ -33,6 +36,7 @@ final class Intake {
     private @Nullable Hearing paused;
     private @Nullable Long speechEndedAt;
     private int attempts;
+    private long lastAudioAt;
 
     Intake(Parts parts, Microphone microphone, Transcriber transcriber, Listener listener) {
         this.parts = parts;
@@ -43,6 +47,11 @@ final class Intake {
 
     boolean isInTurn() {
         return itemId != null;
+    }
+
+    /** How much longer the user counts as speaking, if no more audio comes; 0 if not speaking. */
+    long speakingForMs() {
+        return isInTurn() ? Math.max(0, lastAudioAt + STALL_MS - parts.host().nowMs()) : 0;
     }
 
     boolean hasPromised(String id) {
@@ -67,6 +76,9 @@ final class Intake {
     /** Returns whether anything came of it. */
     boolean append(byte[] audio) {
         List<Event> events = microphone.append(audio);
+        if (audio.length > 0) {
+            lastAudioAt = parts.host().nowMs();
+        }
         handle(events);
         return !events.isEmpty();
     }

@@ -15,6 +15,9 @@ final class Output {
 
     private final Response response;
     private final Parts parts;
+    /** The history that the response began with, and then its own items. What came meanwhile follows them. */
+    private final List<Item> preceding;
+
     private final Encoder encoder;
     private final Delivery delivery = new Delivery();
     private final StringBuilder text = new StringBuilder();
@@ -23,6 +26,7 @@ final class Output {
     Output(Response response, ReplyOptions options, Parts parts) {
         this.response = response;
         this.parts = parts;
+        preceding = new ArrayList<>(parts.history().items());
         encoder = new Encoder(options.format());
     }
 
@@ -40,9 +44,10 @@ final class Output {
         send(encoder.push(pcm));
     }
 
-    /** Whether the listener has had any of it. */
+    /** Whether the client has had a word of it, or a call. */
     boolean wasHeard() {
-        return items.stream().anyMatch(item -> !item.text().isEmpty());
+        return items.stream()
+                .anyMatch(item -> item.body instanceof Item.Call || !item.text().isEmpty());
     }
 
     void end(Verdict.Status status, @Nullable Outcome outcome) {
@@ -110,7 +115,8 @@ final class Output {
         items.add(item);
         parts.caller().outputAdded(response);
         if (!response.request().outOfBand()) {
-            parts.history().append(item);
+            parts.history().insert(parts.history().placeAfterLastOf(preceding), item);
+            preceding.add(item);
         }
         return item;
     }

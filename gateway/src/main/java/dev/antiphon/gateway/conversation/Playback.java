@@ -25,6 +25,12 @@ final class Playback {
         return queued.values().stream().mapToLong(delivery -> delivery.playedAt).reduce(host.nowMs(), Math::max);
     }
 
+    /** Or waiting to be played. */
+    boolean isPlaying(Item item) {
+        Delivery delivery = queued.get(item);
+        return delivery != null && delivery.playedAt > host.nowMs();
+    }
+
     /** The client has dropped what it had left of this item. */
     void drop(Item item) {
         queued.remove(item);

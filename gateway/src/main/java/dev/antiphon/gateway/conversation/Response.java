@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One response, from {@code response.created} to {@code response.done}.
  *
  * <pre>
- * WAITING   for the transcripts of what it answers   to RUNNING or ENDED
+ * WAITING   for its transcripts, and for the floor   to RUNNING or ENDED
  * RUNNING   its turn's events go to the client       to ENDED
  * ENDED     once
  * </pre>
@@ -75,6 +75,10 @@ public final class Response {
 
     boolean hasEnded() {
         return state == State.ENDED;
+    }
+
+    boolean isWaiting() {
+        return state == State.WAITING;
     }
 
     boolean wasHeard() {

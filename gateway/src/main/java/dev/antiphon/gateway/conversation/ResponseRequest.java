@@ -21,4 +21,9 @@ public record ResponseRequest(
     static ResponseRequest plain(ReplyOptions options) {
         return new ResponseRequest(options, false, null, null, null);
     }
+
+    /** Whether it replies to the conversation as it stands. */
+    boolean answersHistory() {
+        return !outOfBand && input == null && say == null;
+    }
 }

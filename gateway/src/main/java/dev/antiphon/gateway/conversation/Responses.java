@@ -20,8 +20,12 @@ final class Responses {
     private @Nullable Hearing question;
     /** Turns that have ended and call for a response, unless none of them holds a word. */
     private final List<Hearing> unanswered = new ArrayList<>();
-    /** A reply was interrupted before any of it was heard, so it is owed even if that was only a cough. */
-    private boolean owed;
+    /** The conversation's last response, which may be playing long after it is done. */
+    private @Nullable Response latest;
+    /** Speech cut it off. If that was only a cough and none of it was heard, its request is owed. */
+    private @Nullable Response cutOff;
+    /** The user is speaking, and is not to be spoken over. */
+    private boolean hushed;
 
     Responses(Parts parts, Transcriber transcriber) {
         this.parts = parts;
@@ -35,10 +39,13 @@ final class Responses {
     }
 
     void heard(Hearing hearing, boolean callsForResponse) {
+        active.stream().filter(this::isHeld).toList().forEach(this::interrupt);
         question = hearing;
         if (callsForResponse) {
             unanswered.removeIf(earlier -> earlier.isOver() && !isWorthAnswering(earlier));
             unanswered.add(hearing);
+        } else if (unanswered.isEmpty()) {
+            cutOff = null;
         }
     }
 
@@ -71,15 +78,7 @@ final class Responses {
                     .filter(hearing -> hearing.item == null)
                     .forEach(transcriber::submit);
         }
-        boolean answers = !request.outOfBand() && request.input() == null && request.say() == null;
-        Response response = new Response(request, answers ? question : null, parts);
-        if (!request.outOfBand()) {
-            question = null;
-            unanswered.clear();
-            owed = false;
-        }
-        active.add(response);
-        parts.caller().responseCreated(response);
+        begin(request);
     }
 
     /** Null means the conversation's own response. */
@@ -106,11 +105,22 @@ final class Responses {
     void interrupt() {
         for (Response response : List.copyOf(active)) {
             if (!response.request().outOfBand() || response.isSpoken()) {
-                end(response, Verdict.Status.INTERRUPTED);
-                owed |= !response.request().outOfBand() && response.request().say() == null && !response.wasHeard();
+                interrupt(response);
             }
         }
+        if (latest != null && latest.output().stream().anyMatch(parts.playback()::isPlaying)) {
+            noteCutOff(latest);
+        }
         parts.playback().interrupt();
+    }
+
+    /** Whether spoken responses must wait. Those still waiting when the user's turn ends are interrupted by it. */
+    void hush(boolean userIsSpeaking) {
+        hushed = userIsSpeaking;
+    }
+
+    boolean isHolding() {
+        return active.stream().anyMatch(this::isHeld);
     }
 
     /** Starts whatever can start. The hearing is that of the present pause. */
@@ -121,14 +131,18 @@ final class Responses {
                 && !isReplying()
                 && !unanswered.isEmpty()
                 && unanswered.stream().allMatch(Hearing::isOver)) {
-            if (owed || unanswered.stream().anyMatch(Responses::isWorthAnswering)) {
-                create(ResponseRequest.plain(options));
-            }
+            Optional<ResponseRequest> due = unanswered.stream().anyMatch(Responses::isWorthAnswering)
+                    ? Optional.of(ResponseRequest.plain(options))
+                    : owed();
             unanswered.clear();
+            cutOff = null;
+            due.ifPresent(this::begin);
         }
         for (Response response : List.copyOf(active)) {
-            prefill.stop();
-            response.startIfReady(response.request().outOfBand() ? _ -> Optional.empty() : guess::take);
+            if (!isHeld(response)) {
+                prefill.stop();
+                response.startIfReady(response.request().outOfBand() ? _ -> Optional.empty() : guess::take);
+            }
         }
         active.removeIf(Response::hasEnded);
         lookAhead(options, userHasFloor ? paused : question);
@@ -141,12 +155,61 @@ final class Responses {
         active.clear();
     }
 
-    private void lookAhead(@Nullable ReplyOptions options, @Nullable Hearing latest) {
-        if (options != null && latest != null && latest.early && !latest.words().isEmpty() && !isReplying()) {
-            if (!latest.guessedAt) {
+    private void begin(ResponseRequest request) {
+        Response response = new Response(request, request.answersHistory() ? question : null, parts);
+        if (request.answersHistory()) {
+            unanswered.clear();
+            cutOff = null;
+        } else if (!request.outOfBand() && request.input() != null) {
+            request.input().stream().flatMap(Item::hearings).forEach(unanswered::remove);
+        }
+        if (!request.outOfBand()) {
+            latest = response;
+            question = unanswered.contains(question) ? question : null;
+        }
+        active.add(response);
+        parts.caller().responseCreated(response);
+    }
+
+    private void interrupt(Response response) {
+        end(response, Verdict.Status.INTERRUPTED);
+        if (!response.request().outOfBand()) {
+            noteCutOff(response);
+        }
+    }
+
+    /** A filler does not take the place of an answer that is owed. */
+    private void noteCutOff(Response response) {
+        if (response.request().answersHistory()
+                || owed().filter(ResponseRequest::answersHistory).isEmpty()) {
+            cutOff = response;
+        }
+    }
+
+    /** Asked as late as possible, since the client's truncation has the last word on what was heard. */
+    private Optional<ResponseRequest> owed() {
+        return Optional.ofNullable(cutOff)
+                .filter(response -> !response.wasHeard())
+                .map(Response::request);
+    }
+
+    private boolean isHeld(Response response) {
+        return hushed && response.isSpoken() && response.isWaiting();
+    }
+
+    private void lookAhead(@Nullable ReplyOptions options, @Nullable Hearing speech) {
+        // A response that is held will have given way by the time the guess is wanted.
+        boolean free = active.stream().allMatch(response -> response.request().outOfBand() || isHeld(response));
+        if (options != null
+                && speech != null
+                && speech.early
+                && !speech.shed
+                && !speech.words().isEmpty()
+                && free) {
+            if (!speech.guessedAt) {
                 prefill.stop();
             }
-            guess.follow(latest, options);
+            guess.follow(speech, options);
         } else {
             guess.discard();
         }

@@ -2,91 +2,17 @@ package dev.antiphon.gateway.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.antiphon.audio.Pcm16;
-import dev.antiphon.gateway.listening.AudioFormat;
-import dev.antiphon.gateway.listening.Microphone;
-import dev.antiphon.gateway.listening.TurnDetection;
-import dev.antiphon.gateway.listening.VoiceDetector;
 import dev.antiphon.gateway.turn.Task;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The conversation's decisions, on a clock that the test moves. */
-class ConversationTest {
-    private static final ReplyOptions SPOKEN =
-            new ReplyOptions("", Task.Tools.NONE, null, new Task.Voicing(null, null, null, true), AudioFormat.PCM);
-    private static final ReplyOptions WRITTEN =
-            new ReplyOptions("Write.", Task.Tools.NONE, null, null, AudioFormat.PCM);
-
-    private FakeHost host;
-    private StrictCaller caller;
-    private Conversation conversation;
-
-    @BeforeEach
-    void open() {
-        host = new FakeHost();
-        caller = new StrictCaller();
-        VoiceDetector anySound = frame -> Math.abs(frame[frame.length / 2]) > 0.05 ? 1 : 0;
-        conversation =
-                new Conversation(host, caller, new Microphone(anySound, Duration.ofSeconds(30)), session(true, 0), "");
-        conversation.update(session(true, 0));
-    }
-
-    private static Session session(boolean createResponse, int idleTimeoutMs) {
-        return new Session(
-                AudioFormat.PCM,
-                new Session.Recognition(true, "", ""),
-                new Session.TurnTaking(TurnDetection.ServerVad.DEFAULT, createResponse, true, idleTimeoutMs),
-                SPOKEN);
-    }
-
-    /** Audio arrives as it is spoken. */
-    private void audio(int ms, boolean speech) {
-        float[] samples = new float[50 * 24];
-        for (int i = 0; speech && i < samples.length; i++) {
-            samples[i] = i / 60 % 2 == 0 ? 0.4f : -0.4f;
-        }
-        for (int sent = 0; sent < ms; sent += 50) {
-            host.pass(50);
-            conversation.append(Pcm16.toBytes(samples));
-        }
-    }
-
-    private void pauseAfter(int speechMs) {
-        audio(100, false);
-        audio(speechMs, true);
-        audio(200, false);
-    }
-
-    private void turn(String transcript) {
-        pauseAfter(500);
-        job().hear(transcript, "en");
-        audio(400, false);
-    }
-
-    private FakeHost.FakeJob job() {
-        return host.running.getLast();
-    }
-
-    private List<String> prompt() {
-        return ((Task.Reply) job().task)
-                .messages().stream()
-                        .map(message -> message.role() + ": "
-                                + ((Task.Words) message.parts().getFirst()).text())
-                        .toList();
-    }
-
-    private static Item typed(String role, String text) {
-        return new Item(Ids.next("item"), new Item.Message(role, List.of(new Item.Text(text))));
-    }
-
+/** The conversation's decisions. */
+class ConversationTest extends ConversationFixture {
     @Test
     void withoutATruncationTheHistoryKeepsWhatWouldHaveBeenPlayed() {
         turn("Count.");
@@ -171,7 +97,7 @@ class ConversationTest {
         }
         assertThat(host.counted).filteredOn(EarlyStart.STARTED::equals).hasSize(Intake.FREE_ATTEMPTS);
         assertThat(host.counted).endsWith(EarlyStart.SHED);
-        conversation.clear();
+        clear();
         host.counted.clear();
         host.roomToSpare = false;
         pauseAfter(500);
@@ -181,6 +107,20 @@ class ConversationTest {
         job().hear("Hello?", "en");
 
         assertThat(prompt()).containsExactly("user: Hello?");
+    }
+
+    @Test
+    void anEarlyReplyIsShedIfTheLoadRoseWhileItWasTranscribed() {
+        pauseAfter(500);
+        host.roomToSpare = false;
+        job().hear("Hello?", "en");
+        assertThat(host.running).isEmpty();
+        audio(400, false);
+        assertThat(prompt()).containsExactly("user: Hello?");
+        job().complete();
+
+        assertThat(host.counted).containsExactly(EarlyStart.STARTED, EarlyStart.SHED, EarlyStart.ADOPTED);
+        assertThat(caller.verdicts.getFirst().timings().earlyStart()).isTrue();
     }
 
     @Test
@@ -208,6 +148,22 @@ class ConversationTest {
 
         assertThat(caller.timeouts).isOne();
         assertThat(caller.open).hasSize(1);
+    }
+
+    @Test
+    void nobodyIsIdleWhileAnyCallAwaitsItsResult() {
+        conversation.update(session(true, 5000));
+        for (String id : List.of("a", "b")) {
+            conversation.create(new Item(id, new Item.Call(new Task.ToolCall(id, "weather", "{}"))), null);
+        }
+        conversation.create(new Item("result of b", new Item.CallOutput("b", "Rain.")), null);
+        conversation.create(typed("assistant", "One moment."), null);
+        host.pass(60_000);
+        assertThat(caller.timeouts).isZero();
+        conversation.create(new Item("result of a", new Item.CallOutput("a", "Sun.")), null);
+        host.pass(5000);
+
+        assertThat(caller.timeouts).isOne();
     }
 
     @Test
@@ -293,7 +249,7 @@ class ConversationTest {
                 case 0, 1 -> pauseAfter(200);
                 case 2, 3, 4 -> audio(200, false);
                 case 5 -> conversation.commit();
-                case 6 -> conversation.clear();
+                case 6 -> clear();
                 case 7 -> conversation.create(typed("user", "Typed."), anyItem);
                 case 8 -> conversation.truncate(anyItem, random.nextInt(2000));
                 case 9 -> conversation.delete(anyItem);

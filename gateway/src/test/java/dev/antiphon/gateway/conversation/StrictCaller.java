@@ -13,14 +13,35 @@ final class StrictCaller implements Caller {
     final Set<Response> open = new HashSet<>();
     final List<Verdict> verdicts = new ArrayList<>();
     int timeouts;
+    /** The session's setting. */
+    boolean speechInterrupts = true;
 
     private final Set<Response> writing = new HashSet<>();
     private final Set<Response> silenced = new HashSet<>();
     private final Set<Hearing> transcribed = new HashSet<>();
+    private final Host clock;
+    private boolean speaking;
+    private long lastAudioAt;
+
+    StrictCaller(Host clock) {
+        this.clock = clock;
+    }
+
+    void sendsAudio() {
+        speaking = hasFloor();
+        lastAudioAt = clock.nowMs();
+    }
+
+    void clearsAudio() {
+        speaking = false;
+    }
 
     @Override
     public void speechStarted(String itemId, long audioStartMs) {
-        silenced.addAll(open);
+        if (speechInterrupts) {
+            speaking = true;
+            silenced.addAll(open);
+        }
     }
 
     @Override
@@ -36,6 +57,7 @@ final class StrictCaller implements Caller {
 
     @Override
     public void committed(String itemId, String previousId) {
+        speaking = false;
         assertThat(previousId)
                 .isEqualTo(items.isEmpty() ? null : items.getLast().id());
     }
@@ -94,6 +116,7 @@ final class StrictCaller implements Caller {
     public void audio(Response response, byte[] delta) {
         assertThat(writing).contains(response);
         assertThat(silenced).doesNotContain(response);
+        assertThat(hasFloor()).as("the user is being spoken over").isFalse();
     }
 
     @Override
@@ -111,6 +134,10 @@ final class StrictCaller implements Caller {
         assertThat(writing).doesNotContain(response);
         assertThat(open.remove(response)).as("the response's first ending").isTrue();
         verdicts.add(verdict);
+    }
+
+    private boolean hasFloor() {
+        return speaking && clock.nowMs() - lastAudioAt < Intake.STALL_MS;
     }
 
     private int place(String id) {
