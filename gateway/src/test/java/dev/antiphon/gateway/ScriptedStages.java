@@ -41,13 +41,14 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Stages without models. The recogniser reports how many samples it got, the thinker repeats the last message, and each
  * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
- * and fails at the word CRASH. Offered tools, it answers a user with a call of the first. The talker voices text that
- * starts with an underscore as one block, whatever its credit.
+ * and fails at the word CRASH. Offered tools, it answers a user with a call of the first. Text that starts with an
+ * underscore is voiced and decoded as one block, whatever the credit.
  */
 final class ScriptedStages {
     static final int RATE = 22_050;
     static final int FRAME_MS = 100;
     static final int FRAME_SAMPLES = RATE * FRAME_MS / 1000;
+    private static final String UNPACED = "unpaced tone";
     private static final Heartbeat BEAT = Heartbeat.getDefaultInstance();
 
     final Semaphore letGo = new Semaphore(0);
@@ -218,7 +219,10 @@ final class ScriptedStages {
                             TextSpan.newBuilder().setStart(spoken).setEnd(++spoken);
                     framesSpoken.incrementAndGet();
                     call.send(SpeakEvent.newBuilder()
-                            .setFrames(FrameBatch.newBuilder().setFrameCount(1).setSpan(span))
+                            .setFrames(FrameBatch.newBuilder()
+                                    .setCodec(paced ? "tone" : UNPACED)
+                                    .setFrameCount(1)
+                                    .setSpan(span))
                             .build());
                 }
             } while (!piece.last());
@@ -227,8 +231,9 @@ final class ScriptedStages {
 
     private static void sound(Call<DecodeRequest, DecodeEvent> call) throws Exception {
         call.first();
-        for (int done = 0; call.next() != null; done++) {
-            call.pacing().awaitRoom((long) done * FRAME_MS);
+        int done = 0;
+        for (DecodeRequest batch = call.next(); batch != null; batch = call.next(), done++) {
+            call.pacing().awaitRoom(batch.getFrames().getCodec().equals(UNPACED) ? 0 : (long) done * FRAME_MS);
             // An odd seam, so that the gateway's chunks do not come out aligned by luck.
             float[] head = tone(done * FRAME_SAMPLES, 317);
             float[] rest = tone(done * FRAME_SAMPLES + head.length, FRAME_SAMPLES - head.length);

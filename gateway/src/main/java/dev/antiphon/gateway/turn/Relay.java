@@ -77,6 +77,7 @@ final class Relay {
         if (soundtrack.pace() != Soundtrack.Pace.FILE) {
             giveCredit();
         }
+        finishDecoderOnceDone();
         return pcm;
     }
 
@@ -103,7 +104,14 @@ final class Relay {
 
     void talkerClosed() {
         talker = null;
-        decoder().finish();
+        finishDecoderOnceDone();
+    }
+
+    /** No credit can follow the finish. A pause needs none: a finished decoder still plays all that it was sent. */
+    private void finishDecoderOnceDone() {
+        if (talker == null && soundtrack.framesMissing() <= 0) {
+            decoder().finish();
+        }
     }
 
     /** Returns the last of the audio. */

@@ -169,6 +169,32 @@ class TurnTest implements Turns.Observer {
         assertThat(stages.links.get(CODEC2WAV).credits).endsWith(expected);
     }
 
+    @Test
+    void theDecoderStaysOpenForCreditUntilItsLastFrameIsDone() throws InterruptedException {
+        startSaying("Hello");
+        signal(TALKER, new Batch(10, List.of()));
+        signal(TALKER, CLOSED);
+        signal(CODEC2WAV, sound(40, 4));
+        assertThat(stages.links.get(CODEC2WAV).finished).isFalse();
+
+        signal(CODEC2WAV, sound(60, 10));
+        assertThat(stages.links.get(CODEC2WAV).finished).isTrue();
+    }
+
+    @Test
+    void aLastBatchThatIsOnlyAPauseIsPlayedAndEndsTheTurn() throws InterruptedException {
+        startSaying("...");
+        signal(TALKER, new Batch(0, List.of()));
+        signal(TALKER, CLOSED);
+        assertThat(stages.links.get(CODEC2WAV).finished).isTrue();
+
+        signal(CODEC2WAV, sound(300, 0));
+        signal(CODEC2WAV, CLOSED);
+        step();
+        assertThat(failure()).isNull();
+        assertThat(endings.getFirst().spoken().timings().audioMs()).isEqualTo(300);
+    }
+
     private void startLive() throws InterruptedException {
         stages = new FakeStages();
         turn = new Turns(new Turns.Setup(stages, stages, () -> now += pace.toNanos(), Duration.ofSeconds(1), ""), this)
