@@ -1,5 +1,7 @@
 package dev.antiphon.gateway.turn;
 
+import dev.antiphon.audio.Pcm16;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +82,10 @@ public sealed interface Task {
 
         public Recording(byte[] pcm, String language) {
             this(pcm, language, "");
+        }
+
+        Duration length() {
+            return Duration.ofSeconds(pcm.length / Pcm16.SAMPLE_BYTES).dividedBy(SAMPLE_RATE);
         }
     }
 

@@ -40,6 +40,9 @@ public final class Turn implements AutoCloseable {
     /** Speech whose text has crossed Kafka goes on without it. Speech that stalls meanwhile is waiting in vain. */
     static final Duration STALL_LIMIT_WITHOUT_KAFKA = Duration.ofSeconds(5);
 
+    /** A chat's longer recording is bulk work, which must not get ahead of replies that are being spoken. */
+    static final Duration AWAITED_LENGTH = Duration.ofSeconds(30);
+
     private enum State {
         PREPARING,
         REPLYING,
@@ -260,7 +263,8 @@ public final class Turn implements AutoCloseable {
         transcript = null;
         Optional<Recording> next = prompt.nextUnheard();
         if (next.isPresent()) {
-            boolean awaited = live || task instanceof Task.Reply;
+            boolean awaited =
+                    live || (task instanceof Task.Reply && next.get().length().compareTo(AWAITED_LENGTH) <= 0);
             links.add(
                     Stage.RECOGNISER,
                     setup.stages().transcribe(id, next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));

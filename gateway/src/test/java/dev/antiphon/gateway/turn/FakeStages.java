@@ -66,6 +66,7 @@ final class FakeStages implements Stages, Broker {
 
     final Map<Stage, FakeLink> links = new EnumMap<>(Stage.class);
     final List<Outcome> published = new ArrayList<>();
+    final List<Boolean> awaited = new ArrayList<>();
     boolean kafkaReady = true;
     List<Line> lines;
     Consumer<String> failHandoff;
@@ -77,6 +78,7 @@ final class FakeStages implements Stages, Broker {
 
     @Override
     public Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals) {
+        awaited.add(live);
         return open(Stage.RECOGNISER, signals);
     }
 

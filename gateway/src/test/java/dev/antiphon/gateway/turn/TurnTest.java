@@ -273,6 +273,17 @@ class TurnTest implements Turns.Observer {
     }
 
     @Test
+    void onlyAChatsShortRecordingIsUrgent() throws InterruptedException {
+        int longest = (int) Turn.AWAITED_LENGTH.toSeconds() * Task.Recording.SAMPLE_RATE * 2;
+        List<Task.Part> recordings =
+                List.of(new Task.Recording(new byte[longest + 2], ""), new Task.Recording(new byte[longest], ""));
+        start(new Task.Reply(List.of(new Message("user", recordings)), DEFAULTS, null));
+        signal(RECOGNISER, new Signal.Heard("One.", "en"));
+        signal(RECOGNISER, CLOSED);
+        assertThat(stages.awaited).containsExactly(false, true);
+    }
+
+    @Test
     void whateverHappensInWhateverOrderATurnEndsOnceAndLeavesNoStreamOpen() throws InterruptedException {
         Set<Ending> seen = EnumSet.noneOf(Ending.class);
         for (int seed = 0; seed < 500; seed++) {
