@@ -3,8 +3,12 @@ package dev.antiphon.cli;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.AudioFormatException;
+import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
+import dev.antiphon.gateway.api.Limits;
+import dev.antiphon.gateway.turn.Task.Recording;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,20 +32,31 @@ final class AudioFiles {
         return new File(argument).isFile() || PATH_LIKE.matcher(argument).matches();
     }
 
-    /** The file's bytes as they are, once they are known to be audio. */
+    /** The file as a WAV that the server will take: mono, and at no higher a rate than the recogniser's. */
     static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new CommandException(file + " is larger than " + (MAX_BYTES >> 20) + " MB");
             }
-            Wav.read(bytes);
-            return bytes;
+            return upload(file, Wav.read(bytes));
         } catch (AudioFormatException e) {
             throw new CommandException(file + ": " + e.getMessage(), e);
         } catch (IOException e) {
             throw CommandException.cannot("read " + file, e);
         }
+    }
+
+    private static byte[] upload(Path file, Audio audio) {
+        int rate = Math.min(audio.sampleRate(), Recording.SAMPLE_RATE);
+        // One second is left for the header.
+        long fittingSeconds = Limits.RECORDING_BYTES / (rate * Pcm16.SAMPLE_BYTES) - 1;
+        long longest = Math.min(Limits.RECORDING_LENGTH.toSeconds(), fittingSeconds);
+        if (audio.seconds() > longest) {
+            throw new CommandException(
+                    file + " lasts " + (long) Math.ceil(audio.seconds()) + " s; the limit is " + longest + " s");
+        }
+        return Wav.write(audio.resampled(rate));
     }
 
     /** Touches nothing, so that a file survives a command that fails. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Wav;
+import dev.antiphon.gateway.api.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -39,6 +40,9 @@ final class SayCommand implements Callable<Integer> {
         if (input.isBlank()) {
             throw client.wrongUsage("there is nothing to say");
         }
+        if (input.codePointCount(0, input.length()) > Limits.SPEECH_CHARACTERS) {
+            throw tooLong();
+        }
 
         Api.Speech speech =
                 client.connect(EnumSet.of(Stage.TALKER, Stage.CODEC2WAV)).say(input);
@@ -56,10 +60,14 @@ final class SayCommand implements Callable<Integer> {
         return 0;
     }
 
+    private static CommandException tooLong() {
+        return new CommandException("the text has more than " + Limits.SPEECH_CHARACTERS + " characters");
+    }
+
     private static String standardInput() throws IOException {
         byte[] bytes = System.in.readNBytes(MAX_INPUT_BYTES + 1);
         if (bytes.length > MAX_INPUT_BYTES) {
-            throw new CommandException("standard input holds more than 1 MB of text");
+            throw tooLong();
         }
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();

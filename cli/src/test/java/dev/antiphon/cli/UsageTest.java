@@ -76,6 +76,30 @@ class UsageTest {
     }
 
     @Test
+    void whatTheServerWouldFindTooLongIsToldBeforeItIsCalled() throws IOException {
+        String url = "http://127.0.0.1:" + Ports.requireFree(Ports.LOOPBACK, 0);
+        Path tooLong = Files.write(folder.resolve("long.wav"), Wav.write(new byte[901 * 2_000], 1_000));
+        Path tooLarge = Files.write(folder.resolve("large.wav"), Wav.write(new byte[820 * 32_000], 16_000));
+        String output = folder.resolve("out.wav").toString();
+
+        run("transcribe", tooLong.toString(), "--url", url).assertOneLineFailure(1, "901 s", "900 s");
+        run("ask", tooLarge.toString(), "--url", url).assertOneLineFailure(1, "820 s", "818 s");
+        run("say", "a".repeat(4097), "-o", output, "--url", url).assertOneLineFailure(1, "4096 characters");
+        run("say", "😀".repeat(4096), "-o", output, "--url", url).assertOneLineFailure(1, "cannot connect");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"44100, 16000", "8000, 8000"})
+    void aRecordingIsSentAtNoMoreThanTheRecognisersRate(int rate, int sentRate) throws IOException {
+        Path file = Files.write(folder.resolve("sound.wav"), Wav.write(new Audio(new float[rate], rate)));
+
+        Audio sent = Wav.read(AudioFiles.read(file));
+
+        assertThat(sent.sampleRate()).isEqualTo(sentRate);
+        assertThat(sent.samples()).hasSize(sentRate);
+    }
+
+    @Test
     void aPortInUseIsToldBeforeAnyModelIsLookedFor() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String port = Integer.toString(taken.getLocalPort());

@@ -36,9 +36,9 @@ public class ApiConfiguration {
     /** Uploads stay in memory, so a user's audio never reaches the disk. Tomcat wants a folder all the same. */
     @Bean
     MultipartConfigElement uploads() {
-        int wholeForm = Recordings.MAX_BYTES + (1 << 20);
+        int wholeForm = Limits.RECORDING_BYTES + (1 << 20);
         return new MultipartConfigElement(
-                System.getProperty("java.io.tmpdir"), Recordings.MAX_BYTES, wholeForm, wholeForm);
+                System.getProperty("java.io.tmpdir"), Limits.RECORDING_BYTES, wholeForm, wholeForm);
     }
 
     @Bean
@@ -50,7 +50,7 @@ public class ApiConfiguration {
                     http.setConnectionTimeout((int) CLIENT_PATIENCE.toMillis());
                     http.setMaxHttpRequestHeaderSize(ClientSecrets.MAX_LENGTH + (8 << 10));
                     // Most clients read the refusal of a large upload only after they have sent it all.
-                    http.setMaxSwallowSize(10 * Recordings.MAX_BYTES);
+                    http.setMaxSwallowSize(10 * Limits.RECORDING_BYTES);
                 }
             });
         };

@@ -15,7 +15,7 @@ final class ChatMessages {
     private static final int MAX_CHARACTERS = 1_000_000;
     private static final int MAX_RECORDINGS = 64;
     private static final long MAX_PCM_BYTES =
-            Recordings.MAX_LENGTH.toSeconds() * Recording.SAMPLE_RATE * Pcm16.SAMPLE_BYTES;
+            Limits.RECORDING_LENGTH.toSeconds() * Recording.SAMPLE_RATE * Pcm16.SAMPLE_BYTES;
 
     private final Recordings recordings;
     private long characters;

@@ -120,7 +120,7 @@ final class Items {
                     part.param("audio"), "the audio has an odd number of bytes, so it is not 16-bit PCM");
         }
         int lengthMs = audio.length / format.bytesPerMs();
-        if (lengthMs > Recordings.MAX_LENGTH.toMillis()) {
+        if (lengthMs > Limits.RECORDING_LENGTH.toMillis()) {
             throw Recordings.tooLong(part.param("audio"));
         }
         Audio sound = new Audio(format.toFloats(audio), format.sampleRate()).resampled(Utterance.PCM_RATE);

@@ -5,7 +5,6 @@ import dev.antiphon.audio.AudioFormatException;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.gateway.turn.Task.Recording;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -22,9 +21,6 @@ import org.springframework.http.HttpStatus;
  * would otherwise keep a carrier from the virtual threads that move every turn's audio.
  */
 final class Recordings implements AutoCloseable {
-    static final int MAX_BYTES = 25 << 20;
-    static final Duration MAX_LENGTH = Duration.ofMinutes(15);
-
     /** As in OpenAI's protocols. */
     static final int DEFAULT_RAW_RATE = 24_000;
 
@@ -47,7 +43,7 @@ final class Recordings implements AutoCloseable {
             Thread.ofPlatform().name("recording-", 0).daemon().factory());
 
     Recording read(Upload upload, String language) {
-        if (upload.bytes().length > MAX_BYTES) {
+        if (upload.bytes().length > Limits.RECORDING_BYTES) {
             throw tooLarge(upload.param());
         }
         try {
@@ -73,12 +69,12 @@ final class Recordings implements AutoCloseable {
     }
 
     static ApiException tooLarge(String param) {
-        return ApiException.tooLarge(param, "the audio is larger than " + (MAX_BYTES >> 20) + " MiB");
+        return ApiException.tooLarge(param, "the audio is larger than " + (Limits.RECORDING_BYTES >> 20) + " MiB");
     }
 
     static ApiException tooLong(String param) {
         return ApiException.tooLarge(
-                param, "a request may hold at most " + MAX_LENGTH.toMinutes() + " minutes of audio");
+                param, "a request may hold at most " + Limits.RECORDING_LENGTH.toMinutes() + " minutes of audio");
     }
 
     private static byte[] decode(Upload upload) {
@@ -88,7 +84,7 @@ final class Recordings implements AutoCloseable {
             throw new AudioFormatException("the audio has an odd number of bytes, so it is not 16-bit PCM");
         }
         Audio audio = raw ? new Audio(Pcm16.toFloats(bytes), upload.rawRate().getAsInt()) : Wav.read(bytes);
-        if (audio.seconds() > MAX_LENGTH.toSeconds()) {
+        if (audio.seconds() > Limits.RECORDING_LENGTH.toSeconds()) {
             throw tooLong(upload.param());
         }
         return Pcm16.toBytes(audio.resampled(Recording.SAMPLE_RATE).samples());

@@ -18,8 +18,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 /** Text to speech, streamed as it is made. */
 @Controller
 final class SpeechController {
-    private static final int MAX_INPUT = 4096;
-
     private final Turns turns;
 
     SpeechController(Turns turns) {
@@ -74,12 +72,12 @@ final class SpeechController {
     private static String input(Fields fields) {
         String input = fields.requiredString("input");
         int length = input.codePointCount(0, input.length());
-        if (input.isBlank() || length > MAX_INPUT) {
+        if (input.isBlank() || length > Limits.SPEECH_CHARACTERS) {
             throw ApiException.invalid(
                     "input",
                     input.isBlank()
                             ? "'input' has no text"
-                            : "'input' has " + length + " characters; the limit is " + MAX_INPUT);
+                            : "'input' has " + length + " characters; the limit is " + Limits.SPEECH_CHARACTERS);
         }
         return input;
     }
