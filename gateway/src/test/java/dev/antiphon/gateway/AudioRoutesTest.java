@@ -15,7 +15,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.v1.SpokenTurn;
+import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -141,6 +143,29 @@ class AudioRoutesTest {
                 "unsupported_parameter",
                 "prompt");
         assertError(rig.client.post("/v1/audio/transcriptions", "{}"), 400, "invalid_value", null);
+    }
+
+    @Test
+    void largeBodiesOnTheirWayShutOutLargeRequestsButNotSmallOnes() throws Exception {
+        // The voice does not exist, so this ends at once if it is let in.
+        String longSpeech =
+                "{'input':'%s','response_format':'pcm','speed':0.25,'voice':'nobody'}".formatted("a".repeat(4096));
+        List<Socket> senders = new ArrayList<>();
+        try {
+            Rig.await(() -> {
+                senders.add(rig.client.postAndStall(CHAT, "{", 36 << 20));
+                return rig.client.post(SPEECH, longSpeech).statusCode() == 429;
+            });
+            HttpResponse<byte[]> refused = rig.client.transcribe(new byte[24 << 20], "audio/pcm", Map.of());
+            assertThat(assertError(refused, 429, "at_capacity", null)).contains("memory");
+            assertThat(refused.headers().firstValue("Retry-After")).isPresent();
+            assertThat(rig.client.post(SPEECH, speech("Hi", "pcm")).body()).isEqualTo(voiced("Hi"));
+        } finally {
+            for (Socket sender : senders) {
+                sender.close();
+            }
+        }
+        Rig.await(() -> rig.client.post(SPEECH, longSpeech).statusCode() == 400);
     }
 
     @Test

@@ -127,12 +127,16 @@ final class Client implements AutoCloseable {
 
     /** Sends a request and reads nothing. */
     Socket postAndStall(String path, String json) throws IOException {
+        return postAndStall(path, json, json.length());
+    }
+
+    /** States a length, which may be more than it sends. */
+    Socket postAndStall(String path, String json, int length) throws IOException {
         String body = json.replace('\'', '"');
         Socket socket = new Socket();
         socket.setReceiveBufferSize(4096);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), gateway.port()));
-        String head = "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: "
-                + body.length();
+        String head = "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: " + length;
         socket.getOutputStream().write((head + "\r\n\r\n" + body).getBytes(UTF_8));
         return socket;
     }

@@ -22,6 +22,7 @@ import org.springframework.context.annotation.Import;
     ApiErrors.class,
     ApiKey.class,
     ApiKeyFilter.class,
+    MemoryFilter.class,
     RealtimeController.class,
     RealtimeSockets.class,
     RealtimeMetrics.class,
@@ -36,7 +37,7 @@ public class ApiConfiguration {
     /** Uploads stay in memory, so a user's audio never reaches the disk. Tomcat wants a folder all the same. */
     @Bean
     MultipartConfigElement uploads() {
-        int wholeForm = Limits.RECORDING_BYTES + (1 << 20);
+        int wholeForm = TranscriptionController.MAX_FORM_BYTES;
         return new MultipartConfigElement(
                 System.getProperty("java.io.tmpdir"), Limits.RECORDING_BYTES, wholeForm, wholeForm);
     }

@@ -29,7 +29,7 @@ final class ChatController {
     void complete(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         long requestedAt = System.nanoTime();
-        ChatRequest chat = ChatRequest.parse(fields, recordings);
+        ChatRequest chat = ChatRequest.parse(fields, recordings, RequestMemory.of(request));
         try (HttpTurn turn =
                 new HttpTurn(turns.start(chat.task(), requestedAt), request, response, ChatController::blame)) {
             Completion completion = new Completion(

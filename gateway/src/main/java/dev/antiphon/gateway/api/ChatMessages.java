@@ -18,12 +18,14 @@ final class ChatMessages {
             Limits.RECORDING_LENGTH.toSeconds() * Recording.SAMPLE_RATE * Pcm16.SAMPLE_BYTES;
 
     private final Recordings recordings;
+    private final RequestMemory memory;
     private long characters;
     private int recordingCount;
     private long pcmBytes;
 
-    ChatMessages(Recordings recordings) {
+    ChatMessages(Recordings recordings, RequestMemory memory) {
         this.recordings = recordings;
+        this.memory = memory;
     }
 
     List<Message> parse(List<Fields> messages) {
@@ -84,7 +86,7 @@ final class ChatMessages {
                 audio.choice("format", List.of("wav", "pcm16")).orElse("wav").equals("pcm16");
         OptionalInt rawRate = raw ? OptionalInt.of(Recordings.DEFAULT_RAW_RATE) : OptionalInt.empty();
         Recording recording =
-                recordings.read(new Recordings.Upload(audio.param("data"), audio.base64("data"), rawRate), "");
+                recordings.read(new Recordings.Upload(audio.param("data"), audio.base64("data"), rawRate), "", memory);
         pcmBytes += recording.pcm().length;
         if (pcmBytes > MAX_PCM_BYTES) {
             throw Recordings.tooLong("messages");

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
  * @param usageChunk whether a stream ends with a chunk of usage
  */
 record ChatRequest(Task.Reply task, boolean stream, boolean wav, boolean usageChunk) {
-    static ChatRequest parse(Fields fields, Recordings recordings) {
+    static ChatRequest parse(Fields fields, Recordings recordings, RequestMemory memory) {
         boolean stream = fields.flag("stream");
         boolean usageChunk = fields.object("stream_options")
                 .map(options -> options.flag("include_usage"))
@@ -29,7 +29,7 @@ record ChatRequest(Task.Reply task, boolean stream, boolean wav, boolean usageCh
         refuseTheUnsupported(fields);
         // Last, since it decodes the recordings.
         return new ChatRequest(
-                new Task.Reply(new ChatMessages(recordings).parse(messages), sampling, voicing),
+                new Task.Reply(new ChatMessages(recordings, memory).parse(messages), sampling, voicing),
                 stream,
                 wav,
                 usageChunk);

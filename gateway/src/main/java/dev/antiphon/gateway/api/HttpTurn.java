@@ -13,9 +13,16 @@ import org.apache.coyote.CloseNowException;
 
 /** A turn whose listener is one HTTP request. Closing it cancels the turn unless that has ended. */
 final class HttpTurn implements AutoCloseable {
+    /** The turn keeps its audio for scoring, and joins it at the end. */
+    static final int STREAMED_COPIES = 2;
+
+    /** And then a WAV file, and twice its base64. */
+    private static final int WHOLE_COPIES = 6;
+
     private final Turn turn;
     private final HttpServletRequest request;
     private final Function<Failure, String> blame;
+    private long audioBytes;
 
     /** @param blame names the parameter behind a failure that is the request's fault */
     HttpTurn(Turn turn, HttpServletRequest request, HttpServletResponse response, Function<Failure, String> blame) {
@@ -32,10 +39,14 @@ final class HttpTurn implements AutoCloseable {
     /**
      * Waits for the next event. An {@link Outcome} is that of a completed turn.
      *
-     * @throws ApiException if the turn failed
+     * @throws ApiException if the turn failed, or its audio does not fit in memory
      * @throws IOException if the client has gone
      */
     TurnEvent next() throws IOException {
+        return next(STREAMED_COPIES);
+    }
+
+    private TurnEvent next(int audioCopies) throws IOException {
         Optional<TurnEvent> event = Optional.empty();
         try {
             while (event.isEmpty()) {
@@ -51,13 +62,17 @@ final class HttpTurn implements AutoCloseable {
         if (event.get() instanceof Outcome outcome && outcome.failure() != null) {
             throw ApiException.of(outcome.failure(), blame.apply(outcome.failure()));
         }
+        if (event.get() instanceof TurnEvent.Sound sound) {
+            audioBytes += sound.pcm().length;
+            RequestMemory.of(request).speechNeeds(audioCopies * audioBytes);
+        }
         return event.get();
     }
 
     /** For a reply that is not streamed. */
     Outcome finish() throws IOException {
         while (true) {
-            if (next() instanceof Outcome outcome) {
+            if (next(WHOLE_COPIES) instanceof Outcome outcome) {
                 return outcome;
             }
         }

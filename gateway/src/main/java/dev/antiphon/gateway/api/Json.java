@@ -37,13 +37,17 @@ final class Json {
 
     /** Whatever the content type says: {@code curl -d} calls JSON a form. */
     static Fields read(HttpServletRequest request) throws IOException {
+        RequestMemory memory = RequestMemory.of(request);
+        memory.expectBody(request.getContentLengthLong(), MAX_BYTES);
         byte[] body = request.getContentLengthLong() > MAX_BYTES
                 ? null
                 : request.getInputStream().readNBytes(MAX_BYTES + 1);
         if (body == null || body.length > MAX_BYTES) {
             throw ApiException.tooLarge(null, "the request is larger than " + (MAX_BYTES >> 20) + " MiB");
         }
-        return parse("body", () -> MAPPER.readTree(body));
+        memory.bodyWas(body.length);
+        // The parser gathers a string as two-byte characters, and copies them once more.
+        return memory.borrow(3L * body.length, () -> parse("body", () -> MAPPER.readTree(body)));
     }
 
     /** A socket's message. */

@@ -42,13 +42,16 @@ final class Recordings implements AutoCloseable {
             new ArrayBlockingQueue<>(256),
             Thread.ofPlatform().name("recording-", 0).daemon().factory());
 
-    Recording read(Upload upload, String language) {
+    Recording read(Upload upload, String language, RequestMemory memory) {
         if (upload.bytes().length > Limits.RECORDING_BYTES) {
             throw tooLarge(upload.param());
         }
+        // A sample of one byte becomes a float.
+        long floatBytes = (long) Float.BYTES * upload.bytes().length;
         try {
             return new Recording(
-                    CompletableFuture.supplyAsync(() -> decode(upload), decoders)
+                    CompletableFuture.supplyAsync(
+                                    () -> memory.borrow(floatBytes, () -> decode(upload, memory)), decoders)
                             .join(),
                     language);
         } catch (RejectedExecutionException e) {
@@ -77,7 +80,7 @@ final class Recordings implements AutoCloseable {
                 param, "a request may hold at most " + Limits.RECORDING_LENGTH.toMinutes() + " minutes of audio");
     }
 
-    private static byte[] decode(Upload upload) {
+    private static byte[] decode(Upload upload, RequestMemory memory) {
         byte[] bytes = upload.bytes();
         boolean raw = upload.rawRate().isPresent() && !Arrays.equals(Arrays.copyOf(bytes, RIFF.length), RIFF);
         if (raw && bytes.length % Pcm16.SAMPLE_BYTES != 0) {
@@ -87,6 +90,8 @@ final class Recordings implements AutoCloseable {
         if (audio.seconds() > Limits.RECORDING_LENGTH.toSeconds()) {
             throw tooLong(upload.param());
         }
+        // The floats too: a recogniser in the same process holds them until it is done.
+        memory.keep((long) (audio.seconds() * Recording.SAMPLE_RATE) * (Float.BYTES + Pcm16.SAMPLE_BYTES));
         return Pcm16.toBytes(audio.resampled(Recording.SAMPLE_RATE).samples());
     }
 

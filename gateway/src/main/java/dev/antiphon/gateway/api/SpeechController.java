@@ -11,6 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Objects;
 import org.apache.coyote.CloseNowException;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -18,6 +19,9 @@ import org.springframework.web.bind.annotation.PostMapping;
 /** Text to speech, streamed as it is made. */
 @Controller
 final class SpeechController {
+    /** Of audio, at about 15 characters a second. */
+    private static final int BYTES_PER_CHARACTER = 3_200;
+
     private final Turns turns;
 
     SpeechController(Turns turns) {
@@ -42,6 +46,10 @@ final class SpeechController {
         fields.choice("stream_format", List.of("audio"));
         fields.ignore("model", "user");
         fields.refuseOthers();
+        // Beforehand, since a refusal in mid-stream can only drop the connection.
+        double speed = Objects.requireNonNullElse(task.voicing().speed(), 1.0);
+        long audioBytes = (long) (task.text().length() * BYTES_PER_CHARACTER / speed);
+        RequestMemory.of(request).speechNeeds(HttpTurn.STREAMED_COPIES * audioBytes);
 
         try (HttpTurn turn = new HttpTurn(turns.start(task, requestedAt), request, response, SpeechController::blame)) {
             // Until the first audio, a failure can still have its own status.

@@ -27,6 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Speech to text. */
 @Controller
 final class TranscriptionController {
+    static final int MAX_FORM_BYTES = Limits.RECORDING_BYTES + (1 << 20);
+
     private static final Pattern RAW_TYPE = Pattern.compile("audio/pcm(?:\\s*;\\s*rate=(\\d{1,7}))?");
 
     private final Turns turns;
@@ -39,7 +41,10 @@ final class TranscriptionController {
 
     @PostMapping("/v1/audio/transcriptions")
     void transcribe(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        RequestMemory memory = RequestMemory.of(request);
+        memory.expectBody(request.getContentLengthLong(), MAX_FORM_BYTES);
         Collection<Part> parts = parts(request);
+        memory.bodyWas(parts.stream().mapToLong(Part::getSize).sum());
         long requestedAt = System.nanoTime();
         Fields fields = textFields(parts);
         boolean plain = fields.choice("response_format", List.of("json", "text"))
@@ -51,7 +56,7 @@ final class TranscriptionController {
         fields.allowOnly("chunking_strategy", value -> value.stringValue().equals("auto"));
         fields.ignore("model", "user");
         fields.refuseOthers();
-        Task task = new Task.Transcribe(recordings.read(upload(parts), language));
+        Task task = new Task.Transcribe(recordings.read(upload(parts), language, memory));
 
         try (HttpTurn turn =
                 new HttpTurn(turns.start(task, requestedAt), request, response, TranscriptionController::blame)) {

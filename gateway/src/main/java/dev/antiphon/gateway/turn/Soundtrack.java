@@ -4,7 +4,7 @@ import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Resampler;
 import dev.antiphon.gateway.turn.Signal.Mark;
 import dev.antiphon.gateway.turn.Stages.Credit;
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,13 +40,14 @@ final class Soundtrack {
     private final Pace pace;
     private final LongSupplier nanoClock;
     private final long requestedAt;
-    private final ByteArrayOutputStream given = new ByteArrayOutputStream();
+    private final List<byte[]> given = new ArrayList<>();
     /** Those not yet reached, with frames counted from the start of the turn. */
     private final Queue<Mark> marks = new ArrayDeque<>();
 
     private final List<Outcome.WordEnd> words = new ArrayList<>();
 
     private @Nullable Resampler resampler;
+    private int givenBytes;
     private int framesSent;
     private int framesDone;
     private double decodedMs;
@@ -124,7 +125,7 @@ final class Soundtrack {
 
     Credit credit() {
         int unplayedMs = held ? lengthMs() : Math.max(0, dryAtMs - nowMs());
-        OptionalInt buffered = given.size() > 0 ? OptionalInt.of(unplayedMs) : OptionalInt.empty();
+        OptionalInt buffered = givenBytes > 0 ? OptionalInt.of(unplayedMs) : OptionalInt.empty();
         return switch (pace) {
             case FILE -> new Credit(OptionalInt.empty(), OptionalInt.empty());
             case STREAM -> new Credit(buffered, OptionalInt.of(lengthMs() + LEAD_MS));
@@ -140,7 +141,9 @@ final class Soundtrack {
     }
 
     byte[] pcm() {
-        return given.toByteArray();
+        ByteBuffer whole = ByteBuffer.allocate(givenBytes);
+        given.forEach(whole::put);
+        return whole.array();
     }
 
     Outcome.Timings timings() {
@@ -155,16 +158,17 @@ final class Soundtrack {
         byte[] pcm = Pcm16.toBytes(samples);
         if (pcm.length > 0) {
             lastAudioMs = nowMs();
-            firstAudioMs = given.size() == 0 ? lastAudioMs : firstAudioMs;
+            firstAudioMs = givenBytes == 0 ? lastAudioMs : firstAudioMs;
             int before = lengthMs();
-            given.writeBytes(pcm);
+            given.add(pcm);
+            givenBytes += pcm.length;
             dryAtMs = Math.max(dryAtMs, lastAudioMs) + lengthMs() - before;
         }
         return pcm;
     }
 
     private int lengthMs() {
-        return given.size() / BYTES_PER_MS;
+        return givenBytes / BYTES_PER_MS;
     }
 
     private int nowMs() {
