@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.controller.ReplicationControlManager;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ import org.slf4j.LoggerFactory;
 /** A real Kafka broker and its KRaft controller, on loopback, whose log lasts as long as the process. */
 final class Broker implements AutoCloseable {
     private static final int NODE = 1;
+
+    /** Not zero: a failed write gives its room back, and old records go on being deleted. */
+    private static final long FULL_DISK_BYTES = 20_000_000;
 
     private static final String SETTINGS = """
             process.roles=broker,controller
@@ -87,6 +92,10 @@ final class Broker implements AutoCloseable {
         if (LoggerFactory.getLogger(ReplicationControlManager.class) instanceof Logger heartbeats) {
             heartbeats.setLevel(Level.OFF);
         }
+        // Kafka ends the process when it cannot go on, and would leave its log behind.
+        Exit.Procedure abort = (_, message) -> Shutdown.abort("Kafka has stopped: " + fatalCause(message));
+        Exit.setExitProcedure(abort);
+        Exit.setHaltProcedure(abort);
         try {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
@@ -101,6 +110,14 @@ final class Broker implements AutoCloseable {
         } catch (Exception e) {
             throw new CommandException("Kafka cannot start: " + CommandException.innermostReason(e), e);
         }
+    }
+
+    /** Kafka seldom gives a message. */
+    private String fatalCause(@Nullable String message) {
+        if (Files.isDirectory(folder) && folder.toFile().getUsableSpace() < FULL_DISK_BYTES) {
+            return "the disk is full at " + Scratch.parent() + "; make room or set TMPDIR";
+        }
+        return message == null ? "it cannot keep its log in " + folder : message;
     }
 
     private Properties settings() throws IOException {

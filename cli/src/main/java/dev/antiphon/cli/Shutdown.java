@@ -52,6 +52,14 @@ final class Shutdown {
         System.exit(status);
     }
 
+    /** Never returns, and closes nothing: that would wait for the thread that is reporting the cause. */
+    static synchronized void abort(String cause) {
+        PrintStream err = System.err;
+        silence();
+        err.println("antiphon: " + cause);
+        halt(1);
+    }
+
     /** For work that is being cut short, whose complaints would only bury the cause. */
     static void silence() {
         System.setErr(new PrintStream(OutputStream.nullOutputStream()));
@@ -67,11 +75,18 @@ final class Shutdown {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            halt(status);
+        }
+    }
+
+    private static void halt(int exitStatus) {
+        try {
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
             Scratch.removeOwn();
             System.out.flush();
+        } finally {
             // Only a halt can choose the status once a signal has begun the shutdown.
-            Runtime.getRuntime().halt(status);
+            Runtime.getRuntime().halt(exitStatus);
         }
     }
 

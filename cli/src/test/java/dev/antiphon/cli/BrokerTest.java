@@ -101,6 +101,25 @@ class BrokerTest {
         }
     }
 
+    @Test
+    void aBrokerThatCannotWriteSaysSoAndLeavesNoFolder(@TempDir Path temp) throws Exception {
+        try (Child kafka = runKafka(temp)) {
+            Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.awaitAddress()));
+            try {
+                // A file lies where the partition's folder belongs.
+                Files.createFile(runFolders(temp).getFirst().resolve("kafka/blocked-0"));
+                admin.createTopics(List.of(new NewTopic("blocked", 1, (short) 1)));
+                Child.Result stopped = kafka.finish();
+
+                assertThat(stopped.err().lines().toList()).last().asString().startsWith("antiphon: Kafka has stopped");
+                assertThat(stopped.status()).isOne();
+                assertThat(runFolders(temp)).isEmpty();
+            } finally {
+                admin.close(Duration.ZERO);
+            }
+        }
+    }
+
     private static Child runKafka(Path temp) throws IOException {
         return Child.antiphon(temp, Map.of(), "run", "kafka", "--port", "0");
     }
