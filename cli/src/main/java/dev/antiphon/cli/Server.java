@@ -59,6 +59,7 @@ final class Server implements AutoCloseable {
         URI url = URI.create("http://" + front.address().replaceFirst("^(0\\.0\\.0\\.0|\\[::])", Ports.LOOPBACK));
         Api api = new Api(url, settings.text(Settings.API_KEY).orElse(null));
         awaitReady(front, api);
+        Jit.giveWayToTurns();
         ready = true;
         return api;
     }

@@ -81,6 +81,20 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
         }
     }
 
+    /**
+     * Brings a panel into the cache by reading a word of each line. So bare a loop keeps many more misses in flight than
+     * the kernels do. It writes a word to {@code spare}, only so that the reads are not optimised away.
+     */
+    void fetch(int panel, long spare) {
+        long first = bounded(block(panel, 0));
+        int lines = (int) (inputs / BLOCK * BLOCK_BYTES / CACHE_LINE);
+        int sum = 0;
+        for (int line = 0; line < lines; line++) {
+            sum += getInt(first + line * CACHE_LINE);
+        }
+        Memory.setInt(spare, sum);
+    }
+
     /** {@code to = from + x · panel} for one row, without unpacking the panel. */
     void multiplyRow(long x, int panel, long from, long to) {
         FloatVector left = fromMemorySegment(FLOATS, ALL, from, ORDER);
@@ -119,26 +133,10 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
 
     @Override
     public long floatPanel(int panel, long spare) {
-        // Stored only so that the reads are not optimised away.
-        Memory.setInt(spare, fetch(block(panel, 0), inputs / BLOCK * BLOCK_BYTES));
         for (int b = 0; b < inputs / BLOCK; b++) {
             unpack(block(panel, b), spare + b * (BLOCK * PANEL_BYTES));
         }
         return spare;
-    }
-
-    /**
-     * Reads a word of each cache line. So bare a loop keeps many misses in flight, which unpacking does not: with this
-     * first, eight rows take two thirds of the time.
-     */
-    private static int fetch(long address, long bytes) {
-        long first = bounded(address);
-        int lines = (int) (bytes / CACHE_LINE);
-        int sum = 0;
-        for (int line = 0; line < lines; line++) {
-            sum += getInt(first + line * CACHE_LINE);
-        }
-        return sum;
     }
 
     private static void unpack(long block, long floats) {

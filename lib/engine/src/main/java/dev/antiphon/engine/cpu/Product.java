@@ -42,6 +42,9 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
         int width = Math.min(PANEL, out.cols() - panel * PANEL);
         long column = panel * PANEL_BYTES;
 
+        if (weights instanceof Int8Panels int8) {
+            int8.fetch(panel, panelSpare);
+        }
         Memory.clear(bias, PANEL);
         if (epilogue.bias() != null) {
             Memory.copy(epilogue.bias().address() + column, bias, width);

@@ -106,7 +106,10 @@ final class WarmUp {
             }
         });
         kernels.add(() -> int8.multiplyRow(a, 0, a, b));
-        kernels.add(() -> int8.floatPanel(0, b));
+        kernels.add(() -> {
+            int8.fetch(0, b);
+            int8.floatPanel(0, b);
+        });
         kernels.add(() -> Activations.gelu(a, 3 * LANES, b));
         kernels.add(() -> Activations.tanh(a, 3 * LANES));
         for (int n : new int[] {3, 4 * LANES, 4 * LANES + 3}) {
