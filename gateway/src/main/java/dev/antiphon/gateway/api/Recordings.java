@@ -91,7 +91,8 @@ final class Recordings implements AutoCloseable {
             throw tooLong(upload.param());
         }
         // The floats too: a recogniser in the same process holds them until it is done.
-        memory.keep((long) (audio.seconds() * Recording.SAMPLE_RATE) * (Float.BYTES + Pcm16.SAMPLE_BYTES));
+        long samples = Math.round(audio.seconds() * Recording.SAMPLE_RATE);
+        memory.keep(samples * (Float.BYTES + Pcm16.SAMPLE_BYTES));
         return Pcm16.toBytes(audio.resampled(Recording.SAMPLE_RATE).samples());
     }
 
