@@ -5,10 +5,10 @@ import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.thinker.generation.BadCallException;
-import dev.antiphon.thinker.generation.Generation;
-import dev.antiphon.thinker.generation.Generator;
+import dev.antiphon.thinker.generation.LanguageModel;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.RefusedException;
+import dev.antiphon.thinker.generation.Reply;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
@@ -24,12 +24,12 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
             .setHeartbeat(Heartbeat.getDefaultInstance())
             .build();
 
-    private final Generator generator;
+    private final LanguageModel model;
     private final Calls calls;
     private final Handoffs handoffs;
 
-    ThinkerEndpoint(Generator generator, Calls calls, Handoffs handoffs) {
-        this.generator = generator;
+    ThinkerEndpoint(LanguageModel model, Calls calls, Handoffs handoffs) {
+        this.model = model;
         this.calls = calls;
         this.handoffs = handoffs;
     }
@@ -41,7 +41,7 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
 
     private void reply(GenerateRequest request, Call<?, GenerateEvent> call)
             throws InterruptedException, TimeoutException, ExecutionException {
-        try (Generation generation = generator.start(Messages.request(request));
+        try (Reply generation = model.start(Messages.request(request));
                 HandoffWriter handoff =
                         request.hasLane() ? handoffs.open(request.getAttempt(), request.getLane()) : null) {
             for (Output output = generation.next(); output != null; output = generation.next()) {

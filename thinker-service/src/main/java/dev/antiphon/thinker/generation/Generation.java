@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A reply being written. One thread reads it, and any may close it, which frees its place within a step. */
-public final class Generation implements AutoCloseable {
+public final class Generation implements Reply {
     /** Covers the wait for a place and the whole prompt on a slow, busy machine. */
     private static final Duration TOKEN_DEADLINE = Duration.ofMinutes(10);
 
@@ -47,6 +47,7 @@ public final class Generation implements AutoCloseable {
      * @throws CancellationException if it is closed first
      * @throws BadCallException if the model botches a tool call
      */
+    @Override
     public @Nullable Output next() throws InterruptedException {
         while (ready.isEmpty() && ending == null && !scanner.isOver()) {
             Sequence.Event event = sequence.events.poll(TOKEN_DEADLINE.toNanos(), TimeUnit.NANOSECONDS);
@@ -59,6 +60,7 @@ public final class Generation implements AutoCloseable {
     }
 
     /** Once {@link #next} has returned null. */
+    @Override
     public Summary summary() {
         return new Summary(
                 ending == Ended.LENGTH, sequence.promptLength, sequence.reused, generatedTokens, droppedMessages);

@@ -20,7 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A language model that writes many replies at once. Thread-safe. */
-public final class Generator implements AutoCloseable {
+public final class Generator implements LanguageModel, AutoCloseable {
     /** For each sequence in a step, this many in all are taken before requests are refused. */
     private static final int QUEUE_FACTOR = 4;
 
@@ -88,6 +88,7 @@ public final class Generator implements AutoCloseable {
     }
 
     /** Queues the request, or throws {@link RefusedException}. */
+    @Override
     public Generation start(Request request) {
         if (request.messages().isEmpty() && request.purpose() != Purpose.PREFILL) {
             throw new RefusedException(Reason.INVALID, "there are no messages to reply to");
