@@ -11,7 +11,7 @@
     </parent>
 
     <artifactId>antiphon-audio</artifactId>
-    <description>PCM, WAV and resampling</description>
+    <description>PCM, WAV, resampling, and other formats through FFmpeg</description>
 
     <dependencies>
         <dependency>

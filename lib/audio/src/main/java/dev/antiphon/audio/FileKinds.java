@@ -1,10 +1,14 @@
 package dev.antiphon.audio;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Says what a file that is not WAV seems to be, by its first bytes. */
+/** Says what a file seems to be, by its first bytes. */
 final class FileKinds {
     private static final int SNIFFED_BYTES = 64;
 
@@ -14,7 +18,8 @@ final class FileKinds {
         }
     }
 
-    private static final List<Signature> OTHER_AUDIO = List.of(
+    private static final List<Signature> AUDIO = List.of(
+            new Signature("(RIFF|RIFX|RF64|BW64)....WAVE", "WAV"),
             new Signature("\\xff[\\xf0\\xf1\\xf8\\xf9]", "AAC"),
             new Signature("ID3|\\xff[\\xe2\\xe3\\xf2\\xf3\\xfa\\xfb]", "MP3"),
             new Signature("OggS", "Ogg"),
@@ -34,22 +39,38 @@ final class FileKinds {
 
     private FileKinds() {}
 
-    static AudioFormatException notWav(byte[] file) {
+    static byte[] start(Path file) throws IOException {
+        try (InputStream input = Files.newInputStream(file)) {
+            return input.readNBytes(SNIFFED_BYTES);
+        }
+    }
+
+    /**
+     * The name of the audio format that begins so, or empty if none is known to.
+     *
+     * @throws AudioFormatException if it is plainly something else
+     */
+    static String audioKind(byte[] file) {
         if (file.length == 0) {
-            return new AudioFormatException("the file is empty, not audio");
+            throw new AudioFormatException("the file is empty, not audio");
         }
         String start = new String(file, 0, Math.min(file.length, SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
-        for (Signature kind : OTHER_AUDIO) {
+        for (Signature kind : AUDIO) {
             if (kind.start().matcher(start).lookingAt()) {
-                return new AudioFormatException("the file is " + kind.name()
-                        + ", and only WAV can be read; convert it with: ffmpeg -i FILE out.wav");
+                return kind.name();
             }
         }
         for (Signature kind : NOT_AUDIO) {
             if (kind.start().matcher(start).lookingAt()) {
-                return new AudioFormatException("the file is not audio: it is " + kind.name() + ", not WAV");
+                throw new AudioFormatException("the file is not audio: it is " + kind.name());
             }
         }
-        return new AudioFormatException("the file is not audio: it has no WAV header");
+        return "";
+    }
+
+    static AudioFormatException notWav(byte[] file) {
+        String kind = audioKind(file);
+        return new AudioFormatException(
+                kind.isEmpty() ? "the file is not audio: it has no WAV header" : "the file is " + kind + ", not WAV");
     }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * The two chunks of a WAV file that matter, in the file's byte order. Writers that stream cannot state lengths, and
  * others state them wrongly, so the audio's length is believed only if the file ends there or another chunk follows.
  */
-record WavChunks(ByteBuffer format, ByteBuffer data) {
+record WavChunks(ByteBuffer format, ByteBuffer data, int dataOffset) {
     private static final int FILE_HEADER_BYTES = 12;
     private static final int CHUNK_HEADER_BYTES = 8;
     private static final long UNKNOWN_SIZE = 0xFFFF_FFFFL;
@@ -18,29 +18,40 @@ record WavChunks(ByteBuffer format, ByteBuffer data) {
     /** Believed even with a size that does not fit. The last two are tags that taggers append to any file. */
     private static final Pattern KNOWN_ID = Pattern.compile("data|LIST|id3 |ID3.|TAG.", Pattern.DOTALL);
 
+    static boolean isWav(byte[] start) {
+        ByteBuffer file = ByteBuffer.wrap(start);
+        return start.length >= FILE_HEADER_BYTES
+                && CONTAINER.matcher(id(file, 0)).matches()
+                && id(file, 8).equals("WAVE");
+    }
+
     static WavChunks of(byte[] bytes) {
-        ByteBuffer file = ByteBuffer.wrap(bytes);
-        if (bytes.length < FILE_HEADER_BYTES
-                || !CONTAINER.matcher(id(file, 0)).matches()
-                || !id(file, 8).equals("WAVE")) {
+        if (!isWav(bytes)) {
             throw FileKinds.notWav(bytes);
         }
+        return of(ByteBuffer.wrap(bytes));
+    }
+
+    /** Of a file that {@link #isWav}. */
+    static WavChunks of(ByteBuffer file) {
         file.order(id(file, 0).equals("RIFX") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
 
         ByteBuffer format = null;
         ByteBuffer data = null;
+        int dataOffset = 0;
         long rf64DataSize = UNKNOWN_SIZE;
         int at = FILE_HEADER_BYTES;
-        while ((format == null || data == null) && bytes.length - at >= CHUNK_HEADER_BYTES) {
+        while ((format == null || data == null) && file.limit() - at >= CHUNK_HEADER_BYTES) {
             int body = at + CHUNK_HEADER_BYTES;
             long stated = statedSize(file, at);
-            int size = (int) Math.min(stated, bytes.length - body);
+            int size = (int) Math.min(stated, file.limit() - body);
             switch (id(file, at)) {
                 case "ds64" -> rf64DataSize = size >= 16 ? file.getLong(body + 8) : UNKNOWN_SIZE;
                 case "fmt " -> format = file.slice(body, size).order(file.order());
                 case "data" -> {
                     size = audioSize(file, body, stated == UNKNOWN_SIZE ? rf64DataSize : stated);
                     data = file.slice(body, size).order(file.order());
+                    dataOffset = body;
                 }
                 default -> {}
             }
@@ -50,7 +61,7 @@ record WavChunks(ByteBuffer format, ByteBuffer data) {
             throw new AudioFormatException(
                     "the WAV file is cut short or damaged: it has no " + (format == null ? "fmt" : "data") + " chunk");
         }
-        return new WavChunks(format, data);
+        return new WavChunks(format, data, dataOffset);
     }
 
     private static int audioSize(ByteBuffer file, int body, long stated) {

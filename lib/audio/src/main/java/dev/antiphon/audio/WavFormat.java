@@ -2,6 +2,7 @@ package dev.antiphon.audio;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Optional;
 
 /**
  * A WAV file's {@code fmt} chunk, and the decoding that it describes.
@@ -18,16 +19,13 @@ record WavFormat(Encoding encoding, int channels, int sampleRate, int sampleByte
         A_LAW,
         MU_LAW;
 
-        static Encoding of(int tag) {
+        static Optional<Encoding> of(int tag) {
             return switch (tag) {
-                case 1 -> PCM;
-                case 3 -> FLOAT;
-                case 6 -> A_LAW;
-                case 7 -> MU_LAW;
-                case 2, 0x11 -> throw unreadable("ADPCM");
-                case 0x31 -> throw unreadable("GSM");
-                case 0x55 -> throw unreadable("MP3");
-                default -> throw unreadable("encoding 0x" + Integer.toHexString(tag));
+                case 1 -> Optional.of(PCM);
+                case 3 -> Optional.of(FLOAT);
+                case 6 -> Optional.of(A_LAW);
+                case 7 -> Optional.of(MU_LAW);
+                default -> Optional.empty();
             };
         }
 
@@ -38,19 +36,24 @@ record WavFormat(Encoding encoding, int channels, int sampleRate, int sampleByte
                 case A_LAW, MU_LAW -> sampleBytes == 1;
             };
         }
-
-        private static AudioFormatException unreadable(String name) {
-            return new AudioFormatException(
-                    "the WAV file holds " + name + "; only PCM, float, A-law and mu-law can be read");
-        }
     }
 
-    static WavFormat parse(ByteBuffer chunk) {
+    /** As with ADPCM, GSM or MP3, which {@link #parse} refuses. */
+    static boolean isCompressed(ByteBuffer chunk) {
+        return Encoding.of(tag(chunk)).isEmpty();
+    }
+
+    private static int tag(ByteBuffer chunk) {
         boolean extensible = chunk.limit() >= 2 && chunk.getChar(0) == EXTENSIBLE;
         if (chunk.limit() < (extensible ? SUBFORMAT_OFFSET + 4 : 16)) {
             throw new AudioFormatException("the WAV file is cut short or damaged: its fmt chunk is incomplete");
         }
-        Encoding encoding = Encoding.of(extensible ? subformat(chunk) : chunk.getChar(0));
+        return extensible ? subformat(chunk) : chunk.getChar(0);
+    }
+
+    static WavFormat parse(ByteBuffer chunk) {
+        Encoding encoding = Encoding.of(tag(chunk))
+                .orElseThrow(() -> new AudioFormatException("the WAV file holds compressed audio, such as ADPCM"));
         int channels = chunk.getChar(2);
         if (channels == 0) {
             throw new AudioFormatException("the WAV file states that it has no channels");

@@ -1,0 +1,12 @@
+package dev.antiphon.audio;
+
+import java.time.Duration;
+
+/** A recording that is longer than its reader allows. */
+public final class AudioTooLongException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    AudioTooLongException(Duration longest) {
+        super("the recording is longer than " + longest.toMinutes() + " minutes");
+    }
+}
