@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.audio.Wav;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Passage;
 import dev.antiphon.gateway.turn.TurnEvent;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,6 +48,7 @@ final class ChatStream {
     /** Returns whether more is to come. */
     private boolean write(TurnEvent event) throws IOException {
         switch (event) {
+            case Passage _ -> {}
             case TurnEvent.Text text -> text(text.text());
             case TurnEvent.Sound sound -> audio(sound.pcm());
             case Outcome outcome -> finish(outcome);

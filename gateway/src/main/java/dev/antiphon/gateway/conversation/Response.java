@@ -2,6 +2,7 @@ package dev.antiphon.gateway.conversation;
 
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Passage;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
 import java.util.Collections;
@@ -127,6 +128,7 @@ public final class Response {
 
     private void take(TurnEvent event) {
         switch (event) {
+            case Passage _ -> {}
             case TurnEvent.Text text -> output.write(text.text());
             case TurnEvent.Sound sound -> output.play(sound.pcm());
             case Outcome outcome -> {

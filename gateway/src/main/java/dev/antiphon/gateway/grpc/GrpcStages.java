@@ -6,6 +6,7 @@ import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.Upload;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.DecodeEvent;
@@ -94,6 +95,11 @@ public final class GrpcStages implements Stages, AutoCloseable {
         }
         stream.finish();
         return stream;
+    }
+
+    @Override
+    public Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals) {
+        return new UploadStream(transcribe, id, upload, signals);
     }
 
     @Override

@@ -95,6 +95,9 @@ final class Messages {
     }
 
     static Signal fromRecogniser(TranscribeEvent event) {
+        if (event.hasPassage()) {
+            return new Signal.HeardPart(UploadStream.passage(event.getPassage()));
+        }
         return event.hasTranscript()
                 ? new Signal.Heard(
                         event.getTranscript().getText(), event.getTranscript().getLanguage())

@@ -16,13 +16,15 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One stream of a turn to one stage, with flow control both ways. While replicas are full or cannot be reached it moves
- * on to the next, and says again what it has said. No method waits: all state belongs to one synchronization context.
+ * on to the next, and says again what it has said. All state belongs to one synchronization context.
  *
  * @param <I> the gateway's messages
  * @param <O> the stage's
@@ -42,6 +44,7 @@ class StageStream<I, O> implements Stages.Link {
     private volatile boolean backedUp;
     private @Nullable Try current;
     private @Nullable Status refusal;
+    private @Nullable BlockingQueue<Boolean> writer;
     private boolean answered;
     private boolean finishing;
 
@@ -76,6 +79,23 @@ class StageStream<I, O> implements Stages.Link {
                 current.pump();
             }
         });
+    }
+
+    /** The one method that waits: until all that was written has left. False if the stream is over. */
+    final boolean awaitRoom() throws InterruptedException {
+        BlockingQueue<Boolean> answer = new ArrayBlockingQueue<>(1);
+        context.execute(() -> {
+            writer = answer;
+            wakeWriter();
+        });
+        return answer.take();
+    }
+
+    private void wakeWriter() {
+        if (writer != null && (current == null || unsent.isEmpty())) {
+            writer.add(current != null);
+            writer = null;
+        }
     }
 
     public final boolean isBackedUp() {
@@ -160,6 +180,7 @@ class StageStream<I, O> implements Stages.Link {
                 call.sendMessage(message);
             }
             backedUp = !unsent.isEmpty();
+            wakeWriter();
             if (finishing && unsent.isEmpty() && !halfClosed) {
                 halfClosed = true;
                 call.halfClose();
@@ -197,6 +218,7 @@ class StageStream<I, O> implements Stages.Link {
                 } else {
                     signals.accept(new Signal.Failed(Statuses.failure(route.stage(), status)));
                 }
+                wakeWriter();
             });
         }
 

@@ -9,6 +9,8 @@ public sealed interface Signal {
 
     record Heard(String text, String language) implements Signal {}
 
+    record HeardPart(Passage passage) implements Signal {}
+
     record Text(String text) implements Signal {}
 
     record Called(Task.ToolCall call) implements Signal {}

@@ -47,6 +47,9 @@ public interface Stages {
     /** A live recording, to which somebody awaits a reply, goes ahead of others. */
     Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals);
 
+    /** It gives {@link Passage}s before the transcript. */
+    Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals);
+
     /** The lines stand for the reply's messages. The text is handed over to the lane, if it is to be spoken. */
     Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals);
 

@@ -15,6 +15,9 @@ public sealed interface Task {
     /** Speech to text. */
     record Transcribe(Recording recording) implements Task {}
 
+    /** A file to text, which comes in {@link Passage}s. */
+    record TranscribeFile(Upload upload) implements Task {}
+
     /** Text to speech. */
     record Say(String text, Voicing voicing) implements Task {}
 

@@ -96,7 +96,7 @@ public final class Turn implements AutoCloseable {
         prompt = new Prompt(
                 switch (task) {
                     case Task.Transcribe transcribe -> List.of(new Message("user", List.of(transcribe.recording())));
-                    case Task.Say _ -> List.of();
+                    case Task.Say _, Task.TranscribeFile _ -> List.of();
                     case Task.Reply reply -> reply.messages();
                 });
         Task.Voicing voicing = task.voicing();
@@ -217,6 +217,9 @@ public final class Turn implements AutoCloseable {
                 transcript = heard.text();
                 language = heard.language();
             }
+            case Signal.HeardPart part -> {
+                return part.passage();
+            }
             case Signal.Called called -> calls.add(called.call());
             case Signal.Accepted accepted -> relay().accept(accepted);
             case Signal.Frames frames -> relay().forward(frames);
@@ -279,6 +282,10 @@ public final class Turn implements AutoCloseable {
         state = State.REPLYING;
         switch (task) {
             case Task.Transcribe _ -> {}
+            case Task.TranscribeFile file ->
+                links.add(
+                        Stage.RECOGNISER,
+                        setup.stages().transcribe(id, file.upload(), mailbox.slotFor(Stage.RECOGNISER)));
             case Task.Say say -> {
                 text.append(say.text());
                 setup.broker()

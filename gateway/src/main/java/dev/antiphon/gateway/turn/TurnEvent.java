@@ -1,7 +1,7 @@
 package dev.antiphon.gateway.turn;
 
 /** What a turn tells its listener. */
-public sealed interface TurnEvent permits TurnEvent.Text, TurnEvent.Sound, Outcome {
+public sealed interface TurnEvent permits TurnEvent.Text, TurnEvent.Sound, Passage, Outcome {
     /** More of the reply. */
     record Text(String text) implements TurnEvent {}
 

@@ -83,6 +83,11 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
+    public Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals) {
+        throw new UnsupportedOperationException("uploads are tested over gRPC");
+    }
+
+    @Override
     public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
         this.lines = lines;
         return open(Stage.THINKER, signals);

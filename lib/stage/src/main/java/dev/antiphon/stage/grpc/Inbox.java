@@ -5,6 +5,7 @@ import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DecodeRequest;
 import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.TranscribeRequest;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayDeque;
 import java.util.OptionalLong;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Inbox<I extends MessageLite> implements StreamObserver<I> {
     /** About two minutes of Piper's frames. */
     private static final int MAX_BYTES = 8 << 20;
+
+    /** About one of Whisper's windows. No credit comes behind audio. */
+    private static final int MAX_AUDIO_BYTES = 1 << 20;
 
     /** Counted for each message, so that empty ones fill the queue too. */
     private static final int OVERHEAD_BYTES = 64;
@@ -108,7 +112,7 @@ final class Inbox<I extends MessageLite> implements StreamObserver<I> {
     }
 
     private void readOnIfRoom() {
-        paused = bytes >= MAX_BYTES;
+        paused = bytes >= (messages.peek() instanceof TranscribeRequest ? MAX_AUDIO_BYTES : MAX_BYTES);
         if (!paused) {
             requestAnother.run();
         }
