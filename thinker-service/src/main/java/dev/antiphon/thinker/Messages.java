@@ -1,8 +1,10 @@
 package dev.antiphon.thinker;
 
+import com.google.protobuf.ByteString;
 import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
+import dev.antiphon.thinker.generation.Penalties;
 import dev.antiphon.thinker.generation.Request;
 import dev.antiphon.thinker.generation.Request.Purpose;
 import dev.antiphon.thinker.generation.Tools;
@@ -11,8 +13,11 @@ import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
+import dev.antiphon.v1.Logprob;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.ToolCall;
+import java.util.List;
+import java.util.Map;
 
 /** Translates between the gRPC messages and the generator's plain types. */
 final class Messages {
@@ -34,6 +39,11 @@ final class Messages {
             case Output.Text text -> event.setText(text.text());
             case Output.Call call ->
                 event.setToolCall(ToolCall.newBuilder().setName(call.name()).setArguments(call.arguments()));
+            case Output.Logprobs logprobs ->
+                event.getLogprobsBuilder()
+                        .setChosen(logprob(logprobs.chosen()))
+                        .addAllTop(
+                                logprobs.top().stream().map(Messages::logprob).toList());
         }
         return event.build();
     }
@@ -68,7 +78,8 @@ final class Messages {
                         .map(tool -> new Tools.Tool(tool.getName(), tool.getDescription(), tool.getParameters()))
                         .toList(),
                 request.getToolChoice().getRequired(),
-                request.getToolChoice().getName());
+                request.getToolChoice().getName(),
+                request.getToolChoice().getSingleCall());
     }
 
     private static Request.Sampling sampling(Sampling sampling) {
@@ -76,6 +87,19 @@ final class Messages {
                 sampling.hasTemperature() ? sampling.getTemperature() : null,
                 sampling.hasTopP() ? sampling.getTopP() : null,
                 sampling.hasSeed() ? sampling.getSeed() : null,
-                sampling.hasMaxTokens() ? sampling.getMaxTokens() : null);
+                sampling.hasMaxTokens() ? sampling.getMaxTokens() : null,
+                List.copyOf(sampling.getStopList()),
+                new Penalties(
+                        sampling.getFrequencyPenalty(),
+                        sampling.getPresencePenalty(),
+                        Map.copyOf(sampling.getLogitBiasMap())),
+                sampling.hasTopLogprobs() ? sampling.getTopLogprobs() : null);
+    }
+
+    private static Logprob logprob(Output.Logprob logprob) {
+        return Logprob.newBuilder()
+                .setToken(ByteString.copyFrom(logprob.token()))
+                .setLogprob(logprob.logprob())
+                .build();
     }
 }

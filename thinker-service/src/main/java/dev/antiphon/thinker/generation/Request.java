@@ -9,12 +9,25 @@ import org.jspecify.annotations.Nullable;
  * @param fitContext whether to drop old messages rather than refuse too many
  */
 public record Request(List<Message> messages, Tools tools, Sampling sampling, Purpose purpose, boolean fitContext) {
-    /** A null takes the default. */
+    /**
+     * A null takes the default.
+     *
+     * @param stop the reply ends before the first of these texts
+     * @param topLogprobs null for no {@link Output.Logprobs}; otherwise how many alternatives each has
+     */
     public record Sampling(
             @Nullable Float temperature,
             @Nullable Float topP,
             @Nullable Long seed,
-            @Nullable Integer maxTokens) {}
+            @Nullable Integer maxTokens,
+            List<String> stop,
+            Penalties penalties,
+            @Nullable Integer topLogprobs) {
+        public Sampling(
+                @Nullable Float temperature, @Nullable Float topP, @Nullable Long seed, @Nullable Integer maxTokens) {
+            this(temperature, topP, seed, maxTokens, List.of(), Penalties.NONE, null);
+        }
+    }
 
     public enum Purpose {
         TEXT,

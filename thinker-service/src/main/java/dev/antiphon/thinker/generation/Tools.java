@@ -12,8 +12,9 @@ import tools.jackson.databind.node.StringNode;
  *
  * @param required whether the reply must be a call
  * @param requiredName the tool that it must call, or empty
+ * @param singleCall whether the reply ends with its first call
  */
-public record Tools(List<Tool> offered, boolean required, String requiredName) {
+public record Tools(List<Tool> offered, boolean required, String requiredName, boolean singleCall) {
     public static final Tools NONE = new Tools(List.of(), false, "");
 
     static final String CALL_START = "<tool_call>";
@@ -23,6 +24,10 @@ public record Tools(List<Tool> offered, boolean required, String requiredName) {
 
     /** Its parameters are a JSON Schema, as JSON. */
     public record Tool(String name, String description, String parameters) {}
+
+    public Tools(List<Tool> offered, boolean required, String requiredName) {
+        this(offered, required, requiredName, false);
+    }
 
     boolean has(String name) {
         return offered.stream().anyMatch(tool -> tool.name().equals(name));
