@@ -3,14 +3,11 @@ package dev.antiphon.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.testing.Fixtures;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,20 +25,6 @@ class LiveClientsTest {
 
     @TempDir
     static Path folder;
-
-    private static Child server;
-    private static String url;
-
-    @BeforeAll
-    static void serve() throws Exception {
-        server = Child.antiphon(folder, Map.of(), "serve", "--port", "0");
-        url = server.awaitAddress();
-    }
-
-    @AfterAll
-    static void theServerLoggedNoFault() throws Exception {
-        assertThat(server.stop().err()).doesNotContain("Exception", "ERROR");
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"with_openai.py", "with_pipecat.py", "with_agents.js", "with_livekit.js"})
@@ -105,9 +88,7 @@ class LiveClientsTest {
         Path question = folder.resolve("capital.wav");
         Files.write(
                 question,
-                new Api(URI.create(url), null)
-                        .say("What is the capital of France?")
-                        .wav());
+                SharedServer.api().say("What is the capital of France?").wav());
         JsonNode report = run("benchmarks/live_turn.py", question.toString(), "--runs", "1");
 
         assertThat(report.get("runs")).hasSize(1);
@@ -144,7 +125,7 @@ class LiveClientsTest {
         List<String> command = new ArrayList<>(List.of(
                 interpreter.toString(),
                 Fixtures.root().resolve("scripts/" + script).toString(),
-                url));
+                SharedServer.url()));
         command.addAll(List.of(args));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(QUIET_AND_OFFLINE);

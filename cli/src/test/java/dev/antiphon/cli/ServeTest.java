@@ -24,11 +24,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** One {@code serve} with the default models, used as its users use it. */
+@Order(Integer.MAX_VALUE)
 class ServeTest {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final HttpClient HTTP =
@@ -37,15 +39,13 @@ class ServeTest {
     @TempDir
     static Path folder;
 
-    private static Child server;
     private static String url;
     private static Api api;
 
     @BeforeAll
-    static void serve() throws Exception {
-        server = Child.antiphon(folder, Map.of(), "serve", "--port", "0");
-        url = server.awaitAddress();
-        api = new Api(URI.create(url), null);
+    static void serve() {
+        url = SharedServer.url();
+        api = SharedServer.api();
     }
 
     @AfterEach
@@ -57,18 +57,21 @@ class ServeTest {
                                     .max()
                                     .orElseThrow()
                             == 0
-                    && thinker.required("kv_pages_free").equals(thinker.required("kv_pages_total"));
+                    && thinker.required("kv_pages_free").asInt()
+                                    + thinker.required("kv_pages_cached").asInt()
+                            == thinker.required("kv_pages_total").asInt();
         });
     }
 
     @AfterAll
     static void stopsCleanlyAndLeavesNothing() throws Exception {
+        Child server = SharedServer.release();
         List<ProcessHandle> children = server.process.descendants().toList();
         Child.Result result = server.stop();
         assertThat(result.status()).isZero();
         assertThat(result.err()).doesNotContain("Exception", "ERROR");
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
-        try (Stream<Path> left = Files.list(folder)) {
+        try (Stream<Path> left = Files.list(SharedServer.folder())) {
             assertThat(left).noneMatch(Files::isDirectory);
         }
     }
