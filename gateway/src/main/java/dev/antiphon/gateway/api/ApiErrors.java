@@ -1,10 +1,12 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.audio.FfmpegException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Locale;
 import org.apache.coyote.CloseNowException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
@@ -30,6 +32,7 @@ final class ApiErrors {
                 }
             }
             case ApiException known -> write(known, response);
+            case FfmpegException ffmpeg -> write(of(ffmpeg, null), response);
             case ErrorResponse refused -> {
                 HttpStatus status = HttpStatus.valueOf(refused.getStatusCode().value());
                 refused.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
@@ -47,6 +50,17 @@ final class ApiErrors {
                         response);
             }
         }
+    }
+
+    /** @param param holds or names the format that needs FFmpeg */
+    static ApiException of(FfmpegException failure, @Nullable String param) {
+        String message = String.valueOf(failure.getMessage());
+        return switch (failure.reason()) {
+            // Not a 5xx, which clients would retry in vain.
+            case NOT_INSTALLED -> new ApiException(HttpStatus.BAD_REQUEST, "ffmpeg_missing", param, message);
+            case BUSY -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "at_capacity", null, message);
+            case FAILED -> new ApiException(HttpStatus.INTERNAL_SERVER_ERROR, "internal_error", null, message);
+        };
     }
 
     static void write(ApiException error, HttpServletResponse response) throws IOException {

@@ -82,8 +82,7 @@ final class ChatMessages {
         if (++recordingCount > MAX_RECORDINGS) {
             throw ApiException.tooLarge("messages", "the messages hold more than " + MAX_RECORDINGS + " recordings");
         }
-        boolean raw =
-                audio.choice("format", List.of("wav", "pcm16")).orElse("wav").equals("pcm16");
+        boolean raw = audio.choice("format", Recordings.FORMATS).orElse("wav").equals("pcm16");
         OptionalInt rawRate = raw ? OptionalInt.of(Recordings.DEFAULT_RAW_RATE) : OptionalInt.empty();
         Recording recording =
                 recordings.read(new Recordings.Upload(audio.param("data"), audio.base64("data"), rawRate), "", memory);

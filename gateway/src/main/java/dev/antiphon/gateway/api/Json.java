@@ -22,9 +22,13 @@ final class Json {
     /** A tree of tiny values takes many times the room of its text. */
     private static final int MAX_TOKENS = 100_000;
 
+    /** A tool's schema, the deepest thing that is sent, takes two levels for each of its own. */
+    private static final int MAX_DEPTH = 128;
+
     private static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(MAX_BYTES)
+                    .maxNestingDepth(MAX_DEPTH)
                     .maxTokenCount(MAX_TOKENS)
                     .build())
             .build());
@@ -63,11 +67,20 @@ final class Json {
             }
             return new Fields(tree, "");
         } catch (StreamConstraintsException e) {
-            throw ApiException.tooLarge(null, "the request's JSON has too many values, or is nested too deeply");
+            throw ApiException.tooLarge(null, "the " + what + " is past a limit on JSON: " + limitPassed(e));
         } catch (JacksonException e) {
             throw malformed("the " + what + " is not valid JSON: "
                     + e.getOriginalMessage().lines().findFirst().orElse(""));
         }
+    }
+
+    /** Jackson tells its limits apart only in words. */
+    private static String limitPassed(StreamConstraintsException e) {
+        String said = e.getOriginalMessage();
+        if (said.contains("nesting depth")) {
+            return "it may be nested " + MAX_DEPTH + " deep";
+        }
+        return said.contains("Token count") ? "it may have " + MAX_TOKENS + " tokens" : "a name or value is too long";
     }
 
     static byte[] bytes(JsonNode tree) {

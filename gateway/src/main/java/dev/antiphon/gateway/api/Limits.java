@@ -4,10 +4,16 @@ import java.time.Duration;
 
 /** The limits that the command line also checks, before it starts a server. */
 public final class Limits {
-    /** Of one recording, as it is sent. */
+    /** Of a file to transcribe. An hour of 24-bit stereo WAV at 48 kHz fits. */
+    public static final long UPLOAD_BYTES = 1L << 30;
+
+    /** Of a file to transcribe. */
+    public static final Duration UPLOAD_LENGTH = Duration.ofHours(4);
+
+    /** Of one recording in a chat, which is held in memory. */
     public static final int RECORDING_BYTES = 25 << 20;
 
-    /** Of all the recordings of a request. */
+    /** Of all the recordings of a chat. */
     public static final Duration RECORDING_LENGTH = Duration.ofMinutes(15);
 
     /** Of the text to speak, in code points. */

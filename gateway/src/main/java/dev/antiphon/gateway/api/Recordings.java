@@ -1,11 +1,14 @@
 package dev.antiphon.gateway.api;
 
-import dev.antiphon.audio.Audio;
+import dev.antiphon.audio.AudioDecoder;
 import dev.antiphon.audio.AudioFormatException;
-import dev.antiphon.audio.Pcm16;
-import dev.antiphon.audio.Wav;
+import dev.antiphon.audio.AudioTooLongException;
+import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.turn.Task.Recording;
-import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +27,13 @@ final class Recordings implements AutoCloseable {
     /** As in OpenAI's protocols. */
     static final int DEFAULT_RAW_RATE = 24_000;
 
-    private static final byte[] RIFF = {'R', 'I', 'F', 'F'};
+    /** What a chat may call its audio. Only {@code pcm16} is taken at its word; the others go by their content. */
+    static final List<String> FORMATS =
+            List.of("wav", "mp3", "flac", "ogg", "opus", "aac", "m4a", "mp4", "webm", "pcm16");
+
+    /** The samples, and the floats that a recogniser in the same process holds until it is done. */
+    private static final int PCM_COPIES = 3;
+
     private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
 
     /**
@@ -46,12 +55,9 @@ final class Recordings implements AutoCloseable {
         if (upload.bytes().length > Limits.RECORDING_BYTES) {
             throw tooLarge(upload.param());
         }
-        // A sample of one byte becomes a float.
-        long floatBytes = (long) Float.BYTES * upload.bytes().length;
         try {
             return new Recording(
-                    CompletableFuture.supplyAsync(
-                                    () -> memory.borrow(floatBytes, () -> decode(upload, memory)), decoders)
+                    CompletableFuture.supplyAsync(() -> decode(upload, memory), decoders)
                             .join(),
                     language);
         } catch (RejectedExecutionException e) {
@@ -61,14 +67,19 @@ final class Recordings implements AutoCloseable {
                     null,
                     "too many recordings are waiting; try again shortly");
         } catch (CompletionException e) {
-            throw switch (e.getCause()) {
-                case AudioFormatException bad ->
-                    new ApiException(
-                            HttpStatus.BAD_REQUEST, "invalid_audio", upload.param(), String.valueOf(bad.getMessage()));
-                case ApiException refused -> refused;
-                case null, default -> e;
-            };
+            throw e.getCause() instanceof RuntimeException cause ? forClient(cause, upload.param()) : e;
         }
+    }
+
+    /** An {@link AudioDecoder}'s failure as the client should hear of it. Any other is returned as it is. */
+    static RuntimeException forClient(RuntimeException failure, String param) {
+        String message = String.valueOf(failure.getMessage());
+        return switch (failure) {
+            case AudioFormatException _ -> new ApiException(HttpStatus.BAD_REQUEST, "invalid_audio", param, message);
+            case AudioTooLongException _ -> ApiException.tooLarge(param, message);
+            case FfmpegException ffmpeg -> ApiErrors.of(ffmpeg, param);
+            default -> failure;
+        };
     }
 
     static ApiException tooLarge(String param) {
@@ -81,19 +92,23 @@ final class Recordings implements AutoCloseable {
     }
 
     private static byte[] decode(Upload upload, RequestMemory memory) {
-        byte[] bytes = upload.bytes();
-        boolean raw = upload.rawRate().isPresent() && !Arrays.equals(Arrays.copyOf(bytes, RIFF.length), RIFF);
-        if (raw && bytes.length % Pcm16.SAMPLE_BYTES != 0) {
-            throw new AudioFormatException("the audio has an odd number of bytes, so it is not 16-bit PCM");
+        try (AudioDecoder decoder = open(upload)) {
+            ByteArrayOutputStream pcm = new ByteArrayOutputStream();
+            for (byte[] piece = decoder.next(); piece.length > 0; piece = decoder.next()) {
+                memory.keep((long) PCM_COPIES * piece.length);
+                pcm.writeBytes(piece);
+            }
+            return pcm.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        Audio audio = raw ? new Audio(Pcm16.toFloats(bytes), upload.rawRate().getAsInt()) : Wav.read(bytes);
-        if (audio.seconds() > Limits.RECORDING_LENGTH.toSeconds()) {
-            throw tooLong(upload.param());
-        }
-        // The floats too: a recogniser in the same process holds them until it is done.
-        long samples = Math.round(audio.seconds() * Recording.SAMPLE_RATE);
-        memory.keep(samples * (Float.BYTES + Pcm16.SAMPLE_BYTES));
-        return Pcm16.toBytes(audio.resampled(Recording.SAMPLE_RATE).samples());
+    }
+
+    private static AudioDecoder open(Upload upload) throws IOException {
+        return upload.rawRate().isPresent()
+                ? AudioDecoder.openRaw(
+                        upload.bytes(), upload.rawRate().getAsInt(), Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH)
+                : AudioDecoder.open(upload.bytes(), Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.antiphon.audio;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,22 +36,41 @@ public final class AudioDecoder implements AutoCloseable {
         bytesAllowed = longest.toSeconds() * sampleRate * Pcm16.SAMPLE_BYTES;
     }
 
-    /** @param file a regular file, which must stay until the decoder is closed */
+    /** Of a regular file, which must stay until the decoder is closed. */
     public static AudioDecoder open(Path file, int sampleRate, Duration longest) throws IOException {
         Optional<PlainSamples> wav = PlainSamples.ofWav(file);
-        Source source = wav.isPresent() ? wav.get().open(sampleRate, longest) : new FfmpegDecoder(file, sampleRate);
+        Source source = wav.isPresent()
+                ? wav.get().open(() -> Files.newInputStream(file), sampleRate, longest)
+                : new FfmpegDecoder(file, sampleRate, longest);
         return new AudioDecoder(source, sampleRate, longest);
     }
 
-    /** For a file that is said to be mono {@link Pcm16} at {@code rawRate}. A WAV header is believed instead. */
+    /** Of a file in memory. */
+    public static AudioDecoder open(byte[] file, int sampleRate, Duration longest) throws IOException {
+        Optional<PlainSamples> wav = PlainSamples.ofWav(file);
+        Source source = wav.isPresent()
+                ? wav.get().open(() -> new ByteArrayInputStream(file), sampleRate, longest)
+                : FfmpegDecoder.of(file, sampleRate, longest);
+        return new AudioDecoder(source, sampleRate, longest);
+    }
+
+    /** Of a file that is said to be mono {@link Pcm16} at {@code rawRate}. A header is believed instead. */
     public static AudioDecoder openRaw(Path file, int rawRate, int sampleRate, Duration longest) throws IOException {
-        if (WavChunks.isWav(FileKinds.start(file))) {
+        if (FileKinds.hasHeader(FileKinds.start(file))) {
             return open(file, sampleRate, longest);
         }
-        if (Files.size(file) % Pcm16.SAMPLE_BYTES != 0) {
-            throw new AudioFormatException("the audio has an odd number of bytes, so it is not 16-bit PCM");
+        PlainSamples raw = PlainSamples.ofRaw(Files.size(file), rawRate);
+        return new AudioDecoder(raw.open(() -> Files.newInputStream(file), sampleRate, longest), sampleRate, longest);
+    }
+
+    /** The same, in memory. */
+    public static AudioDecoder openRaw(byte[] file, int rawRate, int sampleRate, Duration longest) throws IOException {
+        if (FileKinds.hasHeader(file)) {
+            return open(file, sampleRate, longest);
         }
-        return new AudioDecoder(PlainSamples.ofRaw(file, rawRate).open(sampleRate, longest), sampleRate, longest);
+        PlainSamples raw = PlainSamples.ofRaw(file.length, rawRate);
+        return new AudioDecoder(
+                raw.open(() -> new ByteArrayInputStream(file), sampleRate, longest), sampleRate, longest);
     }
 
     /** The next whole samples, a few seconds at most. Empty only at the end. */

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Says what a file seems to be, by its first bytes. */
@@ -18,10 +19,14 @@ final class FileKinds {
         }
     }
 
-    private static final List<Signature> AUDIO = List.of(
-            new Signature("(RIFF|RIFX|RF64|BW64)....WAVE", "WAV"),
+    /** Two bytes, with which raw samples may begin too. */
+    private static final List<Signature> BARE_FRAMES = List.of(
             new Signature("\\xff[\\xf0\\xf1\\xf8\\xf9]", "AAC"),
-            new Signature("ID3|\\xff[\\xe2\\xe3\\xf2\\xf3\\xfa\\xfb]", "MP3"),
+            new Signature("\\xff[\\xe2\\xe3\\xf2\\xf3\\xfa\\xfb]", "MP3"));
+
+    private static final List<Signature> HEADERS = List.of(
+            new Signature("(RIFF|RIFX|RF64|BW64)....WAVE", "WAV"),
+            new Signature("ID3[\\x02-\\x04]\\x00", "MP3"),
             new Signature("OggS", "Ogg"),
             new Signature("fLaC", "FLAC"),
             new Signature("....ftyp", "MP4 or M4A"),
@@ -54,18 +59,25 @@ final class FileKinds {
         if (file.length == 0) {
             throw new AudioFormatException("the file is empty, not audio");
         }
+        Optional<String> audio = match(HEADERS, file).or(() -> match(BARE_FRAMES, file));
+        Optional<String> other = match(NOT_AUDIO, file);
+        if (audio.isEmpty() && other.isPresent()) {
+            throw new AudioFormatException("the file is not audio: it is " + other.get());
+        }
+        return audio.orElse("");
+    }
+
+    /** Whether it begins as only an audio file does. */
+    static boolean hasHeader(byte[] file) {
+        return match(HEADERS, file).isPresent();
+    }
+
+    private static Optional<String> match(List<Signature> kinds, byte[] file) {
         String start = new String(file, 0, Math.min(file.length, SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
-        for (Signature kind : AUDIO) {
-            if (kind.start().matcher(start).lookingAt()) {
-                return kind.name();
-            }
-        }
-        for (Signature kind : NOT_AUDIO) {
-            if (kind.start().matcher(start).lookingAt()) {
-                throw new AudioFormatException("the file is not audio: it is " + kind.name());
-            }
-        }
-        return "";
+        return kinds.stream()
+                .filter(kind -> kind.start().matcher(start).lookingAt())
+                .map(Signature::name)
+                .findFirst();
     }
 
     static AudioFormatException notWav(byte[] file) {

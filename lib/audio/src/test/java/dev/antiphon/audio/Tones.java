@@ -15,6 +15,17 @@ final class Tones {
         return tone;
     }
 
+    /** How often it rises from well below zero to well above. */
+    static int cycles(float[] samples) {
+        int cycles = 0;
+        boolean low = false;
+        for (float sample : samples) {
+            cycles += low && sample > 0.15 ? 1 : 0;
+            low = sample < -0.15 || (low && sample <= 0.15);
+        }
+        return cycles;
+    }
+
     /** In samples, from the first loud one to the last. */
     static int loudSpan(float[] samples) {
         IntSummaryStatistics loud = IntStream.range(0, samples.length)
