@@ -4,6 +4,7 @@ import dev.antiphon.stage.Service;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcessor;
 import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.MapPropertySource;
@@ -76,11 +78,16 @@ final class Settings {
         try {
             String value = flags.containsKey(name)
                     ? flags.get(name)
-                    : others.bind(name, String.class).orElseGet(() -> "");
+                    : others.bind(name, String.class).orElseGet(() -> joinedList(name));
             return Optional.ofNullable(value).filter(text -> !text.isBlank());
         } catch (BindException e) {
             throw new CommandException("bad setting " + name + ": " + CommandException.innermostReason(e), e);
         }
+    }
+
+    /** A YAML list means the same as its items with commas between them. */
+    private String joinedList(String name) {
+        return String.join(",", others.bind(name, Bindable.listOf(String.class)).orElseGet(List::of));
     }
 
     int number(String name, int fallback) {

@@ -3,10 +3,8 @@ package dev.antiphon.codec2wav;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.audio.Pcm16;
-import dev.antiphon.codec2wav.Codec2WavApplication.LoadedVoice;
 import dev.antiphon.codec2wav.stream.Codec;
 import dev.antiphon.codec2wav.stream.Decoding;
-import dev.antiphon.codec2wav.stream.SharedVocoder;
 import dev.antiphon.codec2wav.vocoder.PhraseFrames;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
@@ -22,6 +20,7 @@ import io.grpc.stub.StreamObserver;
 import java.nio.ByteOrder;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 
 /** Serves {@code Decode}: it checks what comes in, and sends out 16-bit PCM. */
 class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
@@ -30,14 +29,12 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
             .build();
     private static final int LONGEST_PAUSE_MS = 10_000;
 
-    private final Codec codec;
-    private final SharedVocoder vocoder;
+    private final LoadedVoices voices;
     private final Calls calls;
     private final Semaphore slots;
 
-    Codec2WavEndpoint(LoadedVoice voice, Calls calls, Codec2WavSettings settings) {
-        codec = voice.codec();
-        vocoder = voice.vocoder();
+    Codec2WavEndpoint(LoadedVoices voices, Calls calls, Codec2WavSettings settings) {
+        this.voices = voices;
         this.calls = calls;
         slots = new Semaphore(settings.maxStreams());
     }
@@ -53,21 +50,35 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
         if (!first.hasOpen()) {
             throw invalid("the first message must be a DecodeOpen");
         }
-        requireOurs(first.getOpen().getCodec());
-        Decoding decoding =
-                new Decoding(vocoder, codec, call.pacing(), (samples, done) -> call.send(chunk(samples, done)));
+        LoadedVoices.Loaded voice = voice(first.getOpen().getCodec());
+        Codec codec = voice.codec();
+        Decoding decoding = new Decoding(
+                voice.vocoder(), codec, call.pacing(), (samples, done) -> call.send(chunk(samples, codec, done)));
         for (DecodeRequest request = call.next(); request != null; request = call.next()) {
             if (request.hasOpen()) {
                 throw invalid("the stream is already open");
             }
             if (request.hasFrames()) {
-                decoding.decode(frames(request.getFrames()), request.getFrames().getPauseMs());
+                FrameBatch batch = request.getFrames();
+                decoding.decode(frames(batch, codec), tempo(batch), batch.getPauseMs());
             }
         }
     }
 
-    private PhraseFrames frames(FrameBatch batch) {
-        requireOurs(batch.getCodec());
+    private static float tempo(FrameBatch batch) {
+        float tempo = batch.hasTempo() ? batch.getTempo() : 1;
+        if (!(tempo >= 1 && tempo <= 4)) {
+            throw invalid("the tempo must be from 1 to 4, but is " + tempo);
+        }
+        return tempo;
+    }
+
+    private static PhraseFrames frames(FrameBatch batch, Codec codec) {
+        if (!batch.getCodec().equals(codec.name())) {
+            throw Status.FAILED_PRECONDITION
+                    .withDescription("this stream decodes " + codec.name() + ", not '" + batch.getCodec() + "'")
+                    .asRuntimeException();
+        }
         if (Integer.compareUnsigned(batch.getPauseMs(), LONGEST_PAUSE_MS) > 0) {
             throw invalid("a pause may last at most " + LONGEST_PAUSE_MS + " ms");
         }
@@ -81,16 +92,18 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
         }
     }
 
-    private void requireOurs(String name) {
-        if (!name.equals(codec.name())) {
-            throw Status.FAILED_PRECONDITION
-                    .withDescription("this codec2wav decodes " + codec.name() + ", not '" + name
-                            + "'; give it the same voice as the talker")
+    private LoadedVoices.Loaded voice(String codec) {
+        return voices.find(codec).orElseThrow(() -> {
+            String ours =
+                    voices.all().stream().map(voice -> voice.codec().name()).collect(Collectors.joining(", "));
+            return Status.FAILED_PRECONDITION
+                    .withDescription("this codec2wav decodes " + ours + ", not '" + codec
+                            + "'; give it the same voices as the talker")
                     .asRuntimeException();
-        }
+        });
     }
 
-    private DecodeEvent chunk(float[] samples, int framesDone) {
+    private static DecodeEvent chunk(float[] samples, Codec codec, int framesDone) {
         return DecodeEvent.newBuilder()
                 .setAudio(AudioChunk.newBuilder()
                         .setPcm(UnsafeByteOperations.unsafeWrap(Pcm16.toBytes(samples)))

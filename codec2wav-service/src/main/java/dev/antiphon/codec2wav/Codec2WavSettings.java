@@ -1,16 +1,17 @@
 package dev.antiphon.codec2wav;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param model the voice whose frames are decoded; unset, it follows {@code antiphon.talker.model}
+ * @param model the voices whose frames are decoded; unset, it follows {@code antiphon.talker.model}
  * @param maxStreams how many streams may be open at once; more are refused
  */
 @ConfigurationProperties("antiphon.codec2wav")
 record Codec2WavSettings(
-        @Nullable String model,
+        @Nullable List<String> model,
         @DefaultValue("engine") VocoderRuntime runtime,
         @DefaultValue("64") int maxStreams) {
     enum VocoderRuntime {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import dev.antiphon.audio.Pcm16;
-import dev.antiphon.codec2wav.Codec2WavApplication.LoadedVoice;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.stage.Compute;
@@ -47,7 +46,12 @@ class Codec2WavApplicationTest {
     static void start() {
         compute = new Compute(new ComputePool(2), new CpuDevice());
         replica = new Replica("engine");
-        codec = replica.service.bean(LoadedVoice.class).codec().name();
+        codec = replica.service
+                .bean(LoadedVoices.class)
+                .all()
+                .getFirst()
+                .codec()
+                .name();
     }
 
     @AfterAll

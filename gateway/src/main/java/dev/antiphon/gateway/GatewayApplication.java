@@ -24,7 +24,7 @@ public class GatewayApplication {
 
     @Bean
     GrpcStages stages(GatewaySettings settings) {
-        return new GrpcStages(settings::replicasOf);
+        return new GrpcStages(settings::replicasOf, settings.voices());
     }
 
     @Bean

@@ -4,6 +4,7 @@ import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Service;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -14,6 +15,7 @@ record GatewaySettings(
         @DefaultValue List<String> thinkers,
         @DefaultValue List<String> talkers,
         @DefaultValue List<String> codec2wavs,
+        @DefaultValue Map<String, String> voices,
         @DefaultValue(VoiceDetectors.AUTO) String vad,
         @DefaultValue("1500ms") Duration heartbeatTimeout,
         @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {

@@ -40,7 +40,7 @@ class LiveProtocolTest extends LiveTest {
         assertThat(session.at("/audio/output"))
                 .isEqualTo(tree("{'voice':'marin','speed':1.0,'format':{'type':'audio/pcm','rate':24000}}"));
         assertThat(session.path("tool_choice").stringValue()).isEqualTo("required");
-        assertThat(session.at("/antiphon/voices")).isEqualTo(tree("['scripted-talker']"));
+        assertThat(session.at("/antiphon/voices")).isEqualTo(tree("['hum','choir','choir:alto','choir:bass']"));
         assertThat(session.path("id")).isEqualTo(live.session.path("id"));
         assertThat(live.updateInput("'turn_detection':null")
                         .get("turn_detection")

@@ -138,6 +138,7 @@ final class Rig implements AutoCloseable {
                                 .setStage(service.label())
                                 .setModel("scripted-" + service.label())
                                 .setDevice("none")
+                                .addAllVoices(service == Service.TALKER ? ScriptedStages.VOICES : List.of())
                                 .putAllCounters(calls.counters())
                                 .build());
                         reply.onCompleted();

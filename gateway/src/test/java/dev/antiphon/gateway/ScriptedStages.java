@@ -31,9 +31,11 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import dev.antiphon.v1.Transcript;
+import dev.antiphon.v1.VoiceDescription;
 import io.grpc.BindableService;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,6 +50,21 @@ final class ScriptedStages {
     static final int RATE = 22_050;
     static final int FRAME_MS = 100;
     static final int FRAME_SAMPLES = RATE * FRAME_MS / 1000;
+    static final List<VoiceDescription> VOICES = List.of(
+            VoiceDescription.newBuilder()
+                    .setName("hum")
+                    .setLanguage("en-US")
+                    .setQuality("medium")
+                    .setSampleRate(RATE)
+                    .build(),
+            VoiceDescription.newBuilder()
+                    .setName("choir")
+                    .setLanguage("en-GB")
+                    .setSampleRate(RATE)
+                    .addSpeakers("alto")
+                    .addSpeakers("bass")
+                    .build());
+
     private static final String UNPACED = "unpaced tone";
     private static final Heartbeat BEAT = Heartbeat.getDefaultInstance();
 
@@ -204,7 +221,7 @@ final class ScriptedStages {
             SpeakAccepted.Builder accepted = SpeakAccepted.newBuilder()
                     .setLane(turn.lane())
                     .setCodec("tone")
-                    .setVoice("hum")
+                    .setVoice(open.getVoice().isEmpty() ? "hum" : open.getVoice())
                     .setLanguage("en");
             call.send(SpeakEvent.newBuilder().setAccepted(accepted).build());
             int spoken = 0;
@@ -222,6 +239,7 @@ final class ScriptedStages {
                             .setFrames(FrameBatch.newBuilder()
                                     .setCodec(paced ? "tone" : UNPACED)
                                     .setFrameCount(1)
+                                    .setFrameMs(FRAME_MS)
                                     .setSpan(span))
                             .build());
                 }

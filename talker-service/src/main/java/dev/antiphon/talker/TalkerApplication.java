@@ -5,8 +5,10 @@ import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Service;
+import dev.antiphon.talker.piper.Cast;
 import dev.antiphon.talker.piper.Speech;
 import dev.antiphon.talker.piper.Voice;
+import dev.antiphon.v1.VoiceDescription;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -27,23 +29,37 @@ public class TalkerApplication {
 
     /** Fetches every file that the talker would load. */
     public static void pull(ModelStore store, String model) {
-        PiperVoice.open(store, model);
+        PiperVoice.openAll(store, model);
     }
 
     @Bean
-    Voice voice(TalkerSettings settings, ComputePool pool) {
-        return new Voice(PiperVoice.open(ModelStore.fromEnvironment(), settings.model()), pool);
+    Cast cast(TalkerSettings settings, ComputePool pool) {
+        return new Cast(PiperVoice.openAll(ModelStore.fromEnvironment(), String.join(",", settings.model())), pool);
     }
 
-    /** Warming up here, with the voice already a bean, gets it closed if that fails. */
+    /** Warming up here, with the voices already a bean, gets them closed if that fails. */
     @Bean
-    Description description(Voice voice) throws InterruptedException, TimeoutException {
-        Speech.warmUp(voice);
-        long warmUp = voice.phrasesVoiced();
+    Description description(Cast cast) throws InterruptedException, TimeoutException {
+        for (Voice voice : cast.voices()) {
+            Speech.warmUp(voice);
+        }
+        long warmUp = cast.phrasesVoiced();
         return new Description(
-                voice.name(),
-                voice.revision(),
+                cast.names(),
+                cast.voices().getFirst().files().revision(),
                 Description.ONNX_RUNTIME,
-                () -> Map.of("phrases", voice.phrasesVoiced() - warmUp));
+                () -> Map.of("phrases", cast.phrasesVoiced() - warmUp),
+                cast.voices().stream().map(TalkerApplication::describe).toList());
+    }
+
+    private static VoiceDescription describe(Voice voice) {
+        return VoiceDescription.newBuilder()
+                .setName(voice.name())
+                .setCodec(voice.codec())
+                .setLanguage(voice.files().locale())
+                .setQuality(voice.files().quality())
+                .setSampleRate(voice.files().sampleRate())
+                .addAllSpeakers(voice.speakers())
+                .build();
     }
 }

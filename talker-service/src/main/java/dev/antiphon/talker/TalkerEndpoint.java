@@ -5,6 +5,8 @@ import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Lane;
+import dev.antiphon.talker.piper.Cast;
+import dev.antiphon.talker.piper.Delivery;
 import dev.antiphon.talker.piper.Speech;
 import dev.antiphon.talker.piper.Voice;
 import dev.antiphon.talker.piper.VoicedPhrase;
@@ -27,21 +29,21 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 
-/** Serves {@code Speak}: it joins a call, its text on the lane, and the voice. */
+/** Serves {@code Speak}: it joins a call, its text on the lane, and a voice. */
 class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
     private static final SpeakEvent HEARTBEAT =
             SpeakEvent.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()).build();
 
     private final Calls calls;
     private final Lane lane;
-    private final Voice voice;
+    private final Cast cast;
     private final Semaphore slots;
 
-    /** The lane comes first, so that it finds its place in Kafka while the voice loads. */
-    TalkerEndpoint(Lane lane, Voice voice, Calls calls, TalkerSettings settings) {
+    /** The lane comes first, so that it finds its place in Kafka while the voices load. */
+    TalkerEndpoint(Lane lane, Cast cast, Calls calls, TalkerSettings settings) {
         this.calls = calls;
         this.lane = lane;
-        this.voice = voice;
+        this.cast = cast;
         slots = new Semaphore(settings.maxTurns());
     }
 
@@ -53,31 +55,39 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
     private void serve(Call<SpeakRequest, SpeakEvent> call) throws InterruptedException, TimeoutException {
         call.occupy(slots);
         SpeakOpen open = call.first().getOpen();
+        Cast.Speaker speaker = cast.find(open.getVoice())
+                .orElseThrow(() -> Status.NOT_FOUND
+                        .withDescription(
+                                "there is no voice named '" + open.getVoice() + "'; this talker has " + cast.names())
+                        .asRuntimeException());
+        Voice voice = speaker.voice();
+        Speech.Options options = options(open, speaker);
         Speech speech = new Speech(
                 voice,
-                options(open),
+                options,
                 call.pacing(),
-                phrase -> call.send(
-                        SpeakEvent.newBuilder().setFrames(batch(phrase)).build()));
+                phrase -> call.send(SpeakEvent.newBuilder()
+                        .setFrames(batch(phrase, voice, options.delivery()))
+                        .build()));
         try (Lane.Turn turn = lane.open(open.getAttempt())) {
             call.send(SpeakEvent.newBuilder()
                     .setAccepted(SpeakAccepted.newBuilder()
                             .setLane(turn.lane())
                             .setCodec(voice.codec())
-                            .setVoice(voice.name())
+                            .setVoice(speaker.name())
                             .setLanguage(voice.language()))
                     .build());
             speech.speak(turn.text());
         }
     }
 
-    private static Speech.Options options(SpeakOpen open) {
+    private static Speech.Options options(SpeakOpen open, Cast.Speaker speaker) {
         try {
             if (!open.hasAttempt()) {
                 throw new IllegalArgumentException("the first message must be a SpeakOpen that names its attempt");
             }
             return new Speech.Options(
-                    open.hasSpeed() ? open.getSpeed() : 1,
+                    new Delivery(speaker.id(), open.hasSpeed() ? open.getSpeed() : 1),
                     open.hasSeed()
                             ? open.getSeed()
                             : ThreadLocalRandom.current().nextLong(),
@@ -87,11 +97,13 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
         }
     }
 
-    private FrameBatch batch(VoicedPhrase voiced) {
+    private static FrameBatch batch(VoicedPhrase voiced, Voice voice, Delivery delivery) {
         FrameBatch.Builder batch = FrameBatch.newBuilder()
                 .setCodec(voice.codec())
                 .setSpan(span(voiced.phrase().start(), voiced.phrase().end()))
                 .setFrameCount(voiced.frames())
+                .setTempo(delivery.tempo())
+                .setFrameMs(voice.frameMs(delivery))
                 .setPauseMs(voiced.pauseMs());
         if (voiced.frames() > 0) {
             batch.setLatents(Latents.newBuilder()

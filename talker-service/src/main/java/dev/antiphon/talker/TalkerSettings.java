@@ -1,15 +1,17 @@
 package dev.antiphon.talker;
 
+import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param model a Piper voice's name with an optional {@code @revision}, its {@code .onnx} file, or its folder
+ * @param model the voices, with the default first: Piper names with an optional {@code @revision}, {@code .onnx} files
+ *     or folders
  * @param maxTurns how many turns may be open at once; more are refused
  */
 @ConfigurationProperties("antiphon.talker")
 record TalkerSettings(
-        @DefaultValue(TalkerApplication.DEFAULT_MODEL) String model,
+        @DefaultValue(TalkerApplication.DEFAULT_MODEL) List<String> model,
         @DefaultValue("64") int maxTurns) {
     TalkerSettings {
         if (maxTurns < 1) {

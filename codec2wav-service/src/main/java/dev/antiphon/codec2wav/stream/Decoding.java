@@ -38,23 +38,37 @@ public final class Decoding {
     public static void warmUp(SharedVocoder vocoder, Codec codec) throws InterruptedException, TimeoutException {
         int count = 2 * Vocoder.MOST_FRAMES - FIRST_CHUNK_FRAMES;
         PhraseFrames zeros = codec.frames(count, new float[count * codec.channels()], new float[codec.speakerWidth()]);
-        new Decoding(vocoder, codec, new Pacing(System::nanoTime), (_, _) -> {}).decode(zeros, 0);
+        new Decoding(vocoder, codec, new Pacing(System::nanoTime), (_, _) -> {}).decode(zeros, 1, 0);
     }
 
-    /** The pause is part of the phrase's last chunk, so that a phrase whose frames are all done is done. */
-    public void decode(PhraseFrames phrase, int pauseMs) throws InterruptedException, TimeoutException {
+    /**
+     * The pause is part of the phrase's last chunk, so that a phrase whose frames are all done is done.
+     *
+     * @param tempo at least 1; the pause is not shortened by it
+     */
+    public void decode(PhraseFrames phrase, float tempo, int pauseMs) throws InterruptedException, TimeoutException {
         int pause = (int) ((long) pauseMs * sampleRate / 1000);
         if (phrase.count() == 0 && pause > 0) {
             pacing.awaitRoom(madeMs());
             send(new float[pause], 0);
         }
+        TimeCompressor compressor = tempo > 1 ? new TimeCompressor(sampleRate, tempo) : null;
+        int reported = 0;
         for (int start = 0; start < phrase.count(); ) {
             Range frames = new Range(start, Math.min(phrase.count(), start + chunkFrames));
             long madeMs = madeMs();
             pacing.awaitRoom(madeMs);
             float[] samples = vocoder.decode(phrase, frames, () -> pacing.urgency(madeMs));
             start = frames.end();
-            send(start < phrase.count() ? samples : Arrays.copyOf(samples, samples.length + pause), frames.length());
+            boolean last = start == phrase.count();
+            int done = start;
+            if (compressor != null) {
+                int frameSamples = samples.length / frames.length();
+                samples = compressor.push(samples, last);
+                done = last ? start : (int) (compressor.inputPlayed() / frameSamples);
+            }
+            send(last ? Arrays.copyOf(samples, samples.length + pause) : samples, done - reported);
+            reported = done;
             chunkFrames = Math.min(2 * chunkFrames, Vocoder.MOST_FRAMES);
         }
     }

@@ -16,6 +16,7 @@ import org.springframework.context.annotation.Import;
 @Import({
     ChatController.class,
     SpeechController.class,
+    VoicesController.class,
     TranscriptionController.class,
     StatusController.class,
     TalkPageController.class,

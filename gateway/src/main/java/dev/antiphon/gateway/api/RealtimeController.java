@@ -112,7 +112,7 @@ final class RealtimeController {
                 transcription,
                 Optional.ofNullable(model).or(stages::thinkerModel).orElse("antiphon"),
                 Instant.now().plus(settings.maxLength()),
-                () -> stages.voice().stream().toList());
+                stages::voices);
     }
 
     private static ServerEndpointConfig endpoint(Endpoint socket) {

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.conversation.Ids;
 import dev.antiphon.gateway.conversation.ReplyOptions;
 import dev.antiphon.gateway.conversation.Session;
+import dev.antiphon.gateway.turn.VoiceCatalogue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -30,17 +31,16 @@ final class SessionDocument {
             List.of("instructions", "output_modalities", "tools", "tool_choice", "max_output_tokens");
 
     private final ObjectNode tree;
-    private final Supplier<List<String>> voices;
+    private final Supplier<VoiceCatalogue> voices;
     private final Session session;
 
-    private SessionDocument(ObjectNode tree, Supplier<List<String>> voices) {
+    private SessionDocument(ObjectNode tree, Supplier<VoiceCatalogue> voices) {
         this.tree = tree;
         this.voices = voices;
         session = SessionFields.session(new Fields(tree, "session."), voices.get());
     }
 
-    /** The voices are the talkers' own, and none while no talker is up. */
-    static SessionDocument fresh(boolean transcription, String model, Instant expiry, Supplier<List<String>> voices) {
+    static SessionDocument fresh(boolean transcription, String model, Instant expiry, Supplier<VoiceCatalogue> voices) {
         ObjectNode tree = Json.object()
                 .put("type", transcription ? "transcription" : "realtime")
                 .put("id", Ids.next("sess"))
@@ -58,7 +58,12 @@ final class SessionDocument {
                 .putObject("turn_detection")
                 .put("type", "server_vad");
         audio.putObject("output")
-                .put("voice", voices.get().stream().findFirst().orElse("default"))
+                .put(
+                        "voice",
+                        voices.get()
+                                .resolve(null)
+                                .filter(name -> !name.isEmpty())
+                                .orElse("default"))
                 .put("speed", 1.0);
         return new SessionDocument(tree, voices);
     }
@@ -124,7 +129,7 @@ final class SessionDocument {
             echo.put("tool_choice", "required");
         }
         echo.putArray("output_modalities").add(session.reply().voicing() == null ? "text" : "audio");
-        voices.get().forEach(echo.putObject("antiphon").putArray("voices")::add);
+        voices.get().names().forEach(echo.putObject("antiphon").putArray("voices")::add);
         return echo.put("object", "realtime.session");
     }
 

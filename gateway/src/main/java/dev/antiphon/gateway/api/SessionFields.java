@@ -5,9 +5,12 @@ import dev.antiphon.gateway.conversation.Session;
 import dev.antiphon.gateway.listening.AudioFormat;
 import dev.antiphon.gateway.listening.TurnDetection;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.VoiceCatalogue;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,7 +27,7 @@ final class SessionFields {
 
     private SessionFields() {}
 
-    static Session session(Fields session, List<String> voices) {
+    static Session session(Fields session, VoiceCatalogue voices) {
         boolean transcription = session.requiredChoice("type", List.of("realtime", "transcription"))
                 .equals("transcription");
         ReplyOptions reply = reply(session, voices);
@@ -53,8 +56,7 @@ final class SessionFields {
         return read;
     }
 
-    /** The first of the voices is the talker's default. */
-    static ReplyOptions reply(Fields fields, List<String> voices) {
+    static ReplyOptions reply(Fields fields, VoiceCatalogue voices) {
         List<String> modalities = fields.strings("output_modalities").orElse(List.of());
         if (modalities.size() != 1 || !List.of("audio", "text").containsAll(modalities)) {
             throw ApiException.invalid(
@@ -63,15 +65,8 @@ final class SessionFields {
                             + "' must be [\"audio\"], which includes a transcript, or [\"text\"]");
         }
         Fields output = fields.objectOrEmpty("audio").objectOrEmpty("output");
-        String voice = Voices.read(output);
-        if (voice != null && !voices.isEmpty() && !voices.contains(voice)) {
-            throw output.unsupportedValue("voice", voice, voices);
-        }
         Task.Voicing voicing = new Task.Voicing(
-                voice == null || voices.indexOf(voice) == 0 ? null : voice,
-                output.number("speed", 0.25, 1.5).orElse(null),
-                null,
-                true);
+                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), null, true);
         AudioFormat format = format(output);
         output.refuseOthers();
         boolean unlimited = fields.node("max_output_tokens")
@@ -107,6 +102,16 @@ final class SessionFields {
                         .put("eagerness", vad.eagerness().name().toLowerCase(Locale.ROOT));
         };
         return json.put("create_response", turns.createResponse()).put("interrupt_response", turns.interruptResponse());
+    }
+
+    /** One name for each voice, and null for the default, so that another name for the same voice is no change. */
+    private static @Nullable String voice(Fields output, VoiceCatalogue voices) {
+        String asked = Voices.read(output);
+        Optional<String> voice = voices.resolve(asked);
+        if (voice.equals(voices.resolve(null)) && (voice.isPresent() || "default".equals(asked))) {
+            return null;
+        }
+        return voice.orElseThrow(() -> ApiException.unsupported(output.param("voice"), voices.refusal(asked)));
     }
 
     private static String type(AudioFormat format) {

@@ -7,6 +7,7 @@ import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Upload;
+import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.DecodeEvent;
@@ -23,7 +24,12 @@ import dev.antiphon.v1.ThinkerGrpc;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -38,8 +44,11 @@ public final class GrpcStages implements Stages, AutoCloseable {
     private final Route<SpeakRequest, SpeakEvent> speak;
     private final Route<DecodeRequest, DecodeEvent> decode;
 
-    /** @param addresses of each stage's replicas */
-    public GrpcStages(Function<Service, List<String>> addresses) {
+    private final Map<String, String> voiceAliases = new HashMap<>();
+
+    /** Takes the addresses of each stage's replicas, and the operator's other names for voices. */
+    public GrpcStages(Function<Service, List<String>> addresses, Map<String, String> voiceAliases) {
+        voiceAliases.forEach((alias, voice) -> this.voiceAliases.put(alias.toLowerCase(Locale.ROOT), voice.strip()));
         Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service));
         transcribe = new Route<>(
                 Stage.RECOGNISER,
@@ -72,9 +81,13 @@ public final class GrpcStages implements Stages, AutoCloseable {
         return generate.replicas().model();
     }
 
-    /** Empty while no talker is up. */
-    public Optional<String> voice() {
-        return speak.replicas().model();
+    @Override
+    public VoiceCatalogue voices() {
+        Map<String, VoiceCatalogue.Voice> voices = new LinkedHashMap<>();
+        for (Replica talker : speak.replicas().all()) {
+            talker.voices().forEach(voice -> voices.putIfAbsent(voice.getName(), Messages.voice(voice)));
+        }
+        return new VoiceCatalogue(List.copyOf(voices.values()), voiceAliases);
     }
 
     @Override
@@ -124,13 +137,19 @@ public final class GrpcStages implements Stages, AutoCloseable {
     @Override
     public PacedLink speak(
             AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals) {
+        String name = Objects.requireNonNullElse(voicing.voice(), "");
         SpeakOpen.Builder open = SpeakOpen.newBuilder()
+                .setVoice(name)
+                .putAllPronunciations(voicing.pronunciations())
                 .setWholeText(wholeText)
                 .setAttempt(Messages.attempt(id))
                 .setCredit(Messages.credit(credit));
         Optional.ofNullable(voicing.speed()).map(Double::floatValue).ifPresent(open::setSpeed);
         Optional.ofNullable(voicing.seed()).ifPresent(open::setSeed);
-        return new SpeakStream(speak, SpeakRequest.newBuilder().setOpen(open).build(), signals);
+        List<Replica> candidates = speak.replicas()
+                .candidatesWith(voice -> name.equals(voice.getName()) || name.startsWith(voice.getName() + ":"));
+        return new SpeakStream(
+                speak, candidates, SpeakRequest.newBuilder().setOpen(open).build(), signals);
     }
 
     @Override
@@ -139,7 +158,10 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .setAttempt(Messages.attempt(id))
                 .setCodec(codec)
                 .setCredit(Messages.credit(credit));
-        return new DecodeStream(decode, DecodeRequest.newBuilder().setOpen(open).build(), signals);
+        List<Replica> candidates =
+                decode.replicas().candidatesWith(voice -> voice.getCodec().equals(codec));
+        return new DecodeStream(
+                decode, candidates, DecodeRequest.newBuilder().setOpen(open).build(), signals);
     }
 
     @Override
@@ -148,8 +170,12 @@ public final class GrpcStages implements Stages, AutoCloseable {
     }
 
     private static final class SpeakStream extends StageStream<SpeakRequest, SpeakEvent> implements PacedLink {
-        SpeakStream(Route<SpeakRequest, SpeakEvent> route, SpeakRequest open, Consumer<Signal> signals) {
-            super(route, open, signals);
+        SpeakStream(
+                Route<SpeakRequest, SpeakEvent> route,
+                List<Replica> candidates,
+                SpeakRequest open,
+                Consumer<Signal> signals) {
+            super(route, candidates, open, signals);
         }
 
         @Override
@@ -159,8 +185,12 @@ public final class GrpcStages implements Stages, AutoCloseable {
     }
 
     private static final class DecodeStream extends StageStream<DecodeRequest, DecodeEvent> implements DecoderLink {
-        DecodeStream(Route<DecodeRequest, DecodeEvent> route, DecodeRequest open, Consumer<Signal> signals) {
-            super(route, open, signals);
+        DecodeStream(
+                Route<DecodeRequest, DecodeEvent> route,
+                List<Replica> candidates,
+                DecodeRequest open,
+                Consumer<Signal> signals) {
+            super(route, candidates, open, signals);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.grpc;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.ChatMessage;
@@ -17,6 +18,7 @@ import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.TranscribeEvent;
+import dev.antiphon.v1.VoiceDescription;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,6 +42,27 @@ final class Messages {
                             words,
                             Stream.of(new Signal.Mark(count(), batch.getSpan().getEnd())))
                     .toList();
+        }
+
+        @Override
+        public List<Signal.WordFrames> words() {
+            return batch.getWordsList().stream()
+                    .map(word -> new Signal.WordFrames(
+                            word.getSpan().getStart(),
+                            word.getSpan().getEnd(),
+                            word.getStartFrame(),
+                            word.getEndFrame()))
+                    .toList();
+        }
+
+        @Override
+        public double frameMs() {
+            return batch.getFrameMs();
+        }
+
+        @Override
+        public int pauseMs() {
+            return batch.getPauseMs();
         }
     }
 
@@ -119,6 +142,15 @@ final class Messages {
                     "", event.getToolCall().getName(), event.getToolCall().getArguments()));
         }
         return event.getText().isEmpty() ? ALIVE : new Signal.Text(event.getText());
+    }
+
+    static VoiceCatalogue.Voice voice(VoiceDescription voice) {
+        return new VoiceCatalogue.Voice(
+                voice.getName(),
+                voice.getLanguage(),
+                voice.getQuality(),
+                voice.getSampleRate(),
+                voice.getSpeakersList());
     }
 
     static Signal fromTalker(SpeakEvent event) {

@@ -5,11 +5,13 @@ import com.google.common.net.InetAddresses;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
+import dev.antiphon.v1.VoiceDescription;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,12 @@ public final class Replica {
 
     public Health health() {
         return health;
+    }
+
+    /** None while it is down. */
+    List<VoiceDescription> voices() {
+        StageDescription description = health.description();
+        return description == null ? List.of() : description.getVoicesList();
     }
 
     boolean isUp() {

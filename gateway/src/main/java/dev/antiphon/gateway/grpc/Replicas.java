@@ -4,6 +4,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.net.HostAndPort;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.StageDescription;
+import dev.antiphon.v1.VoiceDescription;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,6 +68,15 @@ public final class Replicas implements AutoCloseable {
     /** In the order to try them: the least busy first, and last those that were down, as they may just have started. */
     List<Replica> candidates() {
         return ranked(replica -> replica.streams.get());
+    }
+
+    /** Without those that are known to lack the voice, unless all of them do. */
+    List<Replica> candidatesWith(Predicate<VoiceDescription> voice) {
+        List<Replica> all = candidates();
+        List<Replica> able = all.stream()
+                .filter(replica -> !replica.isUp() || replica.voices().stream().anyMatch(voice))
+                .toList();
+        return able.isEmpty() ? all : able;
     }
 
     /** The same order for the same key, on every gateway. A replica that comes or goes moves only its own share of keys. */

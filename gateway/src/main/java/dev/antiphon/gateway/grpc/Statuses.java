@@ -13,6 +13,8 @@ final class Statuses {
         String cause = describe(status);
         return switch (status.getCode()) {
             case INVALID_ARGUMENT, OUT_OF_RANGE -> new Failure(Reason.REJECTED, stage, cause);
+            case NOT_FOUND ->
+                new Failure(stage == Stage.TALKER ? Reason.UNKNOWN_VOICE : Reason.STAGE_FAILED, stage, cause);
             case RESOURCE_EXHAUSTED -> new Failure(Reason.AT_CAPACITY, stage, cause + "; try again shortly");
             case UNAVAILABLE, CANCELLED ->
                 new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " is unavailable: " + cause);

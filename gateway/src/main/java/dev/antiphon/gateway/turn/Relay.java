@@ -5,6 +5,7 @@ import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Stages.DecoderLink;
 import dev.antiphon.gateway.turn.Stages.PacedLink;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Relay {
     private final Mailbox mailbox;
     private final Task.Voicing voicing;
     private final Soundtrack soundtrack;
+    private String voice = "";
     private @Nullable PacedLink talker;
     private @Nullable DecoderLink decoder;
     private Signal.@Nullable Accepted accepted;
@@ -32,8 +34,13 @@ final class Relay {
     }
 
     void open(boolean wholeText) {
+        VoiceCatalogue voices = stages.voices();
+        voice = voices.resolve(voicing.voice())
+                .orElseThrow(
+                        () -> new TurnAborted(Reason.UNKNOWN_VOICE, Stage.TALKER, voices.refusal(voicing.voice())));
         talker = links.add(
-                Stage.TALKER, stages.speak(id, voicing, wholeText, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
+                Stage.TALKER,
+                stages.speak(id, voicing.by(voice), wholeText, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
     }
 
     /** Empty until the talker has named it. */
@@ -42,11 +49,11 @@ final class Relay {
     }
 
     void accept(Signal.Accepted accepted) {
-        if (voicing.voice() != null && !accepted.voice().equals(voicing.voice())) {
+        if (!voice.isEmpty() && !accepted.voice().equals(voice)) {
             throw new TurnAborted(
                     Reason.UNKNOWN_VOICE,
                     Stage.TALKER,
-                    "there is no voice named '" + voicing.voice() + "'; this server has " + accepted.voice());
+                    "the talker took the voice " + accepted.voice() + " for '" + voice + "'");
         }
         this.accepted = accepted;
         decoder = links.add(
@@ -79,6 +86,10 @@ final class Relay {
         }
         finishDecoderOnceDone();
         return pcm;
+    }
+
+    List<TimedWord> takeWords(CharSequence text) {
+        return soundtrack.takeWords(text);
     }
 
     void release() {

@@ -32,7 +32,18 @@ public sealed interface Signal {
 
         /** In order, and ending with the batch's own end. */
         List<Mark> marks();
+
+        List<WordFrames> words();
+
+        /** As it is heard. */
+        double frameMs();
+
+        /** Of the silence after the last frame. */
+        int pauseMs();
     }
+
+    /** Half-open ranges: of the turn's code points, and of the batch's frames. */
+    record WordFrames(int textStart, int textEnd, int startFrame, int endFrame) {}
 
     /** The turn's first {@code codePoints} are voiced once {@code frames} of the batch are. */
     record Mark(int frames, int codePoints) {}

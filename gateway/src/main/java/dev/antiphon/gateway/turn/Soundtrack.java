@@ -2,15 +2,12 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Resampler;
-import dev.antiphon.gateway.turn.Signal.Mark;
 import dev.antiphon.gateway.turn.Stages.Credit;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -41,18 +38,13 @@ final class Soundtrack {
     private final LongSupplier nanoClock;
     private final long requestedAt;
     private final List<byte[]> given = new ArrayList<>();
-    /** Those not yet reached, with frames counted from the start of the turn. */
-    private final Queue<Mark> marks = new ArrayDeque<>();
-
-    private final List<Outcome.WordEnd> words = new ArrayList<>();
+    private final WordClock words = new WordClock();
 
     private @Nullable Resampler resampler;
     private int givenBytes;
     private int framesSent;
     private int framesDone;
-    private double decodedMs;
-    private double framesDoneAtMs;
-    private double frameMs = Double.MAX_VALUE;
+
     private int firstFramesMs;
     private boolean held;
     private int firstAudioMs;
@@ -75,7 +67,7 @@ final class Soundtrack {
 
     void expect(Signal.Frames frames) {
         firstFramesMs = framesSent == 0 ? nowMs() : firstFramesMs;
-        frames.marks().forEach(mark -> marks.add(new Mark(framesSent + mark.frames(), mark.codePoints())));
+        words.expect(frames);
         framesSent += frames.count();
     }
 
@@ -84,26 +76,13 @@ final class Soundtrack {
         if (resampler == null) {
             resampler = new Resampler(sound.sampleRate(), TurnEvent.Sound.SAMPLE_RATE);
         }
-        float[] samples = Pcm16.toFloats(sound.pcm());
-        decodedMs += samples.length * 1000.0 / sound.sampleRate();
-        timeWords(sound.framesDone());
-        return give(resampler.push(samples));
+        framesDone = Math.max(framesDone, sound.framesDone());
+        words.reach(framesDone);
+        return give(resampler.push(Pcm16.toFloats(sound.pcm())));
     }
 
-    private void timeWords(int nowDone) {
-        if (nowDone > framesDone) {
-            // A phrase's last chunk includes the pause after it, so the shortest measure of a frame is the true one.
-            frameMs = Math.min(frameMs, (decodedMs - framesDoneAtMs) / (nowDone - framesDone));
-        }
-        while (!marks.isEmpty() && marks.element().frames() <= nowDone) {
-            Mark mark = marks.remove();
-            double endMs = framesDoneAtMs + (mark.frames() - framesDone) * frameMs;
-            words.add(new Outcome.WordEnd((int) endMs, mark.codePoints()));
-        }
-        if (nowDone > framesDone) {
-            framesDone = nowDone;
-            framesDoneAtMs = decodedMs;
-        }
+    List<TimedWord> takeWords(CharSequence text) {
+        return words.take(text);
     }
 
     /** Returns the last samples, which the resampler held back. */
@@ -135,7 +114,8 @@ final class Soundtrack {
 
     /** The start of {@code text} whose words have been given in full. */
     String voiced(String text) {
-        int voicedCodePoints = words.isEmpty() ? 0 : words.getLast().codePoints();
+        int voicedCodePoints =
+                words.reached().isEmpty() ? 0 : words.reached().getLast().codePoints();
         int length = Math.min(voicedCodePoints, text.codePointCount(0, text.length()));
         return text.substring(0, text.offsetByCodePoints(0, length));
     }
@@ -151,7 +131,7 @@ final class Soundtrack {
     }
 
     Outcome.@Nullable Timeline timeline() {
-        return pace == Pace.LIVE ? new Outcome.Timeline(firstFramesMs, List.copyOf(words)) : null;
+        return pace == Pace.LIVE ? new Outcome.Timeline(firstFramesMs, List.copyOf(words.reached())) : null;
     }
 
     private byte[] give(float[] samples) {

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.turn;
 import dev.antiphon.audio.Pcm16;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a turn is asked to do. */
@@ -102,11 +103,22 @@ public sealed interface Task {
     /**
      * Null takes the talker's default.
      *
+     * @param voice by any name that the {@link VoiceCatalogue} knows
+     * @param pronunciations a written word to its respelling
      * @param streamed whether the listener plays the audio as it comes, and so paces the stages; a file does not
      */
     record Voicing(
             @Nullable String voice,
             @Nullable Double speed,
             @Nullable Long seed,
-            boolean streamed) {}
+            Map<String, String> pronunciations,
+            boolean streamed) {
+        public Voicing(@Nullable String voice, @Nullable Double speed, @Nullable Long seed, boolean streamed) {
+            this(voice, speed, seed, Map.of(), streamed);
+        }
+
+        Voicing by(String other) {
+            return new Voicing(other, speed, seed, pronunciations, streamed);
+        }
+    }
 }

@@ -140,6 +140,11 @@ public final class Turn implements AutoCloseable {
         return Optional.ofNullable(step(letter, Duration.ofNanos(waited)));
     }
 
+    /** The words that have been timed since the last call. Each is there before any of its audio is given. */
+    public synchronized List<TimedWord> takeWords() {
+        return relay().takeWords(text);
+    }
+
     /** Cancels the turn in every stage, unless it has ended. */
     @Override
     public synchronized void close() {

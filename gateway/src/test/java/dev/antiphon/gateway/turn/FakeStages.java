@@ -9,7 +9,17 @@ import java.util.function.Consumer;
 
 /** Stages and a broker that do only what a test makes them do. */
 final class FakeStages implements Stages, Broker {
-    record Batch(int count, List<Signal.Mark> marks) implements Signal.Frames {}
+    record Batch(int count, List<Signal.Mark> marks, List<Signal.WordFrames> words, int pauseMs)
+            implements Signal.Frames {
+        Batch(int count, List<Signal.Mark> marks) {
+            this(count, marks, List.of(), 0);
+        }
+
+        @Override
+        public double frameMs() {
+            return 10;
+        }
+    }
 
     static final class FakeLink implements DecoderLink {
         private final Consumer<Signal> signals;
@@ -91,6 +101,11 @@ final class FakeStages implements Stages, Broker {
     public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
         this.lines = lines;
         return open(Stage.THINKER, signals);
+    }
+
+    @Override
+    public VoiceCatalogue voices() {
+        return new VoiceCatalogue(List.of(), Map.of());
     }
 
     @Override

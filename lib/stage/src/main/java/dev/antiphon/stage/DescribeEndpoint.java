@@ -35,6 +35,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
                     .setModel(description.model())
                     .setRevision(description.revision())
                     .setDevice(description.device())
+                    .addAllVoices(description.voices())
                     .putAllCounters(calls.counters())
                     .putAllCounters(description.counters().get())
                     .build());

@@ -33,7 +33,7 @@ final class AcousticModel implements AutoCloseable {
 
     private final PiperCut cut;
     private final float[] scales;
-    private final long speakerId;
+
     private final String durations;
     private final OnnxSession session;
 
@@ -44,7 +44,7 @@ final class AcousticModel implements AutoCloseable {
             config.at("/inference/length_scale").asFloat(1),
             config.at("/inference/noise_w").asFloat(0.8f)
         };
-        speakerId = config.path("default_speaker_id").asLong(0);
+
         OnnxNode ceiling = nodes(graph, "Ceil", 1).getFirst();
         List<OnnxNode> random = nodes(graph, "RandomNormalLike", 2);
         durations = ceiling.outputs().getFirst();
@@ -62,7 +62,8 @@ final class AcousticModel implements AutoCloseable {
     }
 
     /** Computes on the caller's thread. */
-    Output run(long[] ids, float speed, RandomGenerator random, StopSwitch stop) {
+    Output run(long[] ids, Delivery delivery, RandomGenerator random, StopSwitch stop) {
+        float speed = delivery.modelSpeed();
         Map<String, OnnxArray> inputs = new HashMap<>(Map.of(
                 "input",
                 OnnxArray.of(ids, 1, ids.length),
@@ -77,7 +78,7 @@ final class AcousticModel implements AutoCloseable {
                 LATENT_NOISE,
                 noise(cut.channels() * (int) Math.ceil(ids.length * FRAMES_PER_ID / speed), random)));
         if (cut.speaker().isPresent()) {
-            inputs.put("sid", OnnxArray.of(new long[] {speakerId}));
+            inputs.put("sid", OnnxArray.of(new long[] {delivery.speaker()}));
         }
         Map<String, float[]> outputs = session.run(inputs, stop);
         return new Output(

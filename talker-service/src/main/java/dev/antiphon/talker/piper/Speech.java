@@ -18,13 +18,7 @@ public final class Speech {
     private static final int MOST_PHONEMES = 400;
 
     /** {@code wholeText} says that all the text was known before the turn began. */
-    public record Options(float speed, long seed, boolean wholeText) {
-        public Options {
-            if (!(speed >= 0.25f && speed <= 4)) {
-                throw new IllegalArgumentException("speed must be from 0.25 to 4, but is " + speed);
-            }
-        }
-    }
+    public record Options(Delivery delivery, long seed, boolean wholeText) {}
 
     /** Takes each phrase in order, and may wait. */
     @FunctionalInterface
@@ -53,7 +47,12 @@ public final class Speech {
         String sample = "Ready, Dr. One. Go";
         text.slice(0, sample);
         text.end(sample.length(), false);
-        new Speech(voice, new Options(1, 0, false), new Pacing(System::nanoTime), _ -> {}).speak(text);
+        new Speech(
+                        voice,
+                        new Options(new Delivery(voice.defaultSpeaker(), 1), 0, false),
+                        new Pacing(System::nanoTime),
+                        _ -> {})
+                .speak(text);
     }
 
     /** Returns once all the text has been voiced. */
@@ -73,13 +72,14 @@ public final class Speech {
             if (sounds.isSilent()) {
                 listener.accept(VoicedPhrase.silent(phrase));
             } else if (phrase.words().size() > 1
-                    && sounds.phonemes().length() > MOST_PHONEMES * Math.min(1, options.speed())) {
+                    && sounds.phonemes().length()
+                            > MOST_PHONEMES * options.delivery().modelSpeed()) {
                 say(phrase.halves());
             } else {
                 pacing.awaitRoom((long) madeMs);
                 VoicedPhrase voiced =
-                        voice.say(phrase, sounds, options.speed(), random.split(), pacing.urgency((long) madeMs));
-                madeMs += voiced.frames() * voice.frameMs() + voiced.pauseMs();
+                        voice.say(phrase, sounds, options.delivery(), random.split(), pacing.urgency((long) madeMs));
+                madeMs += voiced.frames() * voice.frameMs(options.delivery()) + voiced.pauseMs();
                 listener.accept(voiced);
             }
         }

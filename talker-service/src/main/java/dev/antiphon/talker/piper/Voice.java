@@ -25,6 +25,7 @@ public final class Voice implements AutoCloseable {
 
     private final PiperVoice files;
     private final ComputePool pool;
+    private final List<String> speakers;
     private final PhonemeIds ids;
     private final Espeak espeak;
     private final PiperCut cut;
@@ -39,6 +40,7 @@ public final class Voice implements AutoCloseable {
         }
         this.files = files;
         this.pool = pool;
+        speakers = files.speakers();
         ids = new PhonemeIds(files);
         espeak = new Espeak(espeakVoice());
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
@@ -51,8 +53,17 @@ public final class Voice implements AutoCloseable {
         return files.name();
     }
 
-    public String revision() {
-        return files.revision();
+    public PiperVoice files() {
+        return files;
+    }
+
+    /** By id; empty for a voice with one speaker. */
+    public List<String> speakers() {
+        return speakers;
+    }
+
+    int defaultSpeaker() {
+        return files.config().path("default_speaker_id").asInt(0);
     }
 
     public String codec() {
@@ -72,18 +83,19 @@ public final class Voice implements AutoCloseable {
         return phrases.sum();
     }
 
-    double frameMs() {
-        return 1000.0 * cut.samplesPerFrame() / files.sampleRate();
+    /** As it is heard. */
+    public double frameMs(Delivery delivery) {
+        return 1000.0 * cut.samplesPerFrame() / files.sampleRate() / delivery.tempo();
     }
 
     Pronunciation pronounce(Phrase phrase) throws InterruptedException {
         return Pronunciation.of(phrase.words(), espeak);
     }
 
-    VoicedPhrase say(Phrase phrase, Pronunciation sounds, float speed, RandomGenerator random, Urgency urgency)
+    VoicedPhrase say(Phrase phrase, Pronunciation sounds, Delivery delivery, RandomGenerator random, Urgency urgency)
             throws InterruptedException {
         PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
-        AcousticModel.Output output = compute(encoded.ids(), speed, random, urgency);
+        AcousticModel.Output output = compute(encoded.ids(), delivery, random, urgency);
         int[] startFrames = new int[output.durations().length + 1];
         for (int id = 0; id < output.durations().length; id++) {
             startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];
@@ -92,7 +104,7 @@ public final class Voice implements AutoCloseable {
         List<Extent> words = sounds.words().stream()
                 .map(word -> new Extent(startFrames[firstIds[word.start()]], startFrames[firstIds[word.end()]]))
                 .toList();
-        int ringFrames = (int) (RING_MS * Math.max(1, model.lengthScale()) / speed / frameMs());
+        int ringFrames = (int) (RING_MS * Math.max(1, model.lengthScale()) / delivery.speed() / frameMs(delivery));
         int frames =
                 Math.min(output.latents().length / channels(), words.getLast().end() + ringFrames);
         float[] latents = Arrays.copyOf(PiperCut.transpose(output.latents(), channels()), frames * channels());
@@ -103,15 +115,15 @@ public final class Voice implements AutoCloseable {
                 latents,
                 output.speaker(),
                 words,
-                Math.round(phrase.pause().ms() / speed));
+                Math.round(phrase.pause().ms() / delivery.speed()));
     }
 
     /** ONNX Runtime polls for nothing, so the caller stays free to stop it when interrupted. */
-    private AcousticModel.Output compute(long[] input, float speed, RandomGenerator random, Urgency urgency)
+    private AcousticModel.Output compute(long[] input, Delivery delivery, RandomGenerator random, Urgency urgency)
             throws InterruptedException {
         StopSwitch stop = new StopSwitch();
         FutureTask<AcousticModel.Output> job = new FutureTask<>(
-                () -> pool.call(urgency, stop::isStopped, () -> model.run(input, speed, random, stop)));
+                () -> pool.call(urgency, stop::isStopped, () -> model.run(input, delivery, random, stop)));
         Thread.ofVirtual().name("talker-phrase").start(job);
         try {
             return job.get();

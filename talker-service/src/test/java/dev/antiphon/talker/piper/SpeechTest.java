@@ -75,11 +75,10 @@ class SpeechTest {
 
     @Test
     void speedDividesTheLength() throws Exception {
-        int frames = speak(voice, SENTENCE, 1, 7).getFirst().frames();
+        double length = lengthMs(1);
 
-        for (float speed : new float[] {0.25f, 1.5f, 4}) {
-            assertThat((float) speak(voice, SENTENCE, speed, 7).getFirst().frames())
-                    .isCloseTo(frames / speed, within(1f));
+        for (float speed : new float[] {0.25f, 0.8f, 1.5f, 4}) {
+            assertThat(lengthMs(speed)).isCloseTo(length / speed, within(voice.frameMs(new Delivery(0, speed))));
         }
     }
 
@@ -115,9 +114,17 @@ class SpeechTest {
         text.slice(0, said);
         text.end(said.length(), said.endsWith("."));
         List<VoicedPhrase> voiced = new ArrayList<>();
-        new Speech(speaker, new Speech.Options(speed, seed, true), new Pacing(System::nanoTime), voiced::add)
+        new Speech(
+                        speaker,
+                        new Speech.Options(new Delivery(0, speed), seed, true),
+                        new Pacing(System::nanoTime),
+                        voiced::add)
                 .speak(text);
         return voiced;
+    }
+
+    private static double lengthMs(float speed) throws Exception {
+        return speak(voice, SENTENCE, speed, 7).getFirst().frames() * voice.frameMs(new Delivery(0, speed));
     }
 
     private static float[] samples(VoicedPhrase voiced) {

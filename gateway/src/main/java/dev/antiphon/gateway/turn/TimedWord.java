@@ -1,0 +1,9 @@
+package dev.antiphon.gateway.turn;
+
+/**
+ * A word as it was written, and when it is heard. Ranges are half-open.
+ *
+ * @param textStart in code points of the turn's text
+ * @param startMs in the turn's audio
+ */
+public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs) {}
