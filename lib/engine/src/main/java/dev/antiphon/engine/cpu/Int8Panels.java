@@ -14,8 +14,8 @@ import static dev.antiphon.engine.cpu.Memory.VECTOR_BYTES;
 import static dev.antiphon.engine.cpu.Memory.bounded;
 import static dev.antiphon.engine.cpu.Memory.getInt;
 import static dev.antiphon.engine.cpu.Memory.set;
+import static dev.antiphon.engine.cpu.Memory.stepRolled;
 import static jdk.incubator.vector.FloatVector.fromMemorySegment;
-import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
@@ -32,6 +32,9 @@ import jdk.incubator.vector.IntVector;
  * <p>A panel is a run of blocks. A block is one vector of scales, whose low and high halves serve the panel's left and
  * right vector, and then rows of PANEL ints that each hold four consecutive inputs. Shifts take those apart, so only
  * full-width vectors are needed: a narrower species would be emulated on some hardware.
+ *
+ * <p>A weight is its int shifted left until its byte is the highest, times the scale. The bytes below it are not masked
+ * off, which saves a third of the work. They add a fraction of a step, and its byte was rounded with that in mind.
  */
 record Int8Panels(long address, int outputs, int inputs) implements Panels {
     static final int BLOCK = 32;
@@ -40,6 +43,9 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
     private static final int BLOCK_INTS = LANES + QUADS * PANEL;
     private static final long BLOCK_BYTES = BLOCK_INTS * FLOAT_BYTES;
     private static final int HIGH_HALF = 0xFFFF_0000;
+
+    /** What a one in an int's highest byte is worth. */
+    private static final float TOP_BYTE = 0x1p24f;
 
     /** Adding this to a small float leaves it, rounded to the nearest integer, in the low bits. */
     private static final float ROUNDER = 0x1.8p23f;
@@ -69,13 +75,18 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
         }
         // Rounded up to bfloat16 before it is used, so that its shortness adds no error and no value passes 127.
         int scaleBits = (Float.floatToRawIntBits(Float.intBitsToFloat(largestBits) / 127) + 0xFFFF) & HIGH_HALF;
+        float step = Float.intBitsToFloat(scaleBits);
+        if (step / TOP_BYTE < Float.MIN_NORMAL) {
+            return;
+        }
+        scaleBits = Float.floatToRawIntBits(step / TOP_BYTE);
         packed[block + column % LANES] |= column < LANES ? scaleBits >>> 16 : scaleBits;
-        float scale = Float.intBitsToFloat(scaleBits);
-        float inverse = scale < Float.MIN_NORMAL ? 0 : 1 / scale;
+        float inverse = 1 / step;
         for (int quad = 0; quad < QUADS; quad++) {
             int bytes = 0;
             for (int k = 0; k < 4; k++) {
-                bytes |= (Float.floatToRawIntBits(values[first + 4 * quad + k] * inverse + ROUNDER) & 0xFF) << (8 * k);
+                float steps = values[first + 4 * quad + k] * inverse - (bytes << (24 - 8 * k)) * (1 / TOP_BYTE);
+                bytes |= (Float.floatToRawIntBits(steps + ROUNDER) & 0xFF) << (8 * k);
             }
             packed[block + LANES + quad * PANEL + column] = bytes;
         }
@@ -104,24 +115,24 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
             long row = bounded(x + b * (BLOCK * FLOAT_BYTES));
             FloatVector leftSum = FloatVector.zero(FLOATS);
             FloatVector rightSum = leftSum;
-            for (int quad = 0; quad < QUADS; quad++) {
-                IntVector l = IntVector.fromMemorySegment(INTS, ALL, block + VECTOR_BYTES + quad * PANEL_BYTES, ORDER);
-                IntVector r =
-                        IntVector.fromMemorySegment(INTS, ALL, block + 2 * VECTOR_BYTES + quad * PANEL_BYTES, ORDER);
-                long at = row + quad * (4 * FLOAT_BYTES);
+            for (long done = 0; done < BLOCK * FLOAT_BYTES; done = stepRolled(done, 4 * FLOAT_BYTES)) {
+                long quad = block + VECTOR_BYTES + done * (PANEL / 4);
+                IntVector l = IntVector.fromMemorySegment(INTS, ALL, quad, ORDER);
+                IntVector r = IntVector.fromMemorySegment(INTS, ALL, quad + VECTOR_BYTES, ORDER);
+                long at = row + done;
                 FloatVector x0 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at));
                 FloatVector x1 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + FLOAT_BYTES));
                 FloatVector x2 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + 2 * FLOAT_BYTES));
                 FloatVector x3 = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, at + 3 * FLOAT_BYTES));
                 // A quad is summed apart, so that only one addition waits on the quad before.
-                FloatVector sum = x0.mul(l.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0));
-                sum = x1.fma(l.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0), sum);
-                sum = x2.fma(l.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0), sum);
-                leftSum = leftSum.add(x3.fma(l.lanewise(ASHR, 24).convert(I2F, 0), sum));
-                sum = x0.mul(r.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0));
-                sum = x1.fma(r.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0), sum);
-                sum = x2.fma(r.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0), sum);
-                rightSum = rightSum.add(x3.fma(r.lanewise(ASHR, 24).convert(I2F, 0), sum));
+                FloatVector sum = x0.mul(l.lanewise(LSHL, 24).convert(I2F, 0));
+                sum = x1.fma(l.lanewise(LSHL, 16).convert(I2F, 0), sum);
+                sum = x2.fma(l.lanewise(LSHL, 8).convert(I2F, 0), sum);
+                leftSum = leftSum.add(x3.fma(l.convert(I2F, 0), sum));
+                sum = x0.mul(r.lanewise(LSHL, 24).convert(I2F, 0));
+                sum = x1.fma(r.lanewise(LSHL, 16).convert(I2F, 0), sum);
+                sum = x2.fma(r.lanewise(LSHL, 8).convert(I2F, 0), sum);
+                rightSum = rightSum.add(x3.fma(r.convert(I2F, 0), sum));
             }
             IntVector scales = IntVector.fromMemorySegment(INTS, ALL, block, ORDER);
             left = leftSum.fma(scales.lanewise(LSHL, 16).reinterpretAsFloats(), left);
@@ -150,13 +161,10 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
             for (int quad = 0; quad < QUADS; quad++) {
                 IntVector bytes = IntVector.fromMemorySegment(INTS, ALL, from + quad * PANEL_BYTES, ORDER);
                 long at = to + quad * (4 * PANEL_BYTES);
-                scale.mul(bytes.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0))
-                        .intoMemorySegment(ALL, at, ORDER);
-                scale.mul(bytes.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0))
-                        .intoMemorySegment(ALL, at + PANEL_BYTES, ORDER);
-                scale.mul(bytes.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0))
-                        .intoMemorySegment(ALL, at + 2 * PANEL_BYTES, ORDER);
-                scale.mul(bytes.lanewise(ASHR, 24).convert(I2F, 0)).intoMemorySegment(ALL, at + 3 * PANEL_BYTES, ORDER);
+                scale.mul(bytes.lanewise(LSHL, 24).convert(I2F, 0)).intoMemorySegment(ALL, at, ORDER);
+                scale.mul(bytes.lanewise(LSHL, 16).convert(I2F, 0)).intoMemorySegment(ALL, at + PANEL_BYTES, ORDER);
+                scale.mul(bytes.lanewise(LSHL, 8).convert(I2F, 0)).intoMemorySegment(ALL, at + 2 * PANEL_BYTES, ORDER);
+                scale.mul(bytes.convert(I2F, 0)).intoMemorySegment(ALL, at + 3 * PANEL_BYTES, ORDER);
             }
         }
     }
@@ -169,7 +177,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
             int scales = getInt(block + column % LANES * FLOAT_BYTES);
             float scale = Float.intBitsToFloat(column < LANES ? scales << 16 : scales & HIGH_HALF);
             int bytes = getInt(block + VECTOR_BYTES + k % BLOCK / 4 * PANEL_BYTES + column * FLOAT_BYTES);
-            set(to + k * FLOAT_BYTES, scale * (byte) (bytes >> (8 * (k % 4))));
+            set(to + k * FLOAT_BYTES, scale * (bytes << (24 - 8 * (k % 4))));
         }
     }
 

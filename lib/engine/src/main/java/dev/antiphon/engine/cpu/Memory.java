@@ -34,6 +34,14 @@ final class Memory {
         return address & (Long.MAX_VALUE >> 4);
     }
 
+    /**
+     * {@code offset + step}, in a form that keeps C2 from unrolling the loop. It would load for several rounds at once,
+     * and with 16 vector registers spill the sums, which takes three times as long.
+     */
+    static long stepRolled(long offset, long step) {
+        return (offset + step) & Integer.MAX_VALUE;
+    }
+
     static float get(long address) {
         return ALL.get(FLOAT, address);
     }

@@ -6,9 +6,11 @@ import static dev.antiphon.engine.cpu.Memory.FLOATS;
 import static dev.antiphon.engine.cpu.Memory.FLOAT_BYTES;
 import static dev.antiphon.engine.cpu.Memory.LANES;
 import static dev.antiphon.engine.cpu.Memory.ORDER;
+import static dev.antiphon.engine.cpu.Memory.PANEL;
 import static dev.antiphon.engine.cpu.Memory.PANEL_BYTES;
 import static dev.antiphon.engine.cpu.Memory.VECTOR_BYTES;
 import static dev.antiphon.engine.cpu.Memory.bounded;
+import static dev.antiphon.engine.cpu.Memory.stepRolled;
 import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 
 import jdk.incubator.vector.FloatVector;
@@ -153,19 +155,19 @@ final class Tiles {
         FloatVector right2 = fromMemorySegment(FLOATS, ALL, from + r2 * fromStride + VECTOR_BYTES, ORDER);
         FloatVector left3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride, ORDER);
         FloatVector right3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride + VECTOR_BYTES, ORDER);
-        for (int k = 0; k < depth; k++) {
-            FloatVector left = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES, ORDER);
-            FloatVector right = fromMemorySegment(FLOATS, ALL, b + k * PANEL_BYTES + VECTOR_BYTES, ORDER);
-            FloatVector x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + k * FLOAT_BYTES));
+        for (long at = 0; at < depth * FLOAT_BYTES; at = stepRolled(at, FLOAT_BYTES)) {
+            FloatVector left = fromMemorySegment(FLOATS, ALL, b + at * PANEL, ORDER);
+            FloatVector right = fromMemorySegment(FLOATS, ALL, b + at * PANEL + VECTOR_BYTES, ORDER);
+            FloatVector x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + at));
             left0 = x.fma(left, left0);
             right0 = x.fma(right, right0);
-            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a1 + k * FLOAT_BYTES));
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a1 + at));
             left1 = x.fma(left, left1);
             right1 = x.fma(right, right1);
-            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a2 + k * FLOAT_BYTES));
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a2 + at));
             left2 = x.fma(left, left2);
             right2 = x.fma(right, right2);
-            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a3 + k * FLOAT_BYTES));
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a3 + at));
             left3 = x.fma(left, left3);
             right3 = x.fma(right, right3);
         }
