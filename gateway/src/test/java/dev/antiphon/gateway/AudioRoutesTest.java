@@ -65,14 +65,6 @@ class AudioRoutesTest {
     }
 
     @Test
-    void refusesOtherFormatsAndTheDefaultByNamingThoseThatWork() throws Exception {
-        for (String request : List.of(speech("Hi", "mp3"), "{'input':'Hi'}")) {
-            assertThat(assertError(rig.client.post(SPEECH, request), 400, "unsupported_parameter", "response_format"))
-                    .contains("mp3", "wav or pcm");
-        }
-    }
-
-    @Test
     void refusesBadSpeechRequests() throws Exception {
         assertError(rig.client.post(SPEECH, speech(" ", "wav")), 400, "invalid_value", "input");
         assertError(rig.client.post(SPEECH, speech("a".repeat(4097), "wav")), 400, "invalid_value", "input");
@@ -82,10 +74,10 @@ class AudioRoutesTest {
                 "invalid_value",
                 "speed");
         assertError(
-                rig.client.post(SPEECH, "{'input':'Hi','response_format':'wav','instructions':'Shout'}"),
+                rig.client.post(SPEECH, "{'input':'Hi','response_format':'wav','pitch':2}"),
                 400,
                 "unsupported_parameter",
-                "instructions");
+                "pitch");
         HttpResponse<byte[]> unknown =
                 rig.client.post(SPEECH, "{'input':'Hi','response_format':'wav','voice':'nobody'}");
         assertThat(assertError(unknown, 400, "unknown_voice", "voice")).contains("nobody", "hum");

@@ -32,6 +32,7 @@ import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import dev.antiphon.v1.Transcript;
 import dev.antiphon.v1.VoiceDescription;
+import dev.antiphon.v1.WordFrames;
 import io.grpc.BindableService;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -44,7 +45,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * Stages without models. The recogniser reports how many samples it got, the thinker repeats the last message, and each
  * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
  * and fails at the word CRASH. Offered tools, it answers a user with a call of the first. Text that starts with an
- * underscore is voiced and decoded as one block, whatever the credit.
+ * underscore is voiced and decoded as one block, whatever the credit. Capital letters are
+ * timed as words, and the talker refuses the character 中.
  */
 final class ScriptedStages {
     static final int RATE = 22_050;
@@ -230,7 +232,12 @@ final class ScriptedStages {
             do {
                 piece = turn.text().take();
                 paced &= !piece.text().startsWith("_");
-                for (long left = piece.text().codePoints().count(); left > 0; left--) {
+                for (int character : piece.text().codePoints().toArray()) {
+                    if (character == '中') {
+                        throw Status.INVALID_ARGUMENT
+                                .withDescription("the voice cannot speak Han")
+                                .asRuntimeException();
+                    }
                     call.pacing().awaitRoom(paced ? (long) spoken * FRAME_MS : 0);
                     TextSpan.Builder span =
                             TextSpan.newBuilder().setStart(spoken).setEnd(++spoken);
@@ -240,6 +247,13 @@ final class ScriptedStages {
                                     .setCodec(paced ? "tone" : UNPACED)
                                     .setFrameCount(1)
                                     .setFrameMs(FRAME_MS)
+                                    .addAllWords(
+                                            Character.isUpperCase(character)
+                                                    ? List.of(WordFrames.newBuilder()
+                                                            .setSpan(span)
+                                                            .setEndFrame(1)
+                                                            .build())
+                                                    : List.of())
                                     .setSpan(span))
                             .build());
                 }

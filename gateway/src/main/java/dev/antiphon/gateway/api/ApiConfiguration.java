@@ -17,6 +17,8 @@ import org.springframework.context.annotation.Import;
     ChatController.class,
     SpeechController.class,
     VoicesController.class,
+    SpeechSockets.class,
+    SocketGate.class,
     TranscriptionController.class,
     StatusController.class,
     TalkPageController.class,

@@ -23,9 +23,10 @@ final class ApiKeyFilter extends OncePerRequestFilter {
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
         // The path as it was sent, so that no other spelling can be open here and mean another route to Spring.
-        // The socket asks for itself, since it also takes client secrets.
+        // The sockets ask for themselves, since they also take client secrets.
         return !key.isSet()
                 || request.getRequestURI().equals(RealtimeController.PATH)
+                || request.getRequestURI().equals(SpeechSockets.PATH)
                 || OPEN.contains(request.getRequestURI())
                 || TalkPageController.serves(request.getRequestURI());
     }

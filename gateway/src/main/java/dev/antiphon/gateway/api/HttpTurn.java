@@ -2,11 +2,13 @@ package dev.antiphon.gateway.api;
 
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.TimedWord;
 import dev.antiphon.gateway.turn.Turn;
 import dev.antiphon.gateway.turn.TurnEvent;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.coyote.CloseNowException;
@@ -17,7 +19,7 @@ final class HttpTurn implements AutoCloseable {
     static final int STREAMED_COPIES = 2;
 
     /** And then a WAV file, and twice its base64. */
-    private static final int WHOLE_COPIES = 6;
+    static final int WHOLE_COPIES = 6;
 
     private final Turn turn;
     private final HttpServletRequest request;
@@ -67,6 +69,11 @@ final class HttpTurn implements AutoCloseable {
             RequestMemory.of(request).speechNeeds(audioCopies * audioBytes);
         }
         return event.get();
+    }
+
+    /** Those that have been timed since the last call. */
+    List<TimedWord> takeWords() {
+        return turn.takeWords();
     }
 
     /** For a reply that is not streamed. */

@@ -12,6 +12,11 @@ final class MemoryFilter extends OncePerRequestFilter {
     /** The other half is for conversations, and under {@code serve} for the stages and the broker. */
     private final MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
 
+    /** For what outlives its request. */
+    MemoryBudget.Share openShare() {
+        return budget.open();
+    }
+
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {

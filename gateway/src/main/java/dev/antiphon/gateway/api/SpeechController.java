@@ -1,93 +1,129 @@
 package dev.antiphon.gateway.api;
 
-import dev.antiphon.audio.Wav;
+import dev.antiphon.audio.AudioEncoder;
+import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
-import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 import org.apache.coyote.CloseNowException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Text to speech, streamed as it is made. */
+/** Text to speech: streamed as it is made, or whole with its word times. */
 @Controller
 final class SpeechController {
-    /** Of audio, at about 15 characters a second. */
-    private static final int BYTES_PER_CHARACTER = 3_200;
+    private static final Logger LOG = LoggerFactory.getLogger(SpeechController.class);
 
     private final Turns turns;
+    private final Stages stages;
 
-    SpeechController(Turns turns) {
+    SpeechController(Turns turns, Stages stages) {
         this.turns = turns;
+        this.stages = stages;
     }
 
     @PostMapping("/v1/audio/speech")
     void speak(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         long requestedAt = System.nanoTime();
-        Task.Say task = new Task.Say(
-                input(fields),
-                new Task.Voicing(
-                        Voices.read(fields),
-                        fields.number("speed", 0.25, 4).orElse(null),
-                        fields.seed().orElse(null),
-                        true));
-        boolean wav = fields.choice("response_format", List.of("wav", "pcm"))
-                .orElseThrow(() -> ApiException.unsupported(
-                        "response_format", "response_format defaults to mp3, which is not supported; use wav or pcm"))
-                .equals("wav");
-        fields.choice("stream_format", List.of("audio"));
-        fields.ignore("model", "user");
-        fields.refuseOthers();
+        SpeechRequest speech = SpeechRequest.read(fields, stages.voices());
+        if (speech.options().instructed()) {
+            response.setHeader("X-Antiphon-Ignored", "instructions");
+        }
         // Beforehand, since a refusal in mid-stream can only drop the connection.
-        double speed = Objects.requireNonNullElse(task.voicing().speed(), 1.0);
-        long audioBytes = (long) (task.text().length() * BYTES_PER_CHARACTER / speed);
-        RequestMemory.of(request).speechNeeds(HttpTurn.STREAMED_COPIES * audioBytes);
+        int copies = speech.form() == SpeechRequest.Form.JSON ? HttpTurn.WHOLE_COPIES : HttpTurn.STREAMED_COPIES;
+        RequestMemory.of(request).speechNeeds(copies * speech.expectedAudioBytes());
 
-        try (HttpTurn turn = new HttpTurn(turns.start(task, requestedAt), request, response, SpeechController::blame)) {
+        try (HttpTurn turn =
+                new HttpTurn(turns.start(speech.task(), requestedAt), request, response, SpeechController::blame)) {
+            switch (speech.form()) {
+                case AUDIO -> streamAudio(speech, turn, response);
+                case SSE -> streamEvents(speech, turn, response);
+                case JSON -> Json.write(whole(speech, turn), response);
+            }
+        } catch (FfmpegException e) {
+            throw ApiErrors.of(e, "response_format");
+        }
+    }
+
+    private static void streamAudio(SpeechRequest speech, HttpTurn turn, HttpServletResponse response)
+            throws IOException {
+        try (AudioEncoder encoder = speech.encoding().open(TurnEvent.Sound.SAMPLE_RATE, response.getOutputStream())) {
             // Until the first audio, a failure can still have its own status.
-            TurnEvent first = turn.next();
-            response.setContentType(wav ? "audio/wav" : "audio/pcm");
-            if (wav) {
-                response.getOutputStream().write(Wav.streamedHeader(TurnEvent.Sound.SAMPLE_RATE));
-            }
-            stream(first, turn, response.getOutputStream());
-        }
-    }
-
-    private static void stream(TurnEvent first, HttpTurn turn, OutputStream body) throws IOException {
-        try {
-            for (TurnEvent event = first; !(event instanceof Outcome); event = turn.next()) {
-                if (event instanceof TurnEvent.Sound sound) {
-                    body.write(sound.pcm());
-                    body.flush();
+            TurnEvent event = turn.next();
+            response.setContentType(speech.encoding().contentType());
+            try {
+                for (; event instanceof TurnEvent.Sound sound; event = turn.next()) {
+                    encoder.write(sound.pcm());
                 }
+                encoder.finish();
+            } catch (ApiException | FfmpegException e) {
+                throw breakOff(e);
             }
-        } catch (ApiException _) {
-            // Audio has no place for an error, and a clean end would pass half the speech off as the whole.
-            // Without its cause: Spring takes any "connection reset by peer" for the client's, and then ends cleanly.
-            throw new CloseNowException("the turn failed");
         }
     }
 
-    private static String input(Fields fields) {
-        String input = fields.requiredString("input");
-        int length = input.codePointCount(0, input.length());
-        if (input.isBlank() || length > Limits.SPEECH_CHARACTERS) {
-            throw ApiException.invalid(
-                    "input",
-                    input.isBlank()
-                            ? "'input' has no text"
-                            : "'input' has " + length + " characters; the limit is " + Limits.SPEECH_CHARACTERS);
+    private static void streamEvents(SpeechRequest speech, HttpTurn turn, HttpServletResponse response)
+            throws IOException {
+        SpeechEventStream events = new SpeechEventStream(response.getOutputStream());
+        try (AudioEncoder encoder = speech.encoding().open(TurnEvent.Sound.SAMPLE_RATE, events)) {
+            TurnEvent event = turn.next();
+            response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
+            try {
+                for (; event instanceof TurnEvent.Sound sound; event = turn.next()) {
+                    events.send(SpeechEvents.words(speech.options().timed() ? turn.takeWords() : List.of()));
+                    encoder.write(sound.pcm());
+                }
+                encoder.finish();
+                events.send(List.of(SpeechEvents.done(
+                        speech.characters(), spoken(event).timings().audioMs())));
+            } catch (ApiException e) {
+                events.send(List.of(SpeechEvents.error(e)));
+                // Clients skip the events that they do not know.
+                throw breakOff(e);
+            } catch (FfmpegException e) {
+                throw breakOff(e);
+            }
         }
-        return input;
+    }
+
+    private static ObjectNode whole(SpeechRequest speech, HttpTurn turn) throws IOException {
+        Outcome.Spoken spoken = spoken(turn.finish());
+        ObjectNode body = Json.object()
+                .put("object", "audio.speech")
+                .put("voice", spoken.voice())
+                .put("format", speech.encoding().id())
+                .put("audio", speech.encoding().encode(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE));
+        return SpeechEvents.withTotals(
+                SpeechEvents.withWords(body, turn.takeWords()),
+                speech.characters(),
+                spoken.timings().audioMs());
+    }
+
+    private static Outcome.Spoken spoken(TurnEvent last) {
+        return Objects.requireNonNull(((Outcome) last).spoken());
+    }
+
+    /** A clean end would pass half the speech off as the whole. */
+    private static CloseNowException breakOff(RuntimeException cause) {
+        if (cause instanceof FfmpegException) {
+            LOG.warn("Speech was broken off: {}", cause.getMessage());
+        }
+        // Without its cause: Spring takes any "connection reset by peer" for the client's, and then ends cleanly.
+        return new CloseNowException("the turn failed");
     }
 
     private static String blame(Failure failure) {

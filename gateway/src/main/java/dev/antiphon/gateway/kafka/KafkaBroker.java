@@ -8,6 +8,7 @@ import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.KafkaUnavailableException;
 import dev.antiphon.stage.kafka.Publisher;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.stage.kafka.Topic;
@@ -51,18 +52,12 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     }
 
     @Override
-    public void handOff(AttemptId id, int lane, String text, Consumer<String> onFailure) {
+    public Handoff handOff(AttemptId id, int lane, Consumer<String> onFailure) {
         Attempt attempt = Attempt.newBuilder()
                 .setTurnId(id.turn())
                 .setAttemptId(id.attempt())
                 .build();
-        try (HandoffWriter writer = handoffs.open(attempt, lane)) {
-            writer.append(text);
-            writer.end().exceptionally(failure -> {
-                onFailure.accept(String.valueOf(failure.getMessage()));
-                return null;
-            });
-        }
+        return new Writing(handoffs.open(attempt, lane), onFailure);
     }
 
     @Override
@@ -113,5 +108,44 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     @Override
     public void close() {
         spokenTurns.close();
+    }
+
+    /** For one thread at a time. */
+    private static final class Writing implements Handoff {
+        private final HandoffWriter writer;
+        private final Consumer<String> onFailure;
+        private boolean failed;
+
+        Writing(HandoffWriter writer, Consumer<String> onFailure) {
+            this.writer = writer;
+            this.onFailure = onFailure;
+        }
+
+        @Override
+        public void append(String text) {
+            try {
+                if (!failed) {
+                    writer.append(text);
+                }
+            } catch (KafkaUnavailableException e) {
+                failed = true;
+                onFailure.accept(String.valueOf(e.getMessage()));
+            }
+        }
+
+        @Override
+        public void end() {
+            if (!failed) {
+                writer.end().exceptionally(failure -> {
+                    onFailure.accept(String.valueOf(failure.getMessage()));
+                    return null;
+                });
+            }
+        }
+
+        @Override
+        public void abandon() {
+            writer.close();
+        }
     }
 }

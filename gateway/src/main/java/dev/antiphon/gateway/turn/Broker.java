@@ -6,8 +6,19 @@ import java.util.function.Consumer;
 public interface Broker {
     boolean isReady();
 
-    /** Hands a whole text to a talker, as the thinker does with its own. */
-    void handOff(Stages.AttemptId id, int lane, String text, Consumer<String> onFailure);
+    /** One attempt's text on its way to a talker. */
+    interface Handoff {
+        /** Takes whole code points. */
+        void append(String text);
+
+        void end();
+
+        /** Text that still waits is never handed over. */
+        void abandon();
+    }
+
+    /** Hands text to a talker, as the thinker does with its own. A failure is reported at most once. */
+    Handoff handOff(Stages.AttemptId id, int lane, Consumer<String> onFailure);
 
     /** Offers a turn's speech for scoring. */
     void publish(Outcome outcome, Outcome.Spoken spoken);

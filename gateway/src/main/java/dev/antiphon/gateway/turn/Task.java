@@ -22,6 +22,9 @@ public sealed interface Task {
     /** Text to speech. */
     record Say(String text, Voicing voicing) implements Task {}
 
+    /** Text to speech, with the text still to come through {@link Turn#dictate}. */
+    record Dictate(Voicing voicing) implements Task {}
+
     /** An answer to messages, in text and perhaps aloud. */
     record Reply(
             List<Message> messages,

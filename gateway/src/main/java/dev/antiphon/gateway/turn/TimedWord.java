@@ -6,4 +6,9 @@ package dev.antiphon.gateway.turn;
  * @param textStart in code points of the turn's text
  * @param startMs in the turn's audio
  */
-public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs) {}
+public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs) {
+    /** As counted from an earlier start. */
+    public TimedWord after(int codePoints, int audioMs) {
+        return new TimedWord(word, codePoints + textStart, codePoints + textEnd, audioMs + startMs, audioMs + endMs);
+    }
+}

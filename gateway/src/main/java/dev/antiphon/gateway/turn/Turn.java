@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,6 +77,7 @@ public final class Turn implements AutoCloseable {
     private final Prompt prompt;
     private final @Nullable Relay relay;
     private final StringBuilder text = new StringBuilder();
+    private final GivenText given = new GivenText();
     private final List<Task.ToolCall> calls = new ArrayList<>();
 
     private State state = State.PREPARING;
@@ -96,7 +98,7 @@ public final class Turn implements AutoCloseable {
         prompt = new Prompt(
                 switch (task) {
                     case Task.Transcribe transcribe -> List.of(new Message("user", List.of(transcribe.recording())));
-                    case Task.Say _, Task.TranscribeFile _ -> List.of();
+                    case Task.Say _, Task.Dictate _, Task.TranscribeFile _ -> List.of();
                     case Task.Reply reply -> reply.messages();
                 });
         Task.Voicing voicing = task.voicing();
@@ -138,6 +140,21 @@ public final class Turn implements AutoCloseable {
         Mailbox.Letter letter = mailbox.take(patience);
         long waited = Math.min(setup.nanoClock().getAsLong() - before, TICK.toNanos());
         return Optional.ofNullable(step(letter, Duration.ofNanos(waited)));
+    }
+
+    /** Adds whole code points to the text of a {@link Task.Dictate}, from any thread. It does not wait. */
+    public synchronized void dictate(String more) {
+        if (state != State.ENDED) {
+            text.append(more);
+            given.append(more);
+        }
+    }
+
+    /** The turn completes once all that was dictated has been spoken. */
+    public synchronized void endDictation() {
+        if (state != State.ENDED) {
+            given.end();
+        }
     }
 
     /** The words that have been timed since the last call. Each is there before any of its audio is given. */
@@ -292,16 +309,11 @@ public final class Turn implements AutoCloseable {
                         Stage.RECOGNISER,
                         setup.stages().transcribe(id, file.upload(), mailbox.slotFor(Stage.RECOGNISER)));
             case Task.Say say -> {
-                text.append(say.text());
-                setup.broker()
-                        .handOff(
-                                id,
-                                lane.orElseThrow(),
-                                say.text(),
-                                reason -> mailbox.slotFor(Stage.TALKER)
-                                        .accept(new Signal.Failed(
-                                                new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason))));
+                dictate(say.text());
+                endDictation();
+                handOff(lane.orElseThrow());
             }
+            case Task.Dictate _ -> handOff(lane.orElseThrow());
             case Task.Reply reply -> {
                 if ("".equals(prompt.lastHeard())) {
                     throw new TurnAborted(Reason.NO_SPEECH, Stage.RECOGNISER, "no speech was heard in the audio");
@@ -311,6 +323,16 @@ public final class Turn implements AutoCloseable {
                         setup.stages().generate(id, prompt.lines(), reply, lane, mailbox.slotFor(Stage.THINKER)));
             }
         }
+    }
+
+    private void handOff(int lane) {
+        Consumer<Signal> signals = mailbox.slotFor(Stage.TALKER);
+        given.sendTo(setup.broker()
+                .handOff(
+                        id,
+                        lane,
+                        reason -> signals.accept(
+                                new Signal.Failed(new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason)))));
     }
 
     private void checkDeadlines() {
@@ -346,6 +368,7 @@ public final class Turn implements AutoCloseable {
         }
         state = State.ENDED;
         links.cancelAll();
+        given.abandon();
         String reply = text.toString();
         Outcome.Spoken spoken = relay == null ? null : relay.spoken(reply, ending == Ending.COMPLETED);
         outcome = new Outcome(

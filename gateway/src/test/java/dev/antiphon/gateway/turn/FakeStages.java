@@ -77,6 +77,7 @@ final class FakeStages implements Stages, Broker {
     final Map<Stage, FakeLink> links = new EnumMap<>(Stage.class);
     final List<Outcome> published = new ArrayList<>();
     final List<Boolean> awaited = new ArrayList<>();
+    final List<String> handedOff = new ArrayList<>();
     boolean kafkaReady = true;
     List<Line> lines;
     Consumer<String> failHandoff;
@@ -125,8 +126,22 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public void handOff(AttemptId id, int lane, String text, Consumer<String> onFailure) {
+    public Handoff handOff(AttemptId id, int lane, Consumer<String> onFailure) {
         failHandoff = onFailure;
+        return new Handoff() {
+            @Override
+            public void append(String text) {
+                handedOff.add(text);
+            }
+
+            @Override
+            public void end() {
+                handedOff.add("END");
+            }
+
+            @Override
+            public void abandon() {}
+        };
     }
 
     @Override

@@ -1,0 +1,68 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.audio.AudioEncoding;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.VoiceCatalogue;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** A request to {@code /v1/audio/speech}. */
+record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding, Form form) {
+    /** Of audio, at about 15 characters a second. */
+    private static final int BYTES_PER_CHARACTER = 3_200;
+
+    /** The values of {@code stream_format}. */
+    enum Form {
+        AUDIO,
+        SSE,
+        JSON
+    }
+
+    static SpeechRequest read(Fields fields, VoiceCatalogue voices) {
+        SpeechRequest request = new SpeechRequest(
+                input(fields),
+                SpeechOptions.read(fields, voices),
+                fields.choice("response_format", AudioEncoding.ids())
+                        .flatMap(AudioEncoding::withId)
+                        .orElse(AudioEncoding.MP3),
+                Form.valueOf(fields.choice("stream_format", List.of("audio", "sse", "json"))
+                        .orElse("audio")
+                        .toUpperCase(Locale.ROOT)));
+        if (request.options.timed() && request.form == Form.AUDIO) {
+            throw ApiException.invalid(
+                    "timestamp_granularities",
+                    "plain audio has no place for word times; set stream_format to sse or json");
+        }
+        fields.refuseOthers();
+        return request;
+    }
+
+    Task task() {
+        return new Task.Say(input, options.voicing());
+    }
+
+    int characters() {
+        return input.codePointCount(0, input.length());
+    }
+
+    /** Of PCM. */
+    long expectedAudioBytes() {
+        return (long) (input.length()
+                * BYTES_PER_CHARACTER
+                / Objects.requireNonNullElse(options.voicing().speed(), 1.0));
+    }
+
+    private static String input(Fields fields) {
+        String input = fields.requiredString("input");
+        int length = input.codePointCount(0, input.length());
+        if (input.isBlank() || length > Limits.SPEECH_CHARACTERS) {
+            throw ApiException.invalid(
+                    "input",
+                    input.isBlank()
+                            ? "'input' has no text"
+                            : "'input' has " + length + " characters; the limit is " + Limits.SPEECH_CHARACTERS);
+        }
+        return input;
+    }
+}
