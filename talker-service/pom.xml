@@ -35,6 +35,11 @@
             <artifactId>antiphon-text</artifactId>
         </dependency>
         <dependency>
+            <groupId>com.ibm.icu</groupId>
+            <artifactId>icu4j</artifactId>
+            <version>78.1</version>
+        </dependency>
+        <dependency>
             <groupId>dev.antiphon</groupId>
             <artifactId>antiphon-testing</artifactId>
             <scope>test</scope>

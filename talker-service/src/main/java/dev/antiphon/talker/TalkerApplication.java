@@ -8,7 +8,10 @@ import dev.antiphon.stage.Service;
 import dev.antiphon.talker.piper.Cast;
 import dev.antiphon.talker.piper.Speech;
 import dev.antiphon.talker.piper.Voice;
+import dev.antiphon.talker.reading.Lexicon;
+import dev.antiphon.talker.reading.LexiconFile;
 import dev.antiphon.v1.VoiceDescription;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -30,6 +33,13 @@ public class TalkerApplication {
     /** Fetches every file that the talker would load. */
     public static void pull(ModelStore store, String model) {
         PiperVoice.openAll(store, model);
+    }
+
+    @Bean
+    Lexicon lexicon(TalkerSettings settings) {
+        return settings.pronunciations().isBlank()
+                ? Lexicon.EMPTY
+                : Lexicon.EMPTY.with(LexiconFile.read(Path.of(settings.pronunciations())));
     }
 
     @Bean

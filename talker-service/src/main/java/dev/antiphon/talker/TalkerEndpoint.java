@@ -10,6 +10,8 @@ import dev.antiphon.talker.piper.Delivery;
 import dev.antiphon.talker.piper.Speech;
 import dev.antiphon.talker.piper.Voice;
 import dev.antiphon.talker.piper.VoicedPhrase;
+import dev.antiphon.talker.reading.Lexicon;
+import dev.antiphon.talker.reading.UnspeakableException;
 import dev.antiphon.talker.text.Word;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.Heartbeat;
@@ -37,13 +39,15 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
     private final Calls calls;
     private final Lane lane;
     private final Cast cast;
+    private final Lexicon lexicon;
     private final Semaphore slots;
 
     /** The lane comes first, so that it finds its place in Kafka while the voices load. */
-    TalkerEndpoint(Lane lane, Cast cast, Calls calls, TalkerSettings settings) {
+    TalkerEndpoint(Lane lane, Lexicon lexicon, Cast cast, Calls calls, TalkerSettings settings) {
         this.calls = calls;
         this.lane = lane;
         this.cast = cast;
+        this.lexicon = lexicon;
         slots = new Semaphore(settings.maxTurns());
     }
 
@@ -78,10 +82,12 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
                             .setLanguage(voice.language()))
                     .build());
             speech.speak(turn.text());
+        } catch (UnspeakableException e) {
+            throw Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asRuntimeException();
         }
     }
 
-    private static Speech.Options options(SpeakOpen open, Cast.Speaker speaker) {
+    private Speech.Options options(SpeakOpen open, Cast.Speaker speaker) {
         try {
             if (!open.hasAttempt()) {
                 throw new IllegalArgumentException("the first message must be a SpeakOpen that names its attempt");
@@ -91,7 +97,8 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
                     open.hasSeed()
                             ? open.getSeed()
                             : ThreadLocalRandom.current().nextLong(),
-                    open.getWholeText());
+                    open.getWholeText(),
+                    lexicon.with(open.getPronunciationsMap()));
         } catch (IllegalArgumentException e) {
             throw Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asRuntimeException();
         }

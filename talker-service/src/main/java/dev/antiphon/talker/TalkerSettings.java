@@ -8,11 +8,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param model the voices, with the default first: Piper names with an optional {@code @revision}, {@code .onnx} files
  *     or folders
  * @param maxTurns how many turns may be open at once; more are refused
+ * @param pronunciations the file of a pronunciation dictionary, or empty for none
  */
 @ConfigurationProperties("antiphon.talker")
 record TalkerSettings(
         @DefaultValue(TalkerApplication.DEFAULT_MODEL) List<String> model,
-        @DefaultValue("64") int maxTurns) {
+        @DefaultValue("64") int maxTurns,
+        @DefaultValue("") String pronunciations) {
     TalkerSettings {
         if (maxTurns < 1) {
             throw new IllegalArgumentException("max-turns must be at least 1, but is " + maxTurns);

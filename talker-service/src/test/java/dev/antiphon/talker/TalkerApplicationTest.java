@@ -24,6 +24,8 @@ import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.stub.BlockingClientCall;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** The talker over real gRPC and a real broker, with room for one turn. */
@@ -43,13 +46,19 @@ class TalkerApplicationTest {
     private static ManagedChannel channel;
 
     @BeforeAll
-    static void start() throws InterruptedException {
+    static void start(@TempDir Path folder) throws Exception {
+        Path pronunciations = Files.writeString(folder.resolve("words.txt"), "Москва = Moskva");
         BROKER.afterPropertiesSet();
         compute = new Compute(new ComputePool(1), new CpuDevice());
         Map<String, String> settings = Map.of(
-                "antiphon.talker.port", "0",
-                "antiphon.talker.max-turns", "1",
-                "antiphon.kafka.address", BROKER.getBrokersAsString());
+                "antiphon.talker.port",
+                "0",
+                "antiphon.talker.max-turns",
+                "1",
+                "antiphon.talker.pronunciations",
+                pronunciations.toString(),
+                "antiphon.kafka.address",
+                BROKER.getBrokersAsString());
         talker = Service.TALKER.start(TalkerApplication.class, settings, compute);
         channel = Grpc.newChannelBuilderForAddress("127.0.0.1", talker.port(), InsecureChannelCredentials.create())
                 .build();
@@ -142,6 +151,30 @@ class TalkerApplicationTest {
     void anImpossibleSpeedIsRefused() {
         assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setSpeed(Float.NaN)))
                 .hasMessage("INVALID_ARGUMENT: speed must be from 0.25 to 4, but is NaN");
+    }
+
+    @Test
+    void aWholeTextInAnotherScriptIsRefusedBeforeAnyOfItIsSpoken() throws Exception {
+        try (Turn turn = new Turn(SpeakOpen.newBuilder().setWholeText(true))) {
+            turn.text.append("This much is English. And this. Привет.");
+            turn.text.end().get();
+
+            assertThatThrownBy(turn::next)
+                    .hasMessageStartingWith(
+                            "INVALID_ARGUMENT: the voice en_US-ljspeech-medium cannot speak the Cyrillic script");
+        }
+    }
+
+    @Test
+    void theServersPronunciationsAndTheTurnsBothReachTheVoice() throws Exception {
+        try (Turn turn = new Turn(SpeakOpen.newBuilder().setWholeText(true).putPronunciations("мир", "meer"))) {
+            turn.text.append("Москва, мир.");
+            turn.text.end().get();
+
+            assertThat(turn.next().getFrames().getWordsList())
+                    .hasSize(2)
+                    .allMatch(word -> word.getEndFrame() > word.getStartFrame());
+        }
     }
 
     private static final class Turn implements AutoCloseable {

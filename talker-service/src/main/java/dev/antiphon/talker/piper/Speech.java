@@ -3,8 +3,10 @@ package dev.antiphon.talker.piper;
 import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.stage.handoff.TurnText;
 import dev.antiphon.talker.phonemes.Pronunciation;
+import dev.antiphon.talker.reading.Lexicon;
 import dev.antiphon.talker.text.Phrase;
 import dev.antiphon.talker.text.Phraser;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeoutException;
@@ -18,7 +20,7 @@ public final class Speech {
     private static final int MOST_PHONEMES = 400;
 
     /** {@code wholeText} says that all the text was known before the turn began. */
-    public record Options(Delivery delivery, long seed, boolean wholeText) {}
+    public record Options(Delivery delivery, long seed, boolean wholeText, Lexicon lexicon) {}
 
     /** Takes each phrase in order, and may wait. */
     @FunctionalInterface
@@ -44,12 +46,12 @@ public final class Speech {
     /** Says something to nobody, which also proves that espeak-ng works. */
     public static void warmUp(Voice voice) throws InterruptedException, TimeoutException {
         TurnText text = new TurnText();
-        String sample = "Ready, Dr. One. Go";
+        String sample = "Dr. Né, the 2nd. $1";
         text.slice(0, sample);
         text.end(sample.length(), false);
         new Speech(
                         voice,
-                        new Options(new Delivery(voice.defaultSpeaker(), 1), 0, false),
+                        new Options(new Delivery(voice.defaultSpeaker(), 1), 0, false, Lexicon.EMPTY),
                         new Pacing(System::nanoTime),
                         _ -> {})
                 .speak(text);
@@ -57,13 +59,20 @@ public final class Speech {
 
     /** Returns once all the text has been voiced. */
     public void speak(TurnText text) throws InterruptedException, TimeoutException {
-        Phraser phraser = new Phraser(options.wholeText());
+        Phraser phraser = new Phraser(voice.reading(), options.lexicon(), options.wholeText());
+        List<Phrase> phrases = new ArrayList<>();
         TurnText.Piece piece;
         do {
             piece = text.take();
-            say(phraser.append(piece.text()));
+            phrases.addAll(phraser.append(piece.text()));
+            // A whole text is read to its end first, so that one which cannot be spoken is refused before any audio.
+            if (!options.wholeText()) {
+                say(phrases);
+                phrases.clear();
+            }
         } while (!piece.last());
-        say(phraser.end(piece.sentenceFinished()));
+        phrases.addAll(phraser.end(piece.sentenceFinished()));
+        say(phrases);
     }
 
     private void say(List<Phrase> phrases) throws InterruptedException, TimeoutException {

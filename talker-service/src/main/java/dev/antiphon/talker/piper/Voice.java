@@ -10,6 +10,7 @@ import dev.antiphon.models.onnx.StopSwitch;
 import dev.antiphon.talker.phonemes.Espeak;
 import dev.antiphon.talker.phonemes.Pronunciation;
 import dev.antiphon.talker.phonemes.Pronunciation.Extent;
+import dev.antiphon.talker.reading.Language;
 import dev.antiphon.talker.text.Phrase;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Voice implements AutoCloseable {
     private final PiperVoice files;
     private final ComputePool pool;
     private final List<String> speakers;
+    private final Language reading;
     private final PhonemeIds ids;
     private final Espeak espeak;
     private final PiperCut cut;
@@ -41,6 +43,7 @@ public final class Voice implements AutoCloseable {
         this.files = files;
         this.pool = pool;
         speakers = files.speakers();
+        reading = new Language(files.locale(), files.name());
         ids = new PhonemeIds(files);
         espeak = new Espeak(espeakVoice());
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
@@ -60,6 +63,10 @@ public final class Voice implements AutoCloseable {
     /** By id; empty for a voice with one speaker. */
     public List<String> speakers() {
         return speakers;
+    }
+
+    Language reading() {
+        return reading;
     }
 
     int defaultSpeaker() {

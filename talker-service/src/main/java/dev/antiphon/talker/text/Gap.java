@@ -1,5 +1,6 @@
 package dev.antiphon.talker.text;
 
+import dev.antiphon.talker.reading.Characters;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -9,12 +10,15 @@ record Gap(Kind kind, String mark) {
     enum Kind {
         /** Inside a word, as in {@code 7.25} or {@code it's}. */
         NONE,
+        /** Between words that are read as one. */
+        TIED,
         SPACE,
         CLAUSE,
         SENTENCE
     }
 
     static final Gap NONE = new Gap(Kind.NONE, "");
+    static final Gap TIED = new Gap(Kind.TIED, "");
     static final Gap SPACE = new Gap(Kind.SPACE, "");
 
     /** These never end a sentence. */
@@ -61,6 +65,10 @@ record Gap(Kind kind, String mark) {
         }
         if (!clauseMark.isEmpty() || DASH.matcher(text).find()) {
             return new Gap(Kind.CLAUSE, clauseMark.isEmpty() ? ";" : clauseMark);
+        }
+        if (marks.contains("|")) {
+            // The next cell of a table's row.
+            return new Gap(Kind.CLAUSE, ",");
         }
         return marks.isEmpty() ? NONE : SPACE;
     }

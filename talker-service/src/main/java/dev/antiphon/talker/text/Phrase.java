@@ -1,7 +1,9 @@
 package dev.antiphon.talker.text;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What the voice says in one go. A turn's phrases cover its raw text without a gap.
@@ -38,9 +40,14 @@ public record Phrase(int start, int end, List<Word> words, Pause pause) {
         words = List.copyOf(words);
     }
 
-    /** Cuts a phrase of at least two words in two. */
+    /** Cuts a phrase of at least two words in two, and if it can, not within what is read as one. */
     public List<Phrase> halves() {
-        int count = words.size() / 2;
+        int middle = words.size() / 2;
+        int count = IntStream.range(1, words.size())
+                .filter(before -> !words.get(before - 1).tied())
+                .boxed()
+                .min(Comparator.comparingInt(before -> Math.abs(before - middle)))
+                .orElse(middle);
         int cut = words.get(count - 1).next();
         return List.of(
                 new Phrase(start, cut, words.subList(0, count), Pause.CLAUSE),

@@ -6,11 +6,12 @@ package dev.antiphon.talker.text;
  * @param start of its letters in the turn's raw text, in code points
  * @param end of its letters
  * @param next where the following word's text starts
- * @param spoken what is left to pronounce, without the mark
+ * @param spoken what is said for it, without the mark; a comma inside is a breath
  * @param mark one of {@code . ? ! , ; :} if the voice should take a breath after it, or else empty
+ * @param tied whether it is read as one with the next word, as the parts of a date or an amount are
  */
-public record Word(int start, int end, int next, String spoken, String mark) {
+public record Word(int start, int end, int next, String spoken, String mark, boolean tied) {
     Word withMark(String other) {
-        return new Word(start, end, next, spoken, other);
+        return new Word(start, end, next, spoken, other, tied);
     }
 }

@@ -1,49 +1,97 @@
 package dev.antiphon.talker.text;
 
+import dev.antiphon.talker.reading.Characters;
+import dev.antiphon.talker.reading.Reader;
+import dev.antiphon.talker.reading.ScriptGuard;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 
 /**
- * Finds words, one character at a time. A word is complete when the next one begins, since only that tells {@code 7.25}
- * from the end of a sentence.
+ * Finds words in what a {@link Reader} hears. A word is complete when the next one begins, since only that tells
+ * {@code 7.25} from the end of a sentence.
  */
-final class WordScanner {
-    /** A longer run without a space, such as a URL, is cut, so that no phrase is beyond cutting down. */
+final class WordScanner implements Reader.Listener {
+    /** A longer run without a space is cut, so that no phrase is beyond cutting down. */
     static final int LONGEST_WORD = 32;
 
+    private static final Pattern ITEM_NUMBER = Pattern.compile("\\d{1,2}");
+    private static final Pattern AFTER_ITEM_NUMBER = Pattern.compile("[.)]\\** +[*_`\"\\[]*");
+
+    private final ScriptGuard guard;
     private final BiConsumer<Word, Gap.Kind> sink;
     /** The text since the last word, in three parts: before the letters, from the first to the last, and after them. */
     private final StringBuilder lead = new StringBuilder();
 
     private final StringBuilder letters = new StringBuilder();
     private final StringBuilder gap = new StringBuilder();
+    /** What is said for {@link #letters}. */
+    private final StringBuilder said = new StringBuilder();
+
     private int lettersStart;
     private int position;
     private boolean startsSentence = true;
+    private boolean endsInReading;
+    private boolean tied;
 
-    WordScanner(BiConsumer<Word, Gap.Kind> sink) {
+    WordScanner(ScriptGuard guard, BiConsumer<Word, Gap.Kind> sink) {
+        this.guard = guard;
         this.sink = sink;
     }
 
-    void accept(int c) {
-        if (!Characters.isInWord(c)) {
-            (letters.isEmpty() ? lead : gap).appendCodePoint(c);
-        } else {
-            if (!letters.isEmpty()) {
-                endWordBefore(c);
-            }
-            if (letters.isEmpty()) {
-                lettersStart = position;
-            }
-            letters.append(gap).appendCodePoint(c);
+    @Override
+    public void wordBegins(int first) {
+        if (!letters.isEmpty()) {
+            endWordBefore(first);
+        }
+        if (letters.isEmpty()) {
+            lettersStart = position;
+        }
+        if (!gap.isEmpty()) {
+            letters.append(gap);
+            said.append(shortened(gap.toString()));
             gap.setLength(0);
+            endsInReading = false;
+        }
+        tied = false;
+    }
+
+    @Override
+    public void character(int c) {
+        if (Characters.isInWord(c)) {
+            wordBegins(c);
+            letters.appendCodePoint(c);
+            said.append(endsInReading ? " " : "").appendCodePoint(c);
+            endsInReading = false;
+        } else {
+            (letters.isEmpty() ? lead : gap).appendCodePoint(c);
         }
         position++;
+    }
+
+    @Override
+    public void reading(String written, String spoken) {
+        wordBegins(written.codePointAt(0));
+        if (!letters.isEmpty() && said.length() + spoken.length() > Reader.LONGEST_READING) {
+            emit(Gap.TIED, 0);
+            lettersStart = position;
+        }
+        boolean afterLetter = !said.isEmpty() && Characters.isInWord(said.codePointBefore(said.length()));
+        letters.append(written);
+        said.append(afterLetter || endsInReading ? " " : "").append(spoken);
+        endsInReading = true;
+        position += written.codePointCount(0, written.length());
+    }
+
+    @Override
+    public void tie() {
+        tied = true;
     }
 
     void end(boolean sentenceFinished) {
         if (!letters.isEmpty()) {
             emit(Gap.last(gap.toString(), sentenceFinished), gap.length());
         }
+        guard.end();
     }
 
     /** Code points read so far. */
@@ -52,18 +100,20 @@ final class WordScanner {
     }
 
     private void endWordBefore(int next) {
-        Gap found = gap.isEmpty() ? Gap.NONE : Gap.between(letters.toString(), gap.toString(), next);
+        // A reading has taken its abbreviation's full stop already, unless that ends the sentence.
+        Gap found =
+                gap.isEmpty() ? Gap.NONE : Gap.between(endsInReading ? "" : letters.toString(), gap.toString(), next);
         if (found.kind() == Gap.Kind.NONE && letters.length() + gap.length() >= LONGEST_WORD) {
             found = Gap.SPACE;
         } else if (startsSentence
-                && gap.toString().equals(". ")
-                && letters.toString().matches("\\d{1,2}")) {
+                && ITEM_NUMBER.matcher(letters).matches()
+                && AFTER_ITEM_NUMBER.matcher(gap).matches()) {
             // The number of a list's item goes with the item.
             found = new Gap(Gap.Kind.CLAUSE, ",");
         }
         if (found.kind() != Gap.Kind.NONE) {
             int cut = Gap.afterLastSpace(gap.toString());
-            emit(found, cut == 0 ? gap.length() : cut);
+            emit(tied && found.kind() == Gap.Kind.SPACE ? Gap.TIED : found, cut == 0 ? gap.length() : cut);
         }
     }
 
@@ -73,14 +123,22 @@ final class WordScanner {
         String before = Gap.withoutMarks(lead.substring(0, attached)) + lead.substring(attached);
         String after = gap.substring(0, cut);
         boolean abbreviated = found.kind() == Gap.Kind.SPACE && after.startsWith(".");
-        String spoken = Characters.audible(
-                shortened(before) + letters + (abbreviated ? "." : "") + shortened(Gap.withoutMarks(after)));
+        String spoken = guard.speakable(Characters.audible(
+                shortened(before) + said + (abbreviated ? "." : "") + shortened(Gap.withoutMarks(after))));
         int end = lettersStart + letters.codePointCount(0, letters.length());
-        Word word = new Word(lettersStart, end, end + gap.codePointCount(0, cut), spoken, found.mark());
+        Word word = new Word(
+                lettersStart,
+                end,
+                end + gap.codePointCount(0, cut),
+                spoken,
+                found.mark(),
+                found.kind() == Gap.Kind.TIED);
         lead.setLength(0);
         lead.append(gap, cut, gap.length());
         letters.setLength(0);
+        said.setLength(0);
         gap.setLength(0);
+        endsInReading = false;
         startsSentence = found.kind() == Gap.Kind.SENTENCE;
         sink.accept(word, found.kind());
     }

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.onnx.PiperVoice;
+import dev.antiphon.talker.reading.Aloud;
+import dev.antiphon.talker.reading.Lexicon;
 import dev.antiphon.talker.text.Phrase;
-import dev.antiphon.talker.text.Phraser;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.testing.PiperTts;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +45,25 @@ class PronunciationTest {
 
     @Test
     void aDecimalIsReadAsOneNumber() throws InterruptedException {
-        assertThat(pronounce("7.25 kilos.").phonemes()).isEqualTo("sˈɛvən pɔɪnt tˈuː fˈaɪv kˈiːləʊz.");
+        assertThat(pronounce("7.25 kilos.").phonemes()).isEqualTo("sˈɛvən pˈɔɪnt tˈuː fˈaɪv kˈiːləʊz.");
+    }
+
+    @Test
+    void aCodeIsOneWordWithABreathBetweenItsGroupsAndItsAIsALetter() throws InterruptedException {
+        Pronunciation sounds = pronounce("Try AB-01 now.");
+
+        assertThat(sounds.words())
+                .map(word -> sounds.phonemes().substring(word.start(), word.end()))
+                .containsExactly("tɹˈaɪ", "ˈeɪ bˈiː, zˈiəɹəʊ wˈɒn", "nˈaʊ");
+    }
+
+    @Test
+    void neitherTextNorAPronunciationIsTakenForPhonemesOrSsml() throws InterruptedException {
+        Lexicon lexicon = Lexicon.EMPTY.with(Map.of("dog", "[[kat]] \u000150 hens"));
+        List<Phrase> phrases = Aloud.phrases(Aloud.ENGLISH, lexicon, true, "[[ptk]] <break time=\"9s\"/>dog.");
+
+        assertThat(Pronunciation.of(phrases.getFirst().words(), espeak).phonemes())
+                .isEqualTo(pronounce("ptk kat 50 hens.").phonemes());
     }
 
     @Test
@@ -54,9 +73,7 @@ class PronunciationTest {
     }
 
     private Pronunciation pronounce(String sentence) throws InterruptedException {
-        Phraser phraser = new Phraser(true);
-        List<Phrase> phrases = new ArrayList<>(phraser.append(sentence));
-        phrases.addAll(phraser.end(true));
+        List<Phrase> phrases = Aloud.phrases(Aloud.ENGLISH, Lexicon.EMPTY, true, sentence);
         assertThat(phrases).as(sentence).hasSize(1);
         return Pronunciation.of(phrases.getFirst().words(), espeak);
     }

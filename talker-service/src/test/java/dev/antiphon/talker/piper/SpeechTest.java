@@ -15,6 +15,7 @@ import dev.antiphon.models.onnx.StopSwitch;
 import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.stage.handoff.TurnText;
 import dev.antiphon.talker.phonemes.Pronunciation.Extent;
+import dev.antiphon.talker.reading.Lexicon;
 import dev.antiphon.testing.PiperTts;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +101,7 @@ class SpeechTest {
 
     @Test
     void aPhraseOfTooManySoundsIsHalvedAndLosesNothing() throws Exception {
-        String text = "7777777 ".repeat(6);
+        String text = "WXWXWXWXWX ".repeat(6);
         List<VoicedPhrase> voiced = speak(voice, text, 4, 7);
 
         assertThat(voiced).hasSize(2).allMatch(half -> half.words().size() == 3);
@@ -116,7 +117,7 @@ class SpeechTest {
         List<VoicedPhrase> voiced = new ArrayList<>();
         new Speech(
                         speaker,
-                        new Speech.Options(new Delivery(0, speed), seed, true),
+                        new Speech.Options(new Delivery(0, speed), seed, true, Lexicon.EMPTY),
                         new Pacing(System::nanoTime),
                         voiced::add)
                 .speak(text);

@@ -1,10 +1,11 @@
 package dev.antiphon.talker.text;
 
-import static java.util.stream.Collectors.joining;
+import static dev.antiphon.talker.reading.Aloud.said;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.antiphon.text.SentenceTail;
-import java.util.ArrayList;
+import dev.antiphon.talker.reading.Aloud;
+import dev.antiphon.talker.reading.Language;
+import dev.antiphon.talker.reading.Lexicon;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PhraserTest {
+    private static final Language CHINESE = new Language("zh_CN", "a-chinese-voice");
+
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             Done. See you at the harbour => Done.|See you at the harbour,
@@ -44,7 +47,7 @@ class PhraserTest {
 
     @Test
     void aSentenceIsReleasedAsSoonAsTheNextBegins() {
-        Phraser phraser = new Phraser(false);
+        Phraser phraser = new Phraser(CHINESE, Lexicon.EMPTY, false);
 
         assertThat(phraser.append("The score was 8.")).isEmpty();
         assertThat(said(phraser.append("5. W"))).isEqualTo("The score was 8.5.");
@@ -133,24 +136,9 @@ class PhraserTest {
         }
     }
 
+    /** Another language's voice is given numbers and abbreviations as they are written. */
     private static List<Phrase> phrases(boolean wholeText, String... slices) {
-        Phraser phraser = new Phraser(wholeText);
-        SentenceTail tail = new SentenceTail();
-        List<Phrase> phrases = new ArrayList<>();
-        for (String slice : slices) {
-            tail.append(slice);
-            phrases.addAll(phraser.append(slice));
-        }
-        phrases.addAll(phraser.end(tail.isFinished()));
-        return phrases;
-    }
-
-    private static String said(List<Phrase> phrases) {
-        return phrases.stream()
-                .map(phrase -> phrase.words().stream()
-                        .map(word -> word.spoken() + word.mark())
-                        .collect(joining(" ")))
-                .collect(joining("|"));
+        return Aloud.phrases(CHINESE, Lexicon.EMPTY, wholeText, slices);
     }
 
     private static String letters(String text) {

@@ -1,16 +1,18 @@
-package dev.antiphon.talker.text;
+package dev.antiphon.talker.reading;
+
+import java.text.Normalizer;
 
 /** Which characters are pronounced. */
-final class Characters {
+public final class Characters {
     /** Markup, which espeak-ng would read by name. */
-    private static final String MARKUP = "*#`_~|^\\•‣◦";
+    private static final String MARKUP = "*#`_~|^\\[]{}•‣◦";
 
     private static final int ZERO_WIDTH_NON_JOINER = 0x200c;
 
     private Characters() {}
 
     /** Whether it belongs to a word or a number, rather than to the gap between two. */
-    static boolean isInWord(int c) {
+    public static boolean isInWord(int c) {
         return !isEmoji(c)
                 && switch (Character.getType(c)) {
                     case Character.NON_SPACING_MARK, Character.COMBINING_SPACING_MARK, Character.OTHER_NUMBER -> true;
@@ -18,11 +20,11 @@ final class Characters {
                 };
     }
 
-    static boolean isSpace(int c) {
+    public static boolean isSpace(int c) {
         return Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 
-    static boolean isSilent(int c) {
+    public static boolean isSilent(int c) {
         int type = Character.getType(c);
         return isSpace(c)
                 || isEmoji(c)
@@ -36,7 +38,7 @@ final class Characters {
     }
 
     /** Each run of silent characters becomes one space. A soft hyphen or a joiner leaves its word whole. */
-    static String audible(String text) {
+    public static String audible(String text) {
         StringBuilder kept = new StringBuilder();
         text.codePoints().forEach(c -> {
             if (!isSilent(c)) {
@@ -46,6 +48,35 @@ final class Characters {
             }
         });
         return kept.toString().replaceAll(" +", " ").strip();
+    }
+
+    /** The plain form of a character that typography varies: no-break spaces, minus signs, wide or bold letters. */
+    static int plain(int c) {
+        if (c < 0x80) {
+            return c;
+        }
+        return switch (Character.getType(c)) {
+            case Character.SPACE_SEPARATOR -> ' ';
+            case Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> '\n';
+            case Character.DECIMAL_DIGIT_NUMBER -> '0' + Character.digit(c, 10);
+            case Character.UPPERCASE_LETTER, Character.LOWERCASE_LETTER -> {
+                String usual = Normalizer.normalize(Character.toString(c), Normalizer.Form.NFKC);
+                yield usual.length() == 1 ? usual.charAt(0) : c;
+            }
+            default ->
+                switch (c) {
+                    case '‐', '‑', '‒', '−' -> '-';
+                    case '’' -> '\'';
+                    case '⁄' -> '/';
+                    case 'º' -> '°';
+                    default -> c;
+                };
+        };
+    }
+
+    /** Whether the two belong to one word. Ideographs are written without spaces, so each may begin or end one. */
+    static boolean adjoin(int left, int right) {
+        return isInWord(left) && isInWord(right) && !Character.isIdeographic(left) && !Character.isIdeographic(right);
     }
 
     /** Unicode counts the ASCII digits as parts of emoji too. */
