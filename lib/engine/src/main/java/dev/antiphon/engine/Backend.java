@@ -94,6 +94,23 @@ public interface Backend extends AutoCloseable {
     void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out);
 
     /**
+     * {@code x[cells[i]] += amounts[i]}, in place.
+     *
+     * @param amounts [n × 1]
+     * @param cells int32 [n × 2]: a row and a column of {@code x}. No cell may come twice.
+     */
+    void scatterAdd(Tensor amounts, Tensor cells, Tensor x);
+
+    /**
+     * Describes the rows of {@code logits} that {@code rows}, [n × 1], names.
+     *
+     * @param drawn int32 [logits.rows × 1]: a token for each row of {@code logits}
+     * @param tokens int32 [n × (1 + k)]: gets the drawn token, then the k likeliest in order, the lowest id of equals first
+     * @param out [n × (1 + k)]: gets the log-softmax of each of those tokens
+     */
+    void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out);
+
+    /**
      * Records the operations that {@code step} calls, without promising to run them. Running the result does them
      * again on whatever their tensors hold by then. {@code step} must not allocate, read or write.
      */

@@ -85,6 +85,21 @@ public final class Shapes {
         indices(out, logits.rows());
     }
 
+    public static void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
+        floats(amounts, cells.rows(), 1);
+        is(cells, Tensor.Type.INT, amounts.rows(), 2);
+        floats(x, x.rows(), x.cols());
+    }
+
+    public static void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out) {
+        require(out.cols() - 1 <= logits.cols(), "there are fewer tokens than are asked for");
+        floats(logits, drawn.rows(), logits.cols());
+        indices(drawn, logits.rows());
+        indices(rows, out.rows());
+        is(tokens, Tensor.Type.INT, out.rows(), out.cols());
+        floats(out, rows.rows(), tokens.cols());
+    }
+
     static void indices(Tensor tensor, int rows) {
         is(tensor, Tensor.Type.INT, rows, 1);
     }

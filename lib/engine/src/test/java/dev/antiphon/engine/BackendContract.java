@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.engine.Epilogue.Activation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -231,6 +233,36 @@ public abstract class BackendContract {
         try (Backend backend = open()) {
             assertThat(draws.apply(backend)).isEqualTo(draws.apply(new ReferenceBackend()));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300})
+    void scatteredAddingMatches(int count) {
+        assertMatches(EXACT, trial -> {
+            Tensor x = trial.normal(7, 207);
+            // 7 and 207 share no factor, so no cell comes twice.
+            int[] cells = IntStream.range(0, count).flatMap(i -> IntStream.of((i + 3) % 7, 5 * i % 207)).toArray();
+            trial.on.scatterAdd(trial.normal(count, 1), trial.column(cells).reshape(count, 2), x);
+            return x;
+        });
+    }
+
+    /** Row 2 is all ties. */
+    @ParameterizedTest
+    @CsvSource({"3,3", "207,0", "207,1", "4098,20", "49152,5"})
+    void logprobsMatchAndNameTheSameTokens(int vocabulary, int top) {
+        List<int[]> named = new ArrayList<>();
+        assertMatches(EXACT, trial -> {
+            Tensor logits = trial.normal(4, vocabulary, 4);
+            trial.on.write(new float[vocabulary], logits.rowRange(2, 1));
+            Tensor tokens = trial.on.ints(3, top + 2).colRange(1, top + 1);
+            Tensor out = trial.output(3, top + 1);
+            trial.on.logprobs(logits, trial.indices(4, vocabulary), trial.column(3, 0, 2), tokens, out);
+            named.add(new int[3 * (top + 1)]);
+            trial.on.read(tokens, named.getLast());
+            return out;
+        });
+        assertThat(named.getLast()).isEqualTo(named.getFirst());
     }
 
     @Test

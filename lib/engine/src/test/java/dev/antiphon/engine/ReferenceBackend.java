@@ -204,6 +204,28 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
+        for (int i = 0; i < cells.rows(); i++) {
+            Tensor cell = x.rowRange(getInt(cells, i, 0), 1).colRange(getInt(cells, i, 1), 1);
+            add(cell, amounts.rowRange(i, 1), cell);
+        }
+    }
+
+    @Override
+    public void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out) {
+        for (int i = 0; i < rows.rows(); i++) {
+            int r = getInt(rows, i, 0);
+            double[] probabilities = softmax(row(logits, r), 1);
+            List<Integer> ranked = ranked(row(logits, r));
+            for (int c = 0; c < tokens.cols(); c++) {
+                setInt(tokens, i, c, c == 0 ? getInt(drawn, r, 0) : ranked.get(c - 1));
+            }
+            Tensor named = tokens.rowRange(i, 1);
+            fill(out.rowRange(i, 1), (_, c) -> Math.log(probabilities[getInt(named, 0, c)]));
+        }
+    }
+
+    @Override
     public Runnable record(Runnable step) {
         return step;
     }
@@ -216,11 +238,15 @@ final class ReferenceBackend implements Backend {
     @Override
     public void close() {}
 
-    private static int draw(double[] logits, double temperature, double topP, int key) {
-        List<Integer> ranked = IntStream.range(0, logits.length)
+    private static List<Integer> ranked(double[] logits) {
+        return IntStream.range(0, logits.length)
                 .boxed()
                 .sorted(Comparator.comparingDouble(token -> -logits[token]))
                 .toList();
+    }
+
+    private static int draw(double[] logits, double temperature, double topP, int key) {
+        List<Integer> ranked = ranked(logits);
         if (temperature == 0) {
             return ranked.getFirst();
         }

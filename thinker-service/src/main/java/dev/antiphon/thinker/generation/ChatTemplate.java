@@ -1,48 +1,39 @@
 package dev.antiphon.thinker.generation;
 
-import com.hubspot.jinjava.Jinjava;
-import com.hubspot.jinjava.JinjavaConfig;
-import com.hubspot.jinjava.LegacyOverrides;
-import com.hubspot.jinjava.interpret.RenderResult;
-import com.hubspot.jinjava.interpret.TemplateError;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelFiles;
-import dev.antiphon.thinker.generation.RefusedException.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** A model's own Jinja template for turning messages into a prompt. Thread-safe. */
+/** A model's own Jinja template for turning messages into a prompt, given what transformers gives it. Thread-safe. */
 final class ChatTemplate {
     private static final String TEMPLATE_FILE = "chat_template.jinja";
+    private static final String TOOL_TEMPLATE_FILE = "additional_chat_templates/tool_use.jinja";
 
-    /** What transformers has Jinja trim around a block. Jinjava's options for this leave some of it in. */
-    private static final Pattern BLOCK_MARGINS = Pattern.compile("(?m)^[ \\t]+(?=\\{[%#])|(?<=[%#]})\\r?\\n");
-
-    // Nesting is off, or a message could itself be run as a template.
-    private final Jinjava jinja = new Jinjava(JinjavaConfig.newBuilder()
-            .withLegacyOverrides(LegacyOverrides.newBuilder()
-                    .withUseNaturalOperatorPrecedence(true)
-                    .withUseTrimmingForNotesAndExpressions(true)
-                    .build())
-            .withNestedInterpretationEnabled(false)
-            .build());
-
-    private final String source;
+    private final Jinja plain;
+    private final Jinja withTools;
+    private final boolean mentionsTools;
     private final Map<String, String> specialTokens;
 
     ChatTemplate(String source, Map<String, String> specialTokens) {
-        this.source = BLOCK_MARGINS.matcher(source).replaceAll("");
+        this(source, source, specialTokens);
+    }
+
+    /** Some models have a second template, for when tools are offered. */
+    private ChatTemplate(String source, String toolSource, Map<String, String> specialTokens) {
+        plain = new Jinja(source);
+        withTools = toolSource.equals(source) ? plain : new Jinja(toolSource);
+        mentionsTools = toolSource.contains("tools");
         this.specialTokens = specialTokens;
-        jinja.setResourceLocator((name, _, _) -> {
-            throw new IOException("a chat template cannot include " + name);
-        });
     }
 
     static ChatTemplate read(ModelFiles files) {
@@ -53,16 +44,13 @@ final class ChatTemplate {
             specialTokens.put(name, (token.isObject() ? token.path("content") : token).asString(""));
         }
         if (files.has(TEMPLATE_FILE)) {
-            try {
-                return new ChatTemplate(Files.readString(files.file(TEMPLATE_FILE)), specialTokens);
-            } catch (IOException e) {
-                throw new ModelException("cannot read " + TEMPLATE_FILE + " of " + files.name() + ": " + e, e);
-            }
+            String source = text(files, TEMPLATE_FILE);
+            return new ChatTemplate(source, files.has(TOOL_TEMPLATE_FILE) ? text(files, TOOL_TEMPLATE_FILE) : source, specialTokens);
         }
-        if (!settings.path("chat_template").isString()) {
-            throw new ModelException(files.name() + " has no chat template; choose an instruction-tuned model");
-        }
-        return new ChatTemplate(settings.path("chat_template").asString(), specialTokens);
+        JsonNode templates = settings.path("chat_template");
+        String source = templates.stringValueOpt().or(() -> named(templates, "default"))
+                .orElseThrow(() -> new ModelException(files.name() + " has no chat template; choose an instruction-tuned model"));
+        return new ChatTemplate(source, named(templates, "tool_use").orElse(source), specialTokens);
     }
 
     /** The text of the token that ends a turn, or empty. */
@@ -70,30 +58,80 @@ final class ChatTemplate {
         return specialTokens.getOrDefault("eos_token", "");
     }
 
-    /** As much of a later prompt as is known before the user's next message. */
-    String renderBeforeNextMessage(List<Message> messages) {
-        String mark = UUID.randomUUID().toString();
-        String prompt = render(Stream.concat(messages.stream(), Stream.of(new Message("user", mark)))
-                .toList());
-        return prompt.contains(mark) ? prompt.substring(0, prompt.indexOf(mark)) : prompt;
+    boolean mentionsTools() {
+        return mentionsTools;
     }
 
     /** The prompt after which the assistant's reply begins. */
-    String render(List<Message> messages) {
+    String render(List<Message> messages, List<Tools.Tool> tools) {
         Map<String, Object> variables = new HashMap<>(specialTokens);
         variables.put("add_generation_prompt", true);
-        variables.put(
-                "messages",
-                messages.stream()
-                        .map(m -> Map.of("role", m.role(), "content", m.text()))
-                        .toList());
-        RenderResult result = jinja.renderForResult(source, variables);
-        for (TemplateError error : result.getErrors()) {
-            if (error.getSeverity() == TemplateError.ErrorType.FATAL) {
-                String why = error.getMessage().lines().findFirst().orElse("");
-                throw new RefusedException(Reason.INVALID, "the model's chat template refused the messages: " + why);
-            }
+        // A listener would wait for the reasoning, and then hear it.
+        variables.put("enable_thinking", false);
+        variables.put("messages", messages.stream().map(ChatTemplate::message).toList());
+        if (tools.isEmpty()) {
+            return plain.render(variables);
         }
-        return result.getOutput();
+        variables.put("tools", tools.stream().map(ChatTemplate::tool).toList());
+        return withTools.render(variables);
+    }
+
+    private static Map<String, Object> message(Message message) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("role", message.role());
+        fields.put("content", message.text());
+        if (!message.calls().isEmpty()) {
+            fields.put("tool_calls", message.calls().stream().map(ChatTemplate::call).toList());
+        }
+        if (message.role().equals("tool")) {
+            fields.put("tool_call_id", message.answeredCall());
+        }
+        return fields;
+    }
+
+    private static Map<String, Object> call(Output.Call call) {
+        Map<String, Object> fields = function(call.name(), Map.of("arguments", parsed(call.arguments())));
+        fields.put("id", call.id());
+        return fields;
+    }
+
+    private static Map<String, Object> tool(Tools.Tool tool) {
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("description", tool.description());
+        details.put("parameters", parsed(tool.parameters()));
+        return function(tool.name(), details);
+    }
+
+    /** In OpenAI's order, which shows in a prompt. */
+    private static Map<String, Object> function(String name, Map<String, Object> details) {
+        Map<String, Object> function = new LinkedHashMap<>(Map.of("name", name));
+        function.putAll(details);
+        Map<String, Object> fields = new LinkedHashMap<>(Map.of("type", "function"));
+        fields.put("function", function);
+        return fields;
+    }
+
+    /** A history may hold arguments that some model botched. They stay text. */
+    private static Object parsed(String json) {
+        try {
+            return json.isBlank() ? Map.of() : Objects.requireNonNullElse(JsonMapper.shared().readValue(json, Object.class), json);
+        } catch (JacksonException e) {
+            return json;
+        }
+    }
+
+    private static Optional<String> named(JsonNode templates, String name) {
+        return templates.valueStream()
+                .filter(template -> template.path("name").asString("").equals(name))
+                .findFirst()
+                .flatMap(template -> template.path("template").stringValueOpt());
+    }
+
+    private static String text(ModelFiles files, String name) {
+        try {
+            return Files.readString(files.file(name));
+        } catch (IOException e) {
+            throw new ModelException("cannot read " + name + " of " + files.name() + ": " + e, e);
+        }
     }
 }

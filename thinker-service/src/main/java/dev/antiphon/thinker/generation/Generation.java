@@ -5,6 +5,7 @@ import dev.antiphon.thinker.generation.Sequence.Failed;
 import dev.antiphon.thinker.generation.Sequence.Token;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
@@ -25,20 +26,33 @@ public final class Generation implements Reply {
     public record Summary(
             boolean truncated, int promptTokens, int reusedTokens, int generatedTokens, int droppedMessages) {}
 
+    /**
+     * What turns a reply's tokens into its pieces.
+     *
+     * @param tools those that it may call
+     */
+    record Reading(TextDecoder decoder, TokenBytes bytes, Tools tools, List<String> stop) {}
+
     private final Sequence sequence;
     private final TextDecoder decoder;
+    private final TokenBytes bytes;
     private final int droppedMessages;
     private final Queue<Output> ready = new ArrayDeque<>();
     private final CallScanner scanner;
+    private final StopScanner stops;
+    private final LogprobQueue logprobs = new LogprobQueue();
     private int generatedTokens;
     private @Nullable Ended ending;
 
-    Generation(Sequence sequence, TextDecoder decoder, Tools tools, int droppedMessages) {
+    Generation(Sequence sequence, Reading reading, int droppedMessages) {
         this.sequence = sequence;
-        this.decoder = decoder;
+        decoder = reading.decoder();
+        bytes = reading.bytes();
         this.droppedMessages = droppedMessages;
-        scanner = new CallScanner(tools, ready::add);
-        scanner.add(tools.opening());
+        stops = new StopScanner(reading.stop(), this::give);
+        scanner = new CallScanner(reading.tools(), this::scanned);
+        // The prompt may have it without tags. With them, what follows can only be a call.
+        scanner.add(reading.tools().opening(ToolForm.TAGGED));
     }
 
     /**
@@ -49,12 +63,16 @@ public final class Generation implements Reply {
      */
     @Override
     public @Nullable Output next() throws InterruptedException {
-        while (ready.isEmpty() && ending == null && !scanner.isOver()) {
+        while (ready.isEmpty() && ending == null) {
             Sequence.Event event = sequence.events.poll(TOKEN_DEADLINE.toNanos(), TimeUnit.NANOSECONDS);
             if (event == null) {
                 throw new IllegalStateException("no token came in " + TOKEN_DEADLINE.toMinutes() + " minutes");
             }
             take(event);
+            if (scanner.isOver() || stops.hasStopped()) {
+                ending = Ended.STOP;
+                sequence.cancel();
+            }
         }
         return ready.poll();
     }
@@ -75,15 +93,41 @@ public final class Generation implements Reply {
         switch (event) {
             case Token token -> {
                 generatedTokens++;
-                scanner.add(decoder.add(token.id()));
+                String text = decoder.add(token.id());
+                if (!token.odds().isEmpty()) {
+                    logprobs.wrote(spelled(token.odds()), scanner.written(), text.length());
+                }
+                scanner.add(text);
             }
             case Ended.CANCELLED -> throw new CancellationException("the reply was cancelled");
             case Ended ended -> {
                 ending = ended;
                 scanner.add(decoder.flush());
                 scanner.end(ended == Ended.LENGTH);
+                stops.flush();
             }
             case Failed failed -> throw new IllegalStateException("a step failed: " + failed.cause(), failed.cause());
         }
+    }
+
+    /** Stop texts count in the text alone, so that a line break among them does not break a call. */
+    private void scanned(Output output) {
+        if (output instanceof Output.Text text) {
+            logprobs.keep(scanner.scanned(), text.text().length());
+            stops.add(text.text());
+        } else if (!stops.hasStopped()) {
+            stops.flush();
+            ready.add(output);
+        }
+    }
+
+    private void give(String text) {
+        logprobs.give(text.length(), ready::add);
+        ready.add(new Output.Text(text));
+    }
+
+    private Output.Logprobs spelled(List<Sequence.Odds> odds) {
+        List<Output.Logprob> all = odds.stream().map(one -> new Output.Logprob(bytes.of(one.token()), one.logprob())).toList();
+        return new Output.Logprobs(all.getFirst(), all.subList(1, all.size()));
     }
 }

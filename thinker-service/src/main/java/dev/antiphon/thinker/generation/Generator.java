@@ -34,9 +34,12 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     private final Options options;
     private final ChatTemplate template;
+    private final Prompter prompter;
     private final Defaults defaults;
     private final Capacity capacity;
     private final Tokenizer tokenizer;
+    private final int vocabulary;
+    private final TokenBytes tokenBytes;
     private final Backend backend;
     private final StepLoop loop;
 
@@ -44,8 +47,11 @@ public final class Generator implements LanguageModel, AutoCloseable {
         this.options = options;
         LlamaConfig config = LlamaConfig.read(files);
         template = ChatTemplate.read(files);
+        prompter = new Prompter(template);
         defaults = Defaults.read(files);
         capacity = Capacity.plan(config, device.isAccelerator(), options.cacheTokens());
+        vocabulary = config.vocabulary();
+        tokenBytes = new TokenBytes(files.file("tokenizer.json"), vocabulary);
         tokenizer = Tokenizer.open(files);
         backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
@@ -108,7 +114,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
-        return new Generation(sequence, new TextDecoder(tokenizer::decode), callable, fit.dropped());
+        var reading = new Generation.Reading(new TextDecoder(tokenizer::decode), tokenBytes, callable, request.sampling().stop());
+        return new Generation(sequence, reading, fit.dropped());
     }
 
     public Map<String, Long> counters() {
@@ -126,11 +133,10 @@ public final class Generator implements LanguageModel, AutoCloseable {
     }
 
     private int[] prompt(Request request, List<Message> messages) {
-        List<Message> plain = request.tools().spellOut(messages);
         return tokenizer.encode(
                 request.purpose() == Purpose.PREFILL
-                        ? template.renderBeforeNextMessage(plain)
-                        : template.render(plain) + request.tools().opening());
+                        ? prompter.beforeNextMessage(messages, request.tools())
+                        : prompter.forReply(messages, request.tools()));
     }
 
     /** Leaves an eighth of the context for the reply. A prefill leaves as much again for the question. */
@@ -149,7 +155,28 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         long seed = Objects.requireNonNullElseGet(sampling.seed(), ThreadLocalRandom.current()::nextLong);
         int tokens = request.purpose() == Purpose.PREFILL ? 0 : Math.min(maxTokens, room);
-        return new Sequence.Settings(temperature, topP, seed, tokens, request.purpose() == Purpose.SPEECH);
+        return new Sequence.Settings(temperature, topP, seed, tokens, request.purpose() == Purpose.SPEECH, checked(sampling.penalties()), logprobs(sampling.topLogprobs()));
+    }
+
+    /** A GPU would write wherever a wrong id pointed. */
+    private Penalties checked(Penalties penalties) {
+        for (int token : penalties.bias().keySet()) {
+            if (token < 0 || token >= vocabulary) {
+                throw new RefusedException(Reason.INVALID,
+                        "logit_bias names the token %d, and the model's are 0 to %d".formatted(token, vocabulary - 1));
+            }
+        }
+        if (!Float.isFinite(penalties.frequency() + penalties.presence()) || !penalties.bias().values().stream().allMatch(Float::isFinite)) {
+            throw new RefusedException(Reason.INVALID, "penalties and biases must be finite");
+        }
+        return penalties;
+    }
+
+    private static int logprobs(@Nullable Integer alternatives) {
+        if (alternatives != null && (alternatives < 0 || alternatives > LogprobPass.MOST_ALTERNATIVES)) {
+            throw new RefusedException(Reason.INVALID, "top_logprobs must be from 0 to " + LogprobPass.MOST_ALTERNATIVES);
+        }
+        return alternatives == null ? 0 : 1 + alternatives;
     }
 
     /** Fine-tuned models often name their end of turn in the tokenizer's settings alone. */

@@ -62,6 +62,11 @@ final class Llama {
         return logits.firstRows(wanted);
     }
 
+    /** Its first rows hold what the last {@link #forward} returned. */
+    Tensor logits() {
+        return logits;
+    }
+
     void copyPage(int from, int to) {
         caches.forEach(cache -> backend.copyPage(cache, from, to));
     }

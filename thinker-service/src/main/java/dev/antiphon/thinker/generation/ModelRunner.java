@@ -8,10 +8,13 @@ import dev.antiphon.engine.Tensor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Runs one step: describes it in a few small tensors, runs the model and the sampler, and reads back a token for each
- * piece. A step of one token a piece is recorded once for each batch size and replayed from then on.
+ * piece. A step of one token a piece is recorded once for each batch size and replayed from then on. Penalties and
+ * logprobs are extra work after that, in a step that has any.
  */
 final class ModelRunner {
     // The columns of the table that describes a step. The first four are by token, and the others by piece.
@@ -30,6 +33,8 @@ final class ModelRunner {
     private final Tensor pageTable;
     private final Tensor samplingSettings;
     private final Tensor drawn;
+    private final PenaltyPass penalties;
+    private final LogprobPass logprobs;
     private final Map<Integer, Runnable> decodeSteps = new HashMap<>();
 
     /** @param padded whether to pad batches to a power of two, so that few graphs serve every size */
@@ -41,6 +46,8 @@ final class ModelRunner {
         pageTable = backend.ints(capacity.sequences(), KvCache.pagesFor(capacity.context()));
         samplingSettings = backend.floats(capacity.sequences(), 2);
         drawn = backend.ints(capacity.sequences(), 1);
+        penalties = new PenaltyPass(backend, model.logits());
+        logprobs = new LogprobPass(backend, model.logits(), drawn);
     }
 
     /** The token drawn after each piece. */
@@ -61,6 +68,12 @@ final class ModelRunner {
             describe(step, tokens, step.size());
             compute(tokens, step.size());
         }
+        for (Piece piece : step) {
+            if (isPenalised(piece) || isScored(piece)) {
+                penaliseAndScore(step);
+                break;
+            }
+        }
         int[] next = new int[step.size()];
         backend.read(drawn.firstRows(step.size()), next);
         return next;
@@ -68,8 +81,42 @@ final class ModelRunner {
 
     private void compute(int tokens, int pieces) {
         var rows = new KvRows(column(SEQUENCE, tokens), column(POSITION, tokens), column(VISIBLE, tokens), pageTable);
-        Tensor logits = model.forward(column(TOKEN, tokens), rows, column(LAST_ROW, pieces));
-        backend.sample(logits, samplingSettings.firstRows(pieces), column(NOISE_KEY, pieces), drawn.firstRows(pieces));
+        model.forward(column(TOKEN, tokens), rows, column(LAST_ROW, pieces));
+        draw(0, pieces);
+    }
+
+    private void draw(int first, int count) {
+        backend.sample(
+                model.logits().rowRange(first, count),
+                samplingSettings.rowRange(first, count),
+                column(NOISE_KEY, first + count).rowRange(first, count),
+                drawn.rowRange(first, count));
+    }
+
+    private void penaliseAndScore(List<Piece> step) {
+        int[] penalised = rows(step, ModelRunner::isPenalised);
+        if (penalised.length > 0) {
+            penalties.apply(step, penalised);
+            // A draw has no state, so the rows in between get the tokens that they had.
+            draw(penalised[0], penalised[penalised.length - 1] - penalised[0] + 1);
+        }
+        int[] scored = rows(step, ModelRunner::isScored);
+        if (scored.length > 0) {
+            penalties.undo(step, scored);
+            logprobs.report(step, scored);
+        }
+    }
+
+    private static int[] rows(List<Piece> step, Predicate<Piece> which) {
+        return IntStream.range(0, step.size()).filter(row -> which.test(step.get(row))).toArray();
+    }
+
+    private static boolean isPenalised(Piece piece) {
+        return !piece.sequence().penalised.isEmpty() && piece.draws();
+    }
+
+    private static boolean isScored(Piece piece) {
+        return piece.sequence().settings.logprobs() > 0 && piece.draws();
     }
 
     private void describe(List<Piece> step, int tokens, int pieces) {

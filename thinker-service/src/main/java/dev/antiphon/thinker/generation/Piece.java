@@ -13,6 +13,11 @@ record Piece(Sequence sequence, int first, int count, PartPage copied) {
         return first + count;
     }
 
+    /** Whether the token drawn after it is the next of the reply. */
+    boolean draws() {
+        return end() == sequence.length() && !sequence.isFull();
+    }
+
     int firstPage() {
         return sequence.pages.get(first / KvCache.PAGE_TOKENS);
     }

@@ -3,7 +3,9 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.Urgency;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
@@ -12,13 +14,23 @@ final class Sequence {
     /** A spoken reply's first phrase is about this long. Until then a listener is waiting in silence. */
     private static final int FIRST_PHRASE_TOKENS = 24;
 
-    /** @param spoken whether a listener waits for this text's audio */
-    record Settings(float temperature, float topP, long seed, int maxTokens, boolean spoken) {}
+    /**
+     * @param spoken whether a listener waits for this text's audio
+     * @param logprobs how many each token comes with, its own included
+     */
+    record Settings(float temperature, float topP, long seed, int maxTokens, boolean spoken, Penalties penalties, int logprobs) {
+        Settings(float temperature, float topP, long seed, int maxTokens, boolean spoken) {
+            this(temperature, topP, seed, maxTokens, spoken, Penalties.NONE, 0);
+        }
+    }
+
+    record Odds(int token, float logprob) {}
 
     /** Some tokens, and then exactly one of the others. */
     sealed interface Event {}
 
-    record Token(int id) implements Event {}
+    /** Its odds, if any are wanted, are its own and then those of the likeliest tokens. */
+    record Token(int id, List<Odds> odds) implements Event {}
 
     record Failed(Throwable cause) implements Event {}
 
@@ -41,6 +53,12 @@ final class Sequence {
     /** How many of the prompt's tokens came from the prefix cache. Others may read it once the sequence has ended. */
     int reused;
 
+    /** Of the token that the step under way has drawn. */
+    List<Odds> drawnOdds = List.of();
+
+    /** The tokens that have a bias or a penalty, and how often the reply has each. */
+    final Map<Integer, Integer> penalised = new HashMap<>();
+
     private final int[] tokens;
     private int length;
     private volatile boolean cancelled;
@@ -50,6 +68,7 @@ final class Sequence {
         promptLength = prompt.length;
         length = prompt.length;
         tokens = Arrays.copyOf(prompt, prompt.length + settings.maxTokens());
+        settings.penalties().bias().keySet().forEach(token -> penalised.put(token, 0));
     }
 
     int length() {
@@ -66,7 +85,10 @@ final class Sequence {
 
     void append(int token) {
         tokens[length++] = token;
-        events.add(new Token(token));
+        if (settings.penalties().countsTokens()) {
+            penalised.merge(token, 1, Integer::sum);
+        }
+        events.add(new Token(token, drawnOdds));
     }
 
     boolean isFull() {

@@ -7,8 +7,8 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.node.StringNode;
 
 /**
- * The tools that a reply may call, and how a model is told of them: as plain text, in the tagged JSON that Hermes, Qwen
- * and SmolLM models are trained on. So they need nothing of the chat template.
+ * The tools that a reply may call, and how a model is told of them when its chat template cannot: as plain text, in
+ * the tagged JSON that Hermes, Qwen and SmolLM models are trained on.
  *
  * @param required whether the reply must be a call
  * @param requiredName the tool that it must call, or empty
@@ -47,7 +47,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
     }
 
     /** What the reply is made to begin with, which leaves the model no choice but to call. */
-    String opening() {
+    String opening(ToolForm form) {
         if (!required && requiredName.isEmpty()) {
             return "";
         }
@@ -55,9 +55,9 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
             throw new RefusedException(Reason.INVALID, "tool_choice asks for a tool that is not among the tools");
         }
         if (requiredName.isEmpty() && offered.size() > 1) {
-            return CALL_START + "\n{\"name\": \"";
+            return form.callStart() + "\"";
         }
-        return callUpToArguments(requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
+        return callUpToArguments(form, requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
     }
 
     private String instructions() {
@@ -79,13 +79,13 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
         StringBuilder text = new StringBuilder(message.text());
         for (Output.Call call : message.calls()) {
             text.append(text.isEmpty() ? "" : "\n")
-                    .append(callUpToArguments(call.name()) + " " + call.arguments() + "}\n" + CALL_END);
+                    .append(callUpToArguments(ToolForm.SPELLED_OUT, call.name()) + " " + call.arguments() + "}\n" + CALL_END);
         }
         return new Message(message.role(), text.toString());
     }
 
-    private static String callUpToArguments(String name) {
-        return CALL_START + "\n{\"name\": " + quoted(name) + ", \"arguments\":";
+    private static String callUpToArguments(ToolForm form, String name) {
+        return form.callStart() + quoted(name) + ", " + quoted(form.argumentsKey()) + ":";
     }
 
     private static String describe(Tool tool) {

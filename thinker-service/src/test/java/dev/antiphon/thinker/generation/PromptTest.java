@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class PromptTest {
     @Test
     void thePromptAndItsTokensAreThoseOfTransformers() {
-        String prompt = ChatTemplate.read(References.smolLm()).render(References.messages());
+        String prompt = ChatTemplate.read(References.smolLm()).render(References.messages(), List.of());
         assertThat(prompt).isEqualTo(References.SMOLLM.get("prompt").asString()).contains("{{ 6 * 7 }}");
         try (Tokenizer tokenizer = Tokenizer.open(References.smolLm())) {
             assertThat(tokenizer.encode(prompt)).isEqualTo(References.ints(References.SMOLLM.get("tokens")));
@@ -27,7 +27,7 @@ class PromptTest {
                 Map.of("bos_token", "<|im_start|>", "eos_token", "<|im_end|>"));
         List<Message> messages = new ArrayList<>(References.messages());
         messages.addFirst(new Message("system", " Be brief. "));
-        assertThat(template.render(messages))
+        assertThat(template.render(messages, List.of()))
                 .isEqualTo(References.SMOLLM.get("templated").asString());
     }
 

@@ -54,7 +54,7 @@ class SchedulerTest {
             List<Sequence.Event> events = new ArrayList<>(sequence.events);
             Sequence.Event ending = events.removeLast();
             List<Token> alone = IntStream.range(sequence.promptLength, sequence.length())
-                    .mapToObj(length -> new Token(following(sequence, length)))
+                    .mapToObj(length -> new Token(following(sequence, length), List.of()))
                     .toList();
             assertThat(events).isEqualTo(alone);
             if (ending == Ended.CANCELLED) {

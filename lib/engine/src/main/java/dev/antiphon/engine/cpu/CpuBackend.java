@@ -192,6 +192,26 @@ final class CpuBackend implements Backend {
     }
 
     @Override
+    public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
+        Shapes.scatterAdd(amounts, cells, x);
+        Tensor columns = cells.colRange(1, 1);
+        for (int i = 0; i < cells.rows(); i++) {
+            long cell = x.rowAddress(index(cells, i, x.rows())) + index(columns, i, x.cols()) * FLOAT_BYTES;
+            Memory.set(cell, get(cell) + get(amounts.rowAddress(i)));
+        }
+    }
+
+    @Override
+    public void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out) {
+        Shapes.logprobs(logits, drawn, rows, tokens, out);
+        ComputePool.parallelFor(rows.rows(), i -> {
+            int row = index(rows, i, logits.rows());
+            new Ranking(logits.rowAddress(row), logits.cols())
+                    .write(index(drawn, row, logits.cols()), out.cols() - 1, tokens.rowAddress(i), out.rowAddress(i));
+        });
+    }
+
+    @Override
     public Runnable record(Runnable step) {
         return step;
     }

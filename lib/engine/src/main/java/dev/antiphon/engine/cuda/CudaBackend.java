@@ -163,6 +163,18 @@ final class CudaBackend implements Backend {
     }
 
     @Override
+    public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
+        Shapes.scatterAdd(amounts, cells, x);
+        stream.launch(Kernel.SCATTER_ADD, amounts.size(), amounts, cells, x);
+    }
+
+    @Override
+    public void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out) {
+        Shapes.logprobs(logits, drawn, rows, tokens, out);
+        stream.launch(Kernel.LOGPROBS, Grid.of(rows.rows()), logits, drawn, rows, tokens, out);
+    }
+
+    @Override
     public Runnable record(Runnable step) {
         return stream.capture(step);
     }

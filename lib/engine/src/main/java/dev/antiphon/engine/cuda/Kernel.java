@@ -27,7 +27,9 @@ enum Kernel {
     ATTEND_SHARES_64(Attention.WARPS * Kernel.WARP),
     ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP),
     MERGE_SHARES(256),
-    SAMPLE(1024);
+    SAMPLE(1024),
+    SCATTER_ADD(256),
+    LOGPROBS(1024);
 
     static final int WARP = 32;
 

@@ -17,6 +17,11 @@ extern "C" __global__ void add(Floats a, Floats b, Floats out) {
     for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = a(r, c) + b(r, c); });
 }
 
+// One thread for each amount.
+extern "C" __global__ void scatter_add(Floats amounts, Ints cells, Floats x) {
+    for_own_element(amounts.rows, 1, [&](int i, int) { x(cells(i, 0), cells(i, 1)) += amounts(i); });
+}
+
 extern "C" __global__ void leaky_relu(Floats x, float slope, float scale, Floats out) {
     for_own_element(out.rows, out.cols, [&](int r, int c) { out(r, c) = scale * fmaxf(x(r, c), slope * x(r, c)); });
 }

@@ -63,3 +63,26 @@ extern "C" __global__ void __launch_bounds__(1024) sample(Floats logits, Floats 
     int token = draw(logits.row(r), logits.cols, settings(r, 0), settings(r, 1), keys(r));
     if (threadIdx.x == 0) out(r) = token;
 }
+
+// One block for each of `rows`. Each round finds the best of the tokens that rank after the one before.
+extern "C" __global__ void __launch_bounds__(1024) logprobs(Floats logits, Ints drawn, Ints rows, Ints tokens, Floats out) {
+    int i = blockIdx.x, count = logits.cols;
+    const float* row = logits.row(rows(i));
+    int ranked = best_token(row, count, [](int, float logit) { return logit; });
+    float peak = row[ranked];
+    float log_total = logf(mass_above(row, count, MINUS_INFINITY, peak, 1));
+    for (int place = 0; place < out.cols; place++) {
+        if (place > 1) {
+            int before = ranked;
+            float ceiling = row[before];
+            ranked = best_token(row, count, [&](int token, float logit) {
+                return logit < ceiling || (logit == ceiling && token > before) ? logit : MINUS_INFINITY;
+            });
+        }
+        if (threadIdx.x == 0) {
+            int token = place == 0 ? drawn(rows(i)) : ranked;
+            tokens(i, place) = token;
+            out(i, place) = row[token] - peak - log_total;
+        }
+    }
+}

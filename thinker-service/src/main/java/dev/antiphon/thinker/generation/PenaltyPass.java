@@ -1,0 +1,63 @@
+package dev.antiphon.thinker.generation;
+
+import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.Tensor;
+import java.util.List;
+
+/** Adds the penalties and biases of some of a step's pieces to their logits, where those lie. */
+final class PenaltyPass {
+    /** More than these go in several rounds. */
+    private static final int CELLS = 4096;
+
+    private final Backend backend;
+    private final Tensor logits;
+    private final Tensor cells;
+    private final Tensor amounts;
+    private final int[] hostCells = new int[2 * CELLS];
+    private final float[] hostAmounts = new float[CELLS];
+    private int count;
+
+    PenaltyPass(Backend backend, Tensor logits) {
+        this.backend = backend;
+        this.logits = logits;
+        cells = backend.ints(CELLS, 2);
+        amounts = backend.floats(CELLS, 1);
+    }
+
+    void apply(List<Piece> step, int[] rows) {
+        add(step, rows, 1);
+    }
+
+    /** Gives the rows the model's own logits again, but for rounding. */
+    void undo(List<Piece> step, int[] rows) {
+        add(step, rows, -1);
+    }
+
+    private void add(List<Piece> step, int[] rows, int sign) {
+        count = 0;
+        for (int row : rows) {
+            Sequence sequence = step.get(row).sequence();
+            Penalties penalties = sequence.settings.penalties();
+            sequence.penalised.forEach((token, times) -> queue(row, token, sign * penalties.change(token, times)));
+        }
+        flush();
+    }
+
+    private void queue(int row, int token, float amount) {
+        hostCells[2 * count] = row;
+        hostCells[2 * count + 1] = token;
+        hostAmounts[count++] = amount;
+        if (count == CELLS) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        if (count > 0) {
+            backend.write(hostCells, cells.firstRows(count));
+            backend.write(hostAmounts, amounts.firstRows(count));
+            backend.scatterAdd(amounts.firstRows(count), cells.firstRows(count), logits);
+            count = 0;
+        }
+    }
+}
