@@ -1,5 +1,6 @@
 package dev.antiphon.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -43,6 +44,20 @@ public final class Fixtures {
     /** The Python that has the packages of {@code scripts/requirements-test.txt}. */
     public static Path python() {
         return program("ANTIPHON_TEST_PYTHON");
+    }
+
+    /** A file of a package in {@code scripts/requirements-test-files.txt}. Importing one would need torch. */
+    public static Path packageFile(String pythonPackage, String name) {
+        String find = "import importlib.util as u; print(u.find_spec('" + pythonPackage + "').origin)";
+        try {
+            Process python = new ProcessBuilder(python().toString(), "-c", find).start();
+            Path origin = Path.of(new String(python.getInputStream().readAllBytes(), UTF_8).strip());
+            Path file = origin.resolveSibling(name);
+            require(Files.isRegularFile(file), "scripts/requirements-test-files.txt is not installed");
+            return file;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Node.js. Scripts under {@code scripts/} can import the packages of {@code scripts/package.json}. */

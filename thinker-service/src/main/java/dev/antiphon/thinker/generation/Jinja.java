@@ -3,22 +3,34 @@ package dev.antiphon.thinker.generation;
 import com.hubspot.jinjava.Jinjava;
 import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.LegacyOverrides;
+import com.hubspot.jinjava.interpret.InterpretException;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.RenderResult;
 import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.lib.exptest.IsIterableExpTest;
+import com.hubspot.jinjava.lib.filter.Filter;
+import com.hubspot.jinjava.objects.date.StrftimeFormatter;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import java.io.IOException;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 
 /** A template, run by Jinjava as transformers runs it in Python. Thread-safe. */
 final class Jinja {
-    /** What transformers has Jinja trim around a block. Jinjava's options for this leave some of it in. */
-    private static final Pattern BLOCK_MARGINS = Pattern.compile("(?m)^[ \\t]+(?=\\{[%#])|(?<=[%#]})\\r?\\n");
+    /** One of transformers' functions, which {@link JinjaSource} turns into a filter. */
+    private record Function(String name, UnaryOperator<String> body) implements Filter {
+        @Override
+        public String getName() {
+            return name;
+        }
 
-    /** It marks the assistant's text for training, and writes nothing. */
-    private static final Pattern GENERATION_TAG = Pattern.compile("(\\{%-?)\\s*(end)?generation\\s*(-?%})");
+        @Override
+        public Object filter(Object nothing, JinjavaInterpreter interpreter, String... arguments) {
+            return body.apply(arguments[0]);
+        }
+    }
 
     // Nesting is off, or a message could itself be run as a template.
     private final Jinjava jinjava = new Jinjava(JinjavaConfig.newBuilder()
@@ -34,14 +46,17 @@ final class Jinja {
     private final String source;
 
     Jinja(String source) {
-        String trimmed = BLOCK_MARGINS.matcher(source).replaceAll("");
-        this.source = GENERATION_TAG.matcher(trimmed)
-                .replaceAll(tag -> tag.group(2) == null ? "$1 if true $3" : "$1 endif $3")
-                .replace("[::-1]", "|reverse|list");
+        this.source = JinjaSource.forJinjava(source);
         jinjava.setResourceLocator((name, _, _) -> {
             throw new IOException("a chat template cannot include " + name);
         });
         jinjava.registerFilter(new PythonJson());
+        jinjava.registerFilter(new Function("strftime_now", format -> StrftimeFormatter.format(ZonedDateTime.now(ZoneId.systemDefault()), format)));
+        jinjava.registerFilter(new Function("raise_exception", message -> {
+            throw new InterpretException(message);
+        }));
+        // Templates ask whether it is defined.
+        jinjava.getGlobalContext().put("strftime_now", true);
         jinjava.registerExpTest(new IsIterableExpTest() {
             @Override
             public boolean evaluate(Object value, JinjavaInterpreter interpreter, Object... arguments) {
@@ -54,7 +69,7 @@ final class Jinja {
         RenderResult result = jinjava.renderForResult(source, variables);
         for (TemplateError error : result.getErrors()) {
             if (error.getSeverity() == TemplateError.ErrorType.FATAL) {
-                String why = error.getMessage().lines().findFirst().orElse("");
+                String why = error.getMessage().lines().findFirst().orElse("").replace(InterpretException.class.getName() + ": ", "");
                 throw new RefusedException(Reason.INVALID, "the model's chat template refused the messages: " + why);
             }
         }

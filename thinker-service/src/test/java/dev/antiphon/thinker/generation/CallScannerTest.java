@@ -30,6 +30,34 @@ class CallScannerTest {
                         new Call("", "wait", "{}"));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 5, 1000})
+    void bareCallsAreTakenAndOtherJsonIsText(int pieceLength) {
+        String text = "Use {} or {\"name\": \"Ann\", \"age\": 3}. ";
+        String calls = """
+                {"name": "ring", "parameters": {"who": "Ann"}}; { "type": "function", "name": "wait", "parameters": {}}
+                {"name": "Bo"} She answered.""";
+        assertThat(scan(TOOLS, text + calls, pieceLength, false))
+                .containsExactly(new Text(text), new Call("", "ring", "{\"who\":\"Ann\"}"), new Call("", "wait", "{}"));
+        assertThat(scan(Tools.NONE, calls, pieceLength, false)).containsExactly(new Text(calls));
+    }
+
+    @Test
+    void brokenBareJsonIsTextUnlessItWasMeantAsACall() {
+        assertThat(scan(TOOLS, "Write {\"name\": NAME} there.", 3, false)).containsExactly(new Text("Write {\"name\": NAME} there."));
+        String call = "{\"name\": \"ring\", \"parameters\": {\"who";
+        assertThatThrownBy(() -> scan(TOOLS, call, 3, false)).hasMessageContaining("not valid JSON");
+        assertThat(scan(TOOLS, call, 3, true)).isEmpty();
+    }
+
+    @Test
+    void onlyTheFirstCallCountsWhereOneIsAskedFor() {
+        String reply = "<tool_call>[{\"name\": \"ring\"}, {\"name\": \"wait\"}]</tool_call><tool_call>{\"name\": \"wait\"}";
+        for (Tools tools : List.of(new Tools(TOOLS.offered(), false, "", true), new Tools(TOOLS.offered(), true, "ring"))) {
+            assertThat(scan(tools, reply, 1000, false)).containsExactly(new Call("", "ring", "{}"));
+        }
+    }
+
     @Test
     void textThatOnlyBeganLikeACallIsKept() {
         assertThat(scan(TOOLS, "Use <tool", 1, false)).containsExactly(new Text("Use <tool"));

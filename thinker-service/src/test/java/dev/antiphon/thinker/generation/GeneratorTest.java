@@ -1,5 +1,6 @@
 package dev.antiphon.thinker.generation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.thinker.generation.Request.Purpose;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class GeneratorTest {
     private static ComputePool pool;
@@ -142,6 +145,36 @@ class GeneratorTest {
         while (generator.counters().get("sequences") > 0) {
             Thread.sleep(5);
         }
+    }
+
+    @Test
+    void forcedTokensHaveTheLogprobsOfTransformers() throws InterruptedException {
+        assertThat(largestLogprobError(generator)).isLessThan(1e-3);
+    }
+
+    @Test
+    void aBiasForATokenThatTheModelLacksIsRefused() {
+        assertThatThrownBy(() -> generator.start(forcing(49_152)))
+                .hasMessage("logit_bias names the token 49152, and the model's are 0 to 49151");
+    }
+
+    /** Only some logits are stored, so it compares differences, from which the softmax's total drops out. */
+    static double largestLogprobError(Generator generator) throws InterruptedException {
+        JsonNode logits = References.SMOLLM.get("logits").get(4);
+        DoubleSummaryStatistics logTotals = new DoubleSummaryStatistics();
+        for (int stored : new int[] {2, 10, 100, 200}) {
+            Generation generation = generator.start(forcing(stored * References.SMOLLM.get("step").asInt()));
+            var logprobs = (Output.Logprobs) generation.next();
+            assertThat(text(generation)).isEqualTo(new String(logprobs.chosen().token(), UTF_8));
+            assertThat(References.SMOLLM.get("reply").asString()).startsWith(new String(logprobs.top().getFirst().token(), UTF_8));
+            logTotals.accept(logits.get(stored).asDouble() - logprobs.chosen().logprob());
+        }
+        return logTotals.getMax() - logTotals.getMin();
+    }
+
+    private static Request forcing(int token) {
+        var sampling = new Request.Sampling(1f, null, 0L, 1, List.of(), new Penalties(0, 0, Map.of(token, 100f)), 2);
+        return new Request(References.messages(), Tools.NONE, sampling, Purpose.TEXT, false);
     }
 
     private static Request greedy(List<Message> messages, Purpose purpose, int maxTokens) {

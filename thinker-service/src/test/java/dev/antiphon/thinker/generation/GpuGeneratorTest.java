@@ -2,6 +2,7 @@ package dev.antiphon.thinker.generation;
 
 import static dev.antiphon.thinker.generation.GeneratorTest.ask;
 import static dev.antiphon.thinker.generation.GeneratorTest.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -9,7 +10,10 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.engine.Precision;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,6 +50,35 @@ class GpuGeneratorTest {
                             reply -> assertThat(reply).contains("Paris"),
                             reply -> assertThat(reply).contains("Rome"),
                             reply -> assertThat(reply).contains("Tokyo"));
+            assertThat(generator.counters().get("graph_replays")).isPositive();
+        }
+    }
+
+    @Test
+    void penaltiesAndLogprobsFollowAReplayedGraphAndLeaveTheOthersAlone() throws InterruptedException {
+        var options = new Generator.Options(Precision.FLOAT, 4096, 100);
+        try (Device gpu = Devices.open("cuda");
+                var pool = new ComputePool(2);
+                var generator = new Generator(References.smolLm(), options, gpu, pool)) {
+            assertThat(GeneratorTest.largestLogprobError(generator)).isLessThan(1);
+
+            // Token 260 is " the". Its bias is gone once the reply has it twice.
+            var sampling = new Request.Sampling(0f, null, null, 20, List.of(), new Penalties(100, 0, Map.of(260, 150f)), 3);
+            Generation plain = generator.start(ask("What is the capital of France?", 0, 0, 30));
+            Generation steered = generator.start(new Request(References.messages(), Tools.NONE, sampling, Request.Purpose.TEXT, false));
+            List<String> tokens = new ArrayList<>();
+            for (Output piece = steered.next(); piece != null; piece = steered.next()) {
+                if (piece instanceof Output.Logprobs logprobs) {
+                    tokens.add(new String(logprobs.chosen().token(), UTF_8));
+                    assertThat(logprobs.top().stream().map(Output.Logprob::logprob))
+                            .hasSize(3)
+                            .isSortedAccordingTo(Comparator.reverseOrder())
+                            .allMatch(logprob -> logprob <= 0);
+                }
+            }
+            assertThat(tokens).startsWith(" the", " the");
+            assertThat(tokens.subList(1, tokens.size())).hasSizeGreaterThan(2).doesNotHaveDuplicates();
+            assertThat(text(plain)).contains("Paris");
             assertThat(generator.counters().get("graph_replays")).isPositive();
         }
     }

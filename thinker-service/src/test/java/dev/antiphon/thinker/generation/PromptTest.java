@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Text on its way into the model and out of it. */
 class PromptTest {
@@ -29,6 +31,19 @@ class PromptTest {
         messages.addFirst(new Message("system", " Be brief. "));
         assertThat(template.render(messages, List.of()))
                 .isEqualTo(References.SMOLLM.get("templated").asString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            {{ 'y' if not l|length == 1 and not l is none else 'n' }} not x=1         ; y not x=1
+            {{ 'y' if 3 not in l and l is not none else 'not n' }}                    ; y
+            {% set n = namespace(last=l|length - 1, b='a=1') %}{{ n.last }} {{ n.b }} ; 1 a=1
+            {% macro f(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ f(1) }}{{ f(1, b=3) }} ; 1213
+            {% generation %}{{ {'a': {'b': l[::-1]}}|tojson }}{% endgeneration %}     ; {"a": {"b": [2, 1]}}
+            {{ 'a.b.'.split('.')|length }} {{ 'xxaxbx'.strip('x') }}                  ; 3 axb
+            """)
+    void templatesMeanWhatTheyDoInPython(String source, String expected) {
+        assertThat(new Jinja(source).render(Map.of("l", List.of(1, 2)))).isEqualTo(expected);
     }
 
     @Test

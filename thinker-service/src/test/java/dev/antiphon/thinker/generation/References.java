@@ -8,12 +8,13 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What {@code scripts/references/llama.py} got from transformers, and the models that it ran. */
+/** What {@code scripts/references} got from transformers, and the models that it ran. */
 final class References {
     private static final Path FOLDER = Fixtures.root().resolve("thinker-service/src/test/resources");
 
     static final JsonNode SMOLLM = JsonMapper.shared().readTree(FOLDER.resolve("smollm2.json"));
     static final JsonNode TINY = JsonMapper.shared().readTree(FOLDER.resolve("tiny-llama.json"));
+    static final JsonNode TOOL_PROMPTS = JsonMapper.shared().readTree(FOLDER.resolve("tool-prompts.json"));
 
     private References() {}
 

@@ -1,0 +1,105 @@
+package dev.antiphon.thinker.generation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.models.Tokenizer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From given tokens to a reply's pieces. */
+class GenerationTest {
+    private static final Tools TOOLS = new Tools(List.of(new Tools.Tool("ring", "", "")), false, "");
+
+    private static Tokenizer tokenizer;
+    private static TokenBytes bytes;
+
+    private Sequence sequence;
+
+    @BeforeAll
+    static void load() {
+        tokenizer = Tokenizer.open(References.smolLm());
+        bytes = new TokenBytes(References.smolLm().file("tokenizer.json"), 49_152);
+    }
+
+    @AfterAll
+    static void close() {
+        tokenizer.close();
+    }
+
+    @Test
+    void aStopAcrossTokensEndsTheReplyAndItsWork() throws InterruptedException {
+        Generation generation = writing("One two three four five", "o three f");
+        assertThat(pieces(generation)).containsExactly("[One]", "One", "[ two]", " tw");
+        assertThat(generation.summary().truncated()).isFalse();
+        assertThat(generation.summary().generatedTokens()).isEqualTo(4);
+        assertThat(sequence.isCancelled()).isTrue();
+    }
+
+    @Test
+    void theStartOfAStopThatNeverComesIsText() throws InterruptedException {
+        Generation generation = writing("One two", " two three");
+        assertThat(pieces(generation)).containsExactly("[One]", "One", "[ two]", " two");
+        assertThat(generation.summary().truncated()).isTrue();
+    }
+
+    @Test
+    void aCallHasNoLogprobsAndAStopDoesNotBreakIt() throws InterruptedException {
+        assertThat(pieces(writing("Yes sir<tool_call>\n{\"name\": \"ring\"}\n</tool_call>", "\n", " sir!")))
+                .containsExactly("[Yes]", "Yes", "[ sir]", " sir", "ring()");
+    }
+
+    @Test
+    void theBytesOfTheTokensJoinToTheText() throws InterruptedException {
+        String text = "Voilà:\t全球\n👩‍🚀 \u00ad\u00a0\u007f í";
+        var joined = new ByteArrayOutputStream();
+        Generation generation = writing(text);
+        for (Output piece = generation.next(); piece != null; piece = generation.next()) {
+            if (piece instanceof Output.Logprobs logprobs) {
+                joined.writeBytes(logprobs.chosen().token());
+            }
+        }
+        assertThat(joined.toByteArray()).isEqualTo(text.getBytes(UTF_8));
+    }
+
+    @Test
+    void sentencePiecesAreSpelledToo(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("tokenizer.json"), """
+                {"added_tokens": [{"id": 2, "content": "</s>"}], "decoder": {"decoders": [{"type": "ByteFallback"}]},
+                 "model": {"vocab": {"▁é": 0, "<0x0A>": 1}}}""");
+        var pieces = new TokenBytes(file, 4);
+        assertThat(IntStream.range(0, 4).mapToObj(id -> new String(pieces.of(id), UTF_8))).containsExactly(" é", "\n", "</s>", "");
+    }
+
+    /** A reply that the limit on tokens ends. */
+    private Generation writing(String text, String... stop) {
+        sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 100, false));
+        for (int token : tokenizer.encode(text)) {
+            sequence.drawnOdds = List.of(new Sequence.Odds(token, -1));
+            sequence.append(token);
+        }
+        sequence.events.add(Sequence.Ended.LENGTH);
+        return new Generation(sequence, new Generation.Reading(new TextDecoder(tokenizer::decode), bytes, TOOLS, List.of(stop)), 0);
+    }
+
+    private static List<String> pieces(Generation generation) throws InterruptedException {
+        List<String> pieces = new ArrayList<>();
+        for (Output piece = generation.next(); piece != null; piece = generation.next()) {
+            pieces.add(switch (piece) {
+                case Output.Text text -> text.text();
+                case Output.Call call -> call.name() + "()";
+                case Output.Logprobs logprobs -> "[" + new String(logprobs.chosen().token(), UTF_8) + "]";
+            });
+        }
+        return pieces;
+    }
+}
