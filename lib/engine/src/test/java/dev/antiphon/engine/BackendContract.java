@@ -241,7 +241,9 @@ public abstract class BackendContract {
         assertMatches(EXACT, trial -> {
             Tensor x = trial.normal(7, 207);
             // 7 and 207 share no factor, so no cell comes twice.
-            int[] cells = IntStream.range(0, count).flatMap(i -> IntStream.of((i + 3) % 7, 5 * i % 207)).toArray();
+            int[] cells = IntStream.range(0, count)
+                    .flatMap(i -> IntStream.of((i + 3) % 7, 5 * i % 207))
+                    .toArray();
             trial.on.scatterAdd(trial.normal(count, 1), trial.column(cells).reshape(count, 2), x);
             return x;
         });

@@ -166,14 +166,18 @@ final class CallScanner {
         do {
             held = held.stripLeading();
         } while (skip(CALL_END) || skip(";") || skip(","));
-        return mayStart(CALL_START, 0) || mayStart(CALL_END, 0) || mayStartBare(0) ? enterCall(State.AFTER_CALL) : State.OVER;
+        return mayStart(CALL_START, 0) || mayStart(CALL_END, 0) || mayStartBare(0)
+                ? enterCall(State.AFTER_CALL)
+                : State.OVER;
     }
 
     /** The object or array that what is held starts with; null if there is no whole one. */
     private @Nullable Parsed parse() {
         try (JsonParser parser = JSON.createParser(held)) {
             JsonNode json = JSON.readTree(parser);
-            return json != null && json.isContainer() ? new Parsed(json, (int) parser.currentLocation().getCharOffset()) : null;
+            return json != null && json.isContainer()
+                    ? new Parsed(json, (int) parser.currentLocation().getCharOffset())
+                    : null;
         } catch (JacksonException unfinished) {
             return null;
         }

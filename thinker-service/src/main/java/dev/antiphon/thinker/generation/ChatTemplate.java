@@ -45,11 +45,15 @@ final class ChatTemplate {
         }
         if (files.has(TEMPLATE_FILE)) {
             String source = text(files, TEMPLATE_FILE);
-            return new ChatTemplate(source, files.has(TOOL_TEMPLATE_FILE) ? text(files, TOOL_TEMPLATE_FILE) : source, specialTokens);
+            return new ChatTemplate(
+                    source, files.has(TOOL_TEMPLATE_FILE) ? text(files, TOOL_TEMPLATE_FILE) : source, specialTokens);
         }
         JsonNode templates = settings.path("chat_template");
-        String source = templates.stringValueOpt().or(() -> named(templates, "default"))
-                .orElseThrow(() -> new ModelException(files.name() + " has no chat template; choose an instruction-tuned model"));
+        String source = templates
+                .stringValueOpt()
+                .or(() -> named(templates, "default"))
+                .orElseThrow(() ->
+                        new ModelException(files.name() + " has no chat template; choose an instruction-tuned model"));
         return new ChatTemplate(source, named(templates, "tool_use").orElse(source), specialTokens);
     }
 
@@ -81,7 +85,9 @@ final class ChatTemplate {
         fields.put("role", message.role());
         fields.put("content", message.text());
         if (!message.calls().isEmpty()) {
-            fields.put("tool_calls", message.calls().stream().map(ChatTemplate::call).toList());
+            fields.put(
+                    "tool_calls",
+                    message.calls().stream().map(ChatTemplate::call).toList());
         }
         if (message.role().equals("tool")) {
             fields.put("tool_call_id", message.answeredCall());
@@ -114,14 +120,17 @@ final class ChatTemplate {
     /** A history may hold arguments that some model botched. They stay text. */
     private static Object parsed(String json) {
         try {
-            return json.isBlank() ? Map.of() : Objects.requireNonNullElse(JsonMapper.shared().readValue(json, Object.class), json);
+            return json.isBlank()
+                    ? Map.of()
+                    : Objects.requireNonNullElse(JsonMapper.shared().readValue(json, Object.class), json);
         } catch (JacksonException e) {
             return json;
         }
     }
 
     private static Optional<String> named(JsonNode templates, String name) {
-        return templates.valueStream()
+        return templates
+                .valueStream()
                 .filter(template -> template.path("name").asString("").equals(name))
                 .findFirst()
                 .flatMap(template -> template.path("template").stringValueOpt());

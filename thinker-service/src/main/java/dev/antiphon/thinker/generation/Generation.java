@@ -127,7 +127,9 @@ public final class Generation implements Reply {
     }
 
     private Output.Logprobs spelled(List<Sequence.Odds> odds) {
-        List<Output.Logprob> all = odds.stream().map(one -> new Output.Logprob(bytes.of(one.token()), one.logprob())).toList();
+        List<Output.Logprob> all = odds.stream()
+                .map(one -> new Output.Logprob(bytes.of(one.token()), one.logprob()))
+                .toList();
         return new Output.Logprobs(all.getFirst(), all.subList(1, all.size()));
     }
 }

@@ -114,7 +114,11 @@ public final class Generator implements LanguageModel, AutoCloseable {
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
-        var reading = new Generation.Reading(new TextDecoder(tokenizer::decode), tokenBytes, callable, request.sampling().stop());
+        var reading = new Generation.Reading(
+                new TextDecoder(tokenizer::decode),
+                tokenBytes,
+                callable,
+                request.sampling().stop());
         return new Generation(sequence, reading, fit.dropped());
     }
 
@@ -155,18 +159,27 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         long seed = Objects.requireNonNullElseGet(sampling.seed(), ThreadLocalRandom.current()::nextLong);
         int tokens = request.purpose() == Purpose.PREFILL ? 0 : Math.min(maxTokens, room);
-        return new Sequence.Settings(temperature, topP, seed, tokens, request.purpose() == Purpose.SPEECH, checked(sampling.penalties()), logprobs(sampling.topLogprobs()));
+        return new Sequence.Settings(
+                temperature,
+                topP,
+                seed,
+                tokens,
+                request.purpose() == Purpose.SPEECH,
+                checked(sampling.penalties()),
+                logprobs(sampling.topLogprobs()));
     }
 
     /** A GPU would write wherever a wrong id pointed. */
     private Penalties checked(Penalties penalties) {
         for (int token : penalties.bias().keySet()) {
             if (token < 0 || token >= vocabulary) {
-                throw new RefusedException(Reason.INVALID,
+                throw new RefusedException(
+                        Reason.INVALID,
                         "logit_bias names the token %d, and the model's are 0 to %d".formatted(token, vocabulary - 1));
             }
         }
-        if (!Float.isFinite(penalties.frequency() + penalties.presence()) || !penalties.bias().values().stream().allMatch(Float::isFinite)) {
+        if (!Float.isFinite(penalties.frequency() + penalties.presence())
+                || !penalties.bias().values().stream().allMatch(Float::isFinite)) {
             throw new RefusedException(Reason.INVALID, "penalties and biases must be finite");
         }
         return penalties;
@@ -174,7 +187,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     private static int logprobs(@Nullable Integer alternatives) {
         if (alternatives != null && (alternatives < 0 || alternatives > LogprobPass.MOST_ALTERNATIVES)) {
-            throw new RefusedException(Reason.INVALID, "top_logprobs must be from 0 to " + LogprobPass.MOST_ALTERNATIVES);
+            throw new RefusedException(
+                    Reason.INVALID, "top_logprobs must be from 0 to " + LogprobPass.MOST_ALTERNATIVES);
         }
         return alternatives == null ? 0 : 1 + alternatives;
     }

@@ -51,7 +51,8 @@ final class Jinja {
             throw new IOException("a chat template cannot include " + name);
         });
         jinjava.registerFilter(new PythonJson());
-        jinjava.registerFilter(new Function("strftime_now", format -> StrftimeFormatter.format(ZonedDateTime.now(ZoneId.systemDefault()), format)));
+        jinjava.registerFilter(new Function(
+                "strftime_now", format -> StrftimeFormatter.format(ZonedDateTime.now(ZoneId.systemDefault()), format)));
         jinjava.registerFilter(new Function("raise_exception", message -> {
             throw new InterpretException(message);
         }));
@@ -69,7 +70,11 @@ final class Jinja {
         RenderResult result = jinjava.renderForResult(source, variables);
         for (TemplateError error : result.getErrors()) {
             if (error.getSeverity() == TemplateError.ErrorType.FATAL) {
-                String why = error.getMessage().lines().findFirst().orElse("").replace(InterpretException.class.getName() + ": ", "");
+                String why = error.getMessage()
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replace(InterpretException.class.getName() + ": ", "");
                 throw new RefusedException(Reason.INVALID, "the model's chat template refused the messages: " + why);
             }
         }

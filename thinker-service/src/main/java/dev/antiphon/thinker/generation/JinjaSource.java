@@ -75,16 +75,17 @@ final class JinjaSource {
             case "macro" -> inMacroHead = true;
             default -> {}
         }
-        out.append(switch (token) {
-            // Or two of them would end the tag.
-            case "}" -> "} ";
-            case "[::-1]" -> "|reverse|list";
-            // These mark the assistant's text for training, and write nothing.
-            case "generation" -> "if true";
-            case "endgeneration" -> "endif";
-            case "raise_exception(", "strftime_now(" -> "''|" + token;
-            default -> token;
-        });
+        out.append(
+                switch (token) {
+                    // Or two of them would end the tag.
+                    case "}" -> "} ";
+                    case "[::-1]" -> "|reverse|list";
+                    // These mark the assistant's text for training, and write nothing.
+                    case "generation" -> "if true";
+                    case "endgeneration" -> "endif";
+                    case "raise_exception(", "strftime_now(" -> "''|" + token;
+                    default -> token;
+                });
         if (token.equals("not") || (token.equals("=") && open.contains(Open.BRACKET) && !inMacroHead)) {
             out.append(" (");
             open.push(token.equals("not") ? Open.NEGATED : Open.NAMED_ARGUMENT);

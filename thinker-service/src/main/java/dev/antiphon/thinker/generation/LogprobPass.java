@@ -27,7 +27,10 @@ final class LogprobPass {
     }
 
     void report(List<Piece> step, int[] rows) {
-        int width = Arrays.stream(rows).map(row -> step.get(row).sequence().settings.logprobs()).max().orElseThrow();
+        int width = Arrays.stream(rows)
+                .map(row -> step.get(row).sequence().settings.logprobs())
+                .max()
+                .orElseThrow();
         Tensor tokensOut = tokens.reshape(rows.length, width);
         Tensor logprobsOut = logprobs.reshape(rows.length, width);
         backend.write(rows, wanted.firstRows(rows.length));

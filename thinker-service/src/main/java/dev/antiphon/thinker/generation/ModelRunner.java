@@ -108,7 +108,9 @@ final class ModelRunner {
     }
 
     private static int[] rows(List<Piece> step, Predicate<Piece> which) {
-        return IntStream.range(0, step.size()).filter(row -> which.test(step.get(row))).toArray();
+        return IntStream.range(0, step.size())
+                .filter(row -> which.test(step.get(row)))
+                .toArray();
     }
 
     private static boolean isPenalised(Piece piece) {

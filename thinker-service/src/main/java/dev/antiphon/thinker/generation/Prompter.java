@@ -27,7 +27,10 @@ final class Prompter {
     /** As much of a later prompt as is known before the user's next message. */
     String beforeNextMessage(List<Message> messages, Tools tools) {
         String mark = UUID.randomUUID().toString();
-        String prompt = render(Stream.concat(messages.stream(), Stream.of(new Message("user", mark))).toList(), tools);
+        String prompt = render(
+                Stream.concat(messages.stream(), Stream.of(new Message("user", mark)))
+                        .toList(),
+                tools);
         return prompt.contains(mark) ? prompt.substring(0, prompt.indexOf(mark)) : prompt;
     }
 
@@ -39,7 +42,9 @@ final class Prompter {
         return switch (form(tools)) {
             case SPELLED_OUT -> template.render(tools.spellOut(messages), List.of());
             case TAGGED -> template.render(messages, tools.offered());
-            case BARE -> template.render(oneCallEach(tools.offered().isEmpty() ? messages : userFirst(messages)), tools.offered());
+            case BARE ->
+                template.render(
+                        oneCallEach(tools.offered().isEmpty() ? messages : userFirst(messages)), tools.offered());
         };
     }
 

@@ -30,7 +30,9 @@ final class PythonJson implements AdvancedFilter {
                 : DefaultPrettyPrinter.NopIndenter.instance();
         return JsonMapper.shared()
                 .writer()
-                .with(new DefaultPrettyPrinter(separators).withObjectIndenter(indenter).withArrayIndenter(indenter))
+                .with(new DefaultPrettyPrinter(separators)
+                        .withObjectIndenter(indenter)
+                        .withArrayIndenter(indenter))
                 .writeValueAsString(value);
     }
 }

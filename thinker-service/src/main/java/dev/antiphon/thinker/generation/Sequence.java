@@ -18,7 +18,14 @@ final class Sequence {
      * @param spoken whether a listener waits for this text's audio
      * @param logprobs how many each token comes with, its own included
      */
-    record Settings(float temperature, float topP, long seed, int maxTokens, boolean spoken, Penalties penalties, int logprobs) {
+    record Settings(
+            float temperature,
+            float topP,
+            long seed,
+            int maxTokens,
+            boolean spoken,
+            Penalties penalties,
+            int logprobs) {
         Settings(float temperature, float topP, long seed, int maxTokens, boolean spoken) {
             this(temperature, topP, seed, maxTokens, spoken, Penalties.NONE, 0);
         }

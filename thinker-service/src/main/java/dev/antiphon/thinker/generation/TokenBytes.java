@@ -51,7 +51,9 @@ final class TokenBytes {
         for (JsonNode added : tokenizer.path("added_tokens")) {
             known.put(added.path("id").asInt(), added.path("content").asString().getBytes(UTF_8));
         }
-        return IntStream.range(0, vocabulary).mapToObj(id -> known.getOrDefault(id, new byte[0])).toArray(byte[][]::new);
+        return IntStream.range(0, vocabulary)
+                .mapToObj(id -> known.getOrDefault(id, new byte[0]))
+                .toArray(byte[][]::new);
     }
 
     /** GPT-2's alphabet: a printable byte is its own character, and the others are numbered from U+0100. */
@@ -74,6 +76,8 @@ final class TokenBytes {
 
     private static byte[] ofSentencePiece(String piece) {
         Matcher oneByte = ONE_BYTE.matcher(piece);
-        return oneByte.matches() ? HexFormat.of().parseHex(oneByte.group(1)) : piece.replace('▁', ' ').getBytes(UTF_8);
+        return oneByte.matches()
+                ? HexFormat.of().parseHex(oneByte.group(1))
+                : piece.replace('▁', ' ').getBytes(UTF_8);
     }
 }

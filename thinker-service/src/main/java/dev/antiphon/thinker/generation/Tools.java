@@ -57,7 +57,8 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
         if (requiredName.isEmpty() && offered.size() > 1) {
             return form.callStart() + "\"";
         }
-        return callUpToArguments(form, requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
+        return callUpToArguments(
+                form, requiredName.isEmpty() ? offered.getFirst().name() : requiredName);
     }
 
     private String instructions() {
@@ -79,7 +80,8 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
         StringBuilder text = new StringBuilder(message.text());
         for (Output.Call call : message.calls()) {
             text.append(text.isEmpty() ? "" : "\n")
-                    .append(callUpToArguments(ToolForm.SPELLED_OUT, call.name()) + " " + call.arguments() + "}\n" + CALL_END);
+                    .append(callUpToArguments(ToolForm.SPELLED_OUT, call.name()) + " " + call.arguments() + "}\n"
+                            + CALL_END);
         }
         return new Message(message.role(), text.toString());
     }

@@ -44,7 +44,8 @@ class CallScannerTest {
 
     @Test
     void brokenBareJsonIsTextUnlessItWasMeantAsACall() {
-        assertThat(scan(TOOLS, "Write {\"name\": NAME} there.", 3, false)).containsExactly(new Text("Write {\"name\": NAME} there."));
+        assertThat(scan(TOOLS, "Write {\"name\": NAME} there.", 3, false))
+                .containsExactly(new Text("Write {\"name\": NAME} there."));
         String call = "{\"name\": \"ring\", \"parameters\": {\"who";
         assertThatThrownBy(() -> scan(TOOLS, call, 3, false)).hasMessageContaining("not valid JSON");
         assertThat(scan(TOOLS, call, 3, true)).isEmpty();
@@ -52,8 +53,10 @@ class CallScannerTest {
 
     @Test
     void onlyTheFirstCallCountsWhereOneIsAskedFor() {
-        String reply = "<tool_call>[{\"name\": \"ring\"}, {\"name\": \"wait\"}]</tool_call><tool_call>{\"name\": \"wait\"}";
-        for (Tools tools : List.of(new Tools(TOOLS.offered(), false, "", true), new Tools(TOOLS.offered(), true, "ring"))) {
+        String reply =
+                "<tool_call>[{\"name\": \"ring\"}, {\"name\": \"wait\"}]</tool_call><tool_call>{\"name\": \"wait\"}";
+        for (Tools tools :
+                List.of(new Tools(TOOLS.offered(), false, "", true), new Tools(TOOLS.offered(), true, "ring"))) {
             assertThat(scan(tools, reply, 1000, false)).containsExactly(new Call("", "ring", "{}"));
         }
     }

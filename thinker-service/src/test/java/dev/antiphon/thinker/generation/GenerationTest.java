@@ -77,7 +77,8 @@ class GenerationTest {
                 {"added_tokens": [{"id": 2, "content": "</s>"}], "decoder": {"decoders": [{"type": "ByteFallback"}]},
                  "model": {"vocab": {"▁é": 0, "<0x0A>": 1}}}""");
         var pieces = new TokenBytes(file, 4);
-        assertThat(IntStream.range(0, 4).mapToObj(id -> new String(pieces.of(id), UTF_8))).containsExactly(" é", "\n", "</s>", "");
+        assertThat(IntStream.range(0, 4).mapToObj(id -> new String(pieces.of(id), UTF_8)))
+                .containsExactly(" é", "\n", "</s>", "");
     }
 
     /** A reply that the limit on tokens ends. */
@@ -88,17 +89,20 @@ class GenerationTest {
             sequence.append(token);
         }
         sequence.events.add(Sequence.Ended.LENGTH);
-        return new Generation(sequence, new Generation.Reading(new TextDecoder(tokenizer::decode), bytes, TOOLS, List.of(stop)), 0);
+        return new Generation(
+                sequence, new Generation.Reading(new TextDecoder(tokenizer::decode), bytes, TOOLS, List.of(stop)), 0);
     }
 
     private static List<String> pieces(Generation generation) throws InterruptedException {
         List<String> pieces = new ArrayList<>();
         for (Output piece = generation.next(); piece != null; piece = generation.next()) {
-            pieces.add(switch (piece) {
-                case Output.Text text -> text.text();
-                case Output.Call call -> call.name() + "()";
-                case Output.Logprobs logprobs -> "[" + new String(logprobs.chosen().token(), UTF_8) + "]";
-            });
+            pieces.add(
+                    switch (piece) {
+                        case Output.Text text -> text.text();
+                        case Output.Call call -> call.name() + "()";
+                        case Output.Logprobs logprobs ->
+                            "[" + new String(logprobs.chosen().token(), UTF_8) + "]";
+                    });
         }
         return pieces;
     }

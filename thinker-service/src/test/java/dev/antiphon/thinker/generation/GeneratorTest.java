@@ -163,10 +163,12 @@ class GeneratorTest {
         JsonNode logits = References.SMOLLM.get("logits").get(4);
         DoubleSummaryStatistics logTotals = new DoubleSummaryStatistics();
         for (int stored : new int[] {2, 10, 100, 200}) {
-            Generation generation = generator.start(forcing(stored * References.SMOLLM.get("step").asInt()));
+            Generation generation = generator.start(
+                    forcing(stored * References.SMOLLM.get("step").asInt()));
             var logprobs = (Output.Logprobs) generation.next();
             assertThat(text(generation)).isEqualTo(new String(logprobs.chosen().token(), UTF_8));
-            assertThat(References.SMOLLM.get("reply").asString()).startsWith(new String(logprobs.top().getFirst().token(), UTF_8));
+            assertThat(References.SMOLLM.get("reply").asString())
+                    .startsWith(new String(logprobs.top().getFirst().token(), UTF_8));
             logTotals.accept(logits.get(stored).asDouble() - logprobs.chosen().logprob());
         }
         return logTotals.getMax() - logTotals.getMin();

@@ -63,9 +63,11 @@ class GpuGeneratorTest {
             assertThat(GeneratorTest.largestLogprobError(generator)).isLessThan(1);
 
             // Token 260 is " the". Its bias is gone once the reply has it twice.
-            var sampling = new Request.Sampling(0f, null, null, 20, List.of(), new Penalties(100, 0, Map.of(260, 150f)), 3);
+            var sampling =
+                    new Request.Sampling(0f, null, null, 20, List.of(), new Penalties(100, 0, Map.of(260, 150f)), 3);
             Generation plain = generator.start(ask("What is the capital of France?", 0, 0, 30));
-            Generation steered = generator.start(new Request(References.messages(), Tools.NONE, sampling, Request.Purpose.TEXT, false));
+            Generation steered = generator.start(
+                    new Request(References.messages(), Tools.NONE, sampling, Request.Purpose.TEXT, false));
             List<String> tokens = new ArrayList<>();
             for (Output piece = steered.next(); piece != null; piece = steered.next()) {
                 if (piece instanceof Output.Logprobs logprobs) {

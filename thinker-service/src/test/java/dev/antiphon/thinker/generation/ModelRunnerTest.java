@@ -46,12 +46,21 @@ class ModelRunnerTest {
         for (int i = 0; i < positions.length; i++) {
             Sequence sequence = add(positions[i] + 1, new Settings(0.7f, 0.8f, i, 1, false, PENALTIES, 21));
             runAll();
-            double[] logits = References.TINY.get("logits").get(i).valueStream().mapToDouble(JsonNode::asDouble).toArray();
+            double[] logits = References.TINY
+                    .get("logits")
+                    .get(i)
+                    .valueStream()
+                    .mapToDouble(JsonNode::asDouble)
+                    .toArray();
             double logTotal = Math.log(Arrays.stream(logits).map(Math::exp).sum());
             Token token = tokens(sequence).getFirst();
             assertThat(token.odds().getFirst().token()).isEqualTo(token.id());
-            assertThat(token.odds().stream().skip(1).map(Odds::token)).isEqualTo(
-                    IntStream.range(0, logits.length).boxed().sorted(Comparator.comparingDouble(id -> -logits[id])).limit(20).toList());
+            assertThat(token.odds().stream().skip(1).map(Odds::token))
+                    .isEqualTo(IntStream.range(0, logits.length)
+                            .boxed()
+                            .sorted(Comparator.comparingDouble(id -> -logits[id]))
+                            .limit(20)
+                            .toList());
             for (Odds odds : token.odds()) {
                 largest = Math.max(largest, Math.abs(odds.logprob() - (logits[odds.token()] - logTotal)));
             }
@@ -72,7 +81,11 @@ class ModelRunnerTest {
             runAll();
             float[] logits = new float[counts.length];
             backend.read(model.logits().firstRows(1), logits);
-            int best = best(id -> logits[id] - counts[id] * 0.3 - (counts[id] > 0 ? 0.6 : 0) + (id == 7 ? 2.5 : 0) - (id == 11 ? 100 : 0));
+            int best = best(id -> logits[id]
+                    - counts[id] * 0.3
+                    - (counts[id] > 0 ? 0.6 : 0)
+                    + (id == 7 ? 2.5 : 0)
+                    - (id == 11 ? 100 : 0));
             assertThat(penalised.token(length)).isEqualTo(best);
             changed += best == best(id -> logits[id]) ? 0 : 1;
             counts[best]++;
@@ -106,7 +119,8 @@ class ModelRunnerTest {
     private Llama load() {
         LlamaConfig config = LlamaConfig.read(References.tiny());
         try (Checkpoint checkpoint = Checkpoint.open(References.tiny())) {
-            return new Llama(backend, config, LlamaWeights.load(checkpoint, config, backend, Precision.FLOAT), capacity);
+            return new Llama(
+                    backend, config, LlamaWeights.load(checkpoint, config, backend, Precision.FLOAT), capacity);
         }
     }
 
@@ -119,17 +133,25 @@ class ModelRunnerTest {
     private void runAll() {
         Set<Sequence> started = new HashSet<>();
         for (List<Piece> step = scheduler.schedule(); !step.isEmpty(); step = scheduler.schedule()) {
-            started.stream().filter(sequence -> sequence.pages.isEmpty() && !sequence.isFull()).forEach(preempted::add);
+            started.stream()
+                    .filter(sequence -> sequence.pages.isEmpty() && !sequence.isFull())
+                    .forEach(preempted::add);
             step.forEach(piece -> started.add(piece.sequence()));
             scheduler.complete(step, runner.run(step));
         }
     }
 
     private static List<Token> tokens(Sequence sequence) {
-        return sequence.events.stream().filter(Token.class::isInstance).map(Token.class::cast).toList();
+        return sequence.events.stream()
+                .filter(Token.class::isInstance)
+                .map(Token.class::cast)
+                .toList();
     }
 
     private static int best(ToDoubleFunction<Integer> score) {
-        return IntStream.range(0, 50).boxed().max(Comparator.comparingDouble(score)).orElseThrow();
+        return IntStream.range(0, 50)
+                .boxed()
+                .max(Comparator.comparingDouble(score))
+                .orElseThrow();
     }
 }

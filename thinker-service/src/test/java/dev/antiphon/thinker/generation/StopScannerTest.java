@@ -28,8 +28,12 @@ class StopScannerTest {
 
             Optional<String> first = stops.stream()
                     .filter(text::contains)
-                    .min(Comparator.<String>comparingInt(stop -> text.indexOf(stop) + stop.length()).thenComparingInt(text::indexOf));
-            assertThat(out).as("%s until %s", text, stops).hasToString(first.map(stop -> text.substring(0, text.indexOf(stop))).orElse(text));
+                    .min(Comparator.<String>comparingInt(stop -> text.indexOf(stop) + stop.length())
+                            .thenComparingInt(text::indexOf));
+            assertThat(out)
+                    .as("%s until %s", text, stops)
+                    .hasToString(first.map(stop -> text.substring(0, text.indexOf(stop)))
+                            .orElse(text));
             assertThat(scanner.hasStopped()).isEqualTo(first.isPresent());
         }
     }
@@ -43,6 +47,8 @@ class StopScannerTest {
     }
 
     private static String word(Random random, int longest) {
-        return random.ints(1 + random.nextInt(longest), 'a', 'c').mapToObj(Character::toString).collect(Collectors.joining());
+        return random.ints(1 + random.nextInt(longest), 'a', 'c')
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
     }
 }

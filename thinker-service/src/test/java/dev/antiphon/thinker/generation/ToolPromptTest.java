@@ -21,10 +21,16 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Published chat templates, against what transformers makes of them. */
 class ToolPromptTest {
-    private static final Map<String, String> SPECIAL = Map.of("bos_token", "<|im_start|>", "eos_token", "<|im_end|>", "date_string", "26 Jul 2024");
-    private static final List<Tools.Tool> OFFERED = TOOL_PROMPTS.get("tools").valueStream()
+    private static final Map<String, String> SPECIAL =
+            Map.of("bos_token", "<|im_start|>", "eos_token", "<|im_end|>", "date_string", "26 Jul 2024");
+    private static final List<Tools.Tool> OFFERED = TOOL_PROMPTS
+            .get("tools")
+            .valueStream()
             .map(tool -> tool.get("function"))
-            .map(tool -> new Tools.Tool(tool.get("name").asString(), tool.get("description").asString(), tool.get("parameters").toString()))
+            .map(tool -> new Tools.Tool(
+                    tool.get("name").asString(),
+                    tool.get("description").asString(),
+                    tool.get("parameters").toString()))
             .toList();
     private static final Tools TOOLS = new Tools(OFFERED, false, "");
 
@@ -43,7 +49,9 @@ class ToolPromptTest {
         assertThat(expected.size()).isGreaterThanOrEqualTo(3);
         expected.forEachEntry((name, prompt) -> {
             boolean offered = TOOL_PROMPTS.get("cases").get(name).get("offered").asBoolean();
-            assertThat(prompter.forReply(messages(name), offered ? TOOLS : Tools.NONE)).as(name).isEqualTo(prompt.asString());
+            assertThat(prompter.forReply(messages(name), offered ? TOOLS : Tools.NONE))
+                    .as(name)
+                    .isEqualTo(prompt.asString());
         });
     }
 
@@ -69,7 +77,8 @@ class ToolPromptTest {
     void llamaGetsSeveralCallsOneByOneAndNeverAGreetingAsTheUsers() throws IOException {
         Prompter prompter = prompter("llama3_2");
         assertThat(prompter.forReply(messages("two calls"), TOOLS))
-                .containsSubsequence("{\"name\": \"get_weather\", \"p", "\"-3\"", "{\"name\": \"hang_up\", \"p", "\"Done.\"");
+                .containsSubsequence(
+                        "{\"name\": \"get_weather\", \"p", "\"-3\"", "{\"name\": \"hang_up\", \"p", "\"Done.\"");
         assertThat(prompter.forReply(List.of(new Message("assistant", "Hello."), new Message("user", "Hi.")), TOOLS))
                 .contains("assistant<|end_header_id|>\n\nHello.");
     }
@@ -81,18 +90,22 @@ class ToolPromptTest {
         List<Message> messages = messages("one call");
         for (int known : new int[] {1, 5}) {
             assertThat(prompter.forReply(messages.subList(0, known + 1), TOOLS))
-                    .startsWith(prompter.beforeNextMessage(messages.subList(0, known), TOOLS) + messages.get(known).text());
+                    .startsWith(prompter.beforeNextMessage(messages.subList(0, known), TOOLS)
+                            + messages.get(known).text());
         }
     }
 
     @Test
     void aSecondTemplateForToolsIsUsedOnlyWithThem(@TempDir Path folder) throws IOException {
         List<Map<String, String>> both = List.of(
-                Map.of("name", "tool_use", "template", source("qwen2_5")), Map.of("name", "default", "template", source("llama3")));
+                Map.of("name", "tool_use", "template", source("qwen2_5")),
+                Map.of("name", "default", "template", source("llama3")));
         JsonMapper.shared().writeValue(folder.resolve("tokenizer_config.json"), Map.of("chat_template", both));
-        var prompter = new Prompter(ChatTemplate.read(ModelStore.fromEnvironment().open(folder.toString())));
+        var prompter =
+                new Prompter(ChatTemplate.read(ModelStore.fromEnvironment().open(folder.toString())));
 
-        assertThat(prompter.forReply(messages("one call"), TOOLS)).isEqualTo(TOOL_PROMPTS.at("/prompts/qwen2_5/one call").asString());
+        assertThat(prompter.forReply(messages("one call"), TOOLS))
+                .isEqualTo(TOOL_PROMPTS.at("/prompts/qwen2_5/one call").asString());
         assertThat(prompter.forReply(messages("one call"), Tools.NONE)).contains("<|eot_id|>", "<tool_call>");
     }
 
@@ -120,16 +133,26 @@ class ToolPromptTest {
     }
 
     private static List<Message> messages(String name) {
-        return TOOL_PROMPTS.get("cases").get(name).get("messages").valueStream()
+        return TOOL_PROMPTS
+                .get("cases")
+                .get(name)
+                .get("messages")
+                .valueStream()
                 .map(message -> new Message(
                         message.get("role").asString(),
                         message.get("content").asString(),
-                        message.path("tool_calls").valueStream().map(ToolPromptTest::call).toList(),
+                        message.path("tool_calls")
+                                .valueStream()
+                                .map(ToolPromptTest::call)
+                                .toList(),
                         message.path("tool_call_id").asString("")))
                 .toList();
     }
 
     private static Output.Call call(JsonNode call) {
-        return new Output.Call(call.get("id").asString(), call.at("/function/name").asString(), call.at("/function/arguments").toString());
+        return new Output.Call(
+                call.get("id").asString(),
+                call.at("/function/name").asString(),
+                call.at("/function/arguments").toString());
     }
 }
