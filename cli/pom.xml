@@ -65,6 +65,21 @@
     </dependencies>
 
     <profiles>
+        <!-- On unless the next one is, so that a first start does not download this large client. -->
+        <profile>
+            <id>test-clients</id>
+            <activation>
+                <activeByDefault>true</activeByDefault>
+            </activation>
+            <dependencies>
+                <dependency>
+                    <groupId>com.openai</groupId>
+                    <artifactId>openai-java</artifactId>
+                    <version>4.109.0</version>
+                    <scope>test</scope>
+                </dependency>
+            </dependencies>
+        </profile>
         <!-- The launcher's build, which stops after compiling. -->
         <profile>
             <id>launcher</id>

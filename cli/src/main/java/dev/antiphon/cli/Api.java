@@ -1,5 +1,7 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.audio.Wav;
+import dev.antiphon.gateway.turn.TurnEvent.Sound;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -11,6 +13,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -36,10 +39,14 @@ final class Api {
 
     /** {@code heard} is null for a typed question. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Answer(String turnId, @Nullable String heard, String reply, byte[] wav, long firstAudioMs, double rtf) {}
+    record Answer(String turnId, @Nullable String heard, String reply, byte[] pcm, long firstAudioMs, double rtf) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Speech(String turnId, byte[] wav) {}
+    record Speech(String turnId, byte[] pcm) {
+        byte[] wav() {
+            return Wav.write(pcm, Sound.SAMPLE_RATE);
+        }
+    }
 
     private final URI url;
     private final @Nullable String key;
@@ -88,8 +95,15 @@ final class Api {
     }
 
     Speech say(String text) {
-        var response = post(
-                "/v1/audio/speech", Map.of("model", MODEL, "voice", VOICE, "input", text, "response_format", "wav"));
+        return say(text, Map.of());
+    }
+
+    /** @param voicing more fields of the request, such as {@code voice} */
+    Speech say(String text, Map<String, Object> voicing) {
+        Map<String, Object> body =
+                new HashMap<>(Map.of("model", MODEL, "voice", VOICE, "input", text, "response_format", "pcm"));
+        body.putAll(voicing);
+        var response = post("/v1/audio/speech", body);
         return new Speech(response.headers().firstValue("X-Antiphon-Turn-Id").orElse(""), response.body());
     }
 
@@ -121,7 +135,7 @@ final class Api {
                 Map.of(
                         "model", MODEL,
                         "modalities", List.of("text", "audio"),
-                        "audio", Map.of("voice", VOICE, "format", "wav"),
+                        "audio", Map.of("voice", VOICE, "format", "pcm16"),
                         "messages", List.of(Map.of("role", "user", "content", content)))));
         JsonNode audio = body.at("/choices/0/message/audio");
         JsonNode turn = body.path("antiphon");

@@ -24,13 +24,13 @@ import picocli.CommandLine.Parameters;
 final class AskCommand implements Callable<Integer> {
     private static final Duration SCORE_LIMIT = Duration.ofMinutes(2);
 
-    @Parameters(paramLabel = "TEXT|FILE", description = "The question, or a WAV file of it.")
+    @Parameters(paramLabel = "TEXT|FILE", description = "The question, or a recording of it in any usual format.")
     String question = "";
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Where to write the spoken reply, as WAV.")
+            description = "Where to write the spoken reply, in the format that the name implies.")
     @Nullable
     Path output;
 
@@ -43,17 +43,19 @@ final class AskCommand implements Callable<Integer> {
             throw client.wrongUsage("the question is empty");
         }
         byte[] recording = AudioFiles.isMeantAsFile(question) ? AudioFiles.read(Path.of(question)) : null;
-        if (output != null) {
-            AudioFiles.requireWritable(output);
-            if (recording != null && Files.exists(output) && Files.isSameFile(output, Path.of(question))) {
-                throw client.wrongUsage("the reply would overwrite the question, " + output);
-            }
+        if (output != null && recording != null && Files.exists(output) && Files.isSameFile(output, Path.of(question))) {
+            throw client.wrongUsage("the reply would overwrite the question, " + output);
         }
 
-        Api api = client.connect(EnumSet.allOf(Stage.class));
-        Api.Answer answer = recording == null ? api.ask(question) : api.ask(recording);
-        if (output != null) {
-            AudioFiles.write(output, answer.wav());
+        Api api;
+        Api.Answer answer;
+        try (SpeechFile reply = output == null ? null : new SpeechFile(output)) {
+            api = client.connect(EnumSet.allOf(Stage.class));
+            answer = recording == null ? api.ask(question) : api.ask(recording);
+            if (reply != null) {
+                reply.append(answer.pcm());
+                reply.save();
+            }
         }
         if (client.json) {
             System.out.println(Json.object()

@@ -1,14 +1,14 @@
 package dev.antiphon.cli;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
-import dev.antiphon.audio.Audio;
+import dev.antiphon.audio.AudioDecoder;
 import dev.antiphon.audio.AudioFormatException;
-import dev.antiphon.audio.Pcm16;
+import dev.antiphon.audio.AudioTooLongException;
+import dev.antiphon.audio.FfmpegException;
+import dev.antiphon.audio.FileFormat;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.gateway.api.Limits;
 import dev.antiphon.gateway.turn.Task.Recording;
+import dev.antiphon.gateway.turn.TurnEvent.Sound;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,13 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** The user's recordings and output files. Both are checked before any server starts. */
+/** The user's recordings, which are checked before any server starts. */
 final class AudioFiles {
-    private static final int MAX_BYTES = 100 << 20;
+    private static final int MAX_PIPED_BYTES = 100 << 20;
 
     /** It starts as a path does, ends as an audio file does, or is one word with a folder and an extension. */
     private static final Pattern PATH_LIKE = Pattern.compile(
-            "(?i)(\\.{1,2}|~)?/\\S.*|.*\\S\\.(wav|wave|mp3|m4a|mp4|flac|ogg|oga|opus|aac|aiff?|webm|pcm|txt)"
+            "(?i)(\\.{1,2}|~)?/\\S.*|.*\\S\\.(wav|wave|mp3|m4a|mp4|flac|ogg|oga|opus|aac|aiff?|webm|mov|mkv|amr|wma|caf|pcm|txt)"
                     + "|[^\\s:]+/\\S*\\.[a-z]\\w{0,4}");
 
     private AudioFiles() {}
@@ -32,60 +32,38 @@ final class AudioFiles {
         return new File(argument).isFile() || PATH_LIKE.matcher(argument).matches();
     }
 
-    /** The file as a WAV that the server will take: mono, and at no higher a rate than the recogniser's. */
+    /** A recording of any format, as a WAV at the recogniser's rate; or as it is, if only that fits a chat. */
     static byte[] read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new CommandException(file + " is larger than " + (MAX_BYTES >> 20) + " MB");
+        try (AudioDecoder decoder = open(file)) {
+            byte[] wav = Wav.write(decoder.rest(), Recording.SAMPLE_RATE);
+            if (wav.length <= Limits.RECORDING_BYTES) {
+                return wav;
             }
-            return upload(file, Wav.read(bytes));
-        } catch (AudioFormatException e) {
+            if (Files.isRegularFile(file) && Files.size(file) <= Limits.RECORDING_BYTES) {
+                return Files.readAllBytes(file);
+            }
+            throw new CommandException(file + " is over " + (Limits.RECORDING_BYTES >> 20)
+                    + " MiB even as mono at 16 kHz; save it as MP3 or FLAC");
+        } catch (AudioFormatException | AudioTooLongException | FfmpegException e) {
             throw new CommandException(file + ": " + e.getMessage(), e);
         } catch (IOException e) {
             throw CommandException.cannot("read " + file, e);
         }
     }
 
-    private static byte[] upload(Path file, Audio audio) {
-        int rate = Math.min(audio.sampleRate(), Recording.SAMPLE_RATE);
-        // One second is left for the header.
-        long fittingSeconds = Limits.RECORDING_BYTES / (rate * Pcm16.SAMPLE_BYTES) - 1;
-        long longest = Math.min(Limits.RECORDING_LENGTH.toSeconds(), fittingSeconds);
-        if (audio.seconds() > longest) {
-            throw new CommandException(
-                    file + " lasts " + (long) Math.ceil(audio.seconds()) + " s; the limit is " + longest + " s");
+    /** Bare samples cannot be told by their content, so their name stands for what {@code say} writes. */
+    private static AudioDecoder open(Path file) throws IOException {
+        if (Files.isRegularFile(file)) {
+            return FileFormat.impliedBy(file) == FileFormat.PCM
+                    ? AudioDecoder.openRaw(file, Sound.SAMPLE_RATE, Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH)
+                    : AudioDecoder.open(file, Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH);
         }
-        return Wav.write(audio.resampled(rate));
-    }
-
-    /** Touches nothing, so that a file survives a command that fails. */
-    static void requireWritable(Path file) {
-        Path folder = file.toAbsolutePath().resolveSibling(".").normalize();
-        if (Files.isDirectory(file)) {
-            throw new CommandException("cannot write " + file + ": it is a folder");
-        }
-        if (!Files.isDirectory(folder)) {
-            throw new CommandException("cannot write " + file + ": there is no folder " + folder);
-        }
-        if (!Files.isWritable(Files.exists(file) ? file : folder)) {
-            throw new CommandException("cannot write " + file + ": permission denied");
-        }
-    }
-
-    /** A plain file is replaced whole or not at all. Links, pipes and devices are written through. */
-    static void write(Path file, byte[] bytes) {
-        Path partial = file.resolveSibling(
-                "." + file.getFileName() + "." + ProcessHandle.current().pid());
-        try {
-            if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-                Files.write(file, bytes);
-            } else {
-                Files.move(Files.write(partial, bytes), file, ATOMIC_MOVE);
+        try (InputStream pipe = Files.newInputStream(file)) {
+            byte[] bytes = pipe.readNBytes(MAX_PIPED_BYTES + 1);
+            if (bytes.length > MAX_PIPED_BYTES) {
+                throw new CommandException(file + " is larger than " + (MAX_PIPED_BYTES >> 20) + " MiB");
             }
-        } catch (IOException e) {
-            partial.toFile().delete();
-            throw CommandException.cannot("write " + file, e);
+            return AudioDecoder.open(bytes, Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH);
         }
     }
 }

@@ -1,24 +1,26 @@
 package dev.antiphon.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.antiphon.audio.Audio;
-import dev.antiphon.audio.Wav;
 import dev.antiphon.gateway.api.Limits;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "say", sortOptions = false, description = "Turn text into speech.")
 final class SayCommand implements Callable<Integer> {
-    private static final int MAX_INPUT_BYTES = 1 << 20;
+    /** A long novel. */
+    private static final int MAX_INPUT_BYTES = 4 << 20;
 
     @Parameters(paramLabel = "TEXT|-", description = "What to say; - reads it from standard input.")
     String text = "";
@@ -27,53 +29,85 @@ final class SayCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             required = true,
             paramLabel = "FILE",
-            description = "Where to write the speech, as WAV.")
+            description = "Where to write the speech, in the format that the name implies, such as .wav or .mp3.")
     Path output = Path.of("");
+
+    @Option(names = "--voice", paramLabel = "NAME", description = "One of the server's voices.")
+    @Nullable
+    String voice;
+
+    @Option(names = "--speed", paramLabel = "X", description = "From 0.25 to 4; the default is 1.")
+    double speed = 1;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The same seed and text give the same speech.")
+    @Nullable
+    Long seed;
 
     @Mixin
     ClientOptions client = new ClientOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        AudioFiles.requireWritable(output);
-        String input = text.equals("-") ? standardInput() : text;
-        if (input.isBlank()) {
-            throw client.wrongUsage("there is nothing to say");
+        if (!(speed >= 0.25 && speed <= 4)) {
+            throw client.wrongUsage("--speed must be from 0.25 to 4");
         }
-        if (input.codePointCount(0, input.length()) > Limits.SPEECH_CHARACTERS) {
-            throw tooLong();
-        }
-
-        Api.Speech speech =
-                client.connect(EnumSet.of(Stage.TALKER, Stage.CODEC2WAV)).say(input);
-        // The header of a streamed WAV cannot give its length; a stored one should.
-        Audio audio = Wav.read(speech.wav());
-        AudioFiles.write(output, Wav.write(audio));
-        if (client.json) {
-            System.out.println(Json.object()
-                    .put("output", output.toString())
-                    .put("seconds", audio.seconds())
-                    .put("turn_id", speech.turnId()));
-        } else {
-            System.err.printf("Wrote %.1f s of speech to %s%n", audio.seconds(), output);
+        try (SpeechFile speech = new SpeechFile(output)) {
+            List<String> parts = TextParts.of(text.equals("-") ? standardInput() : text, Limits.SPEECH_CHARACTERS).stream()
+                    .filter(part -> !part.isBlank())
+                    .toList();
+            if (parts.isEmpty()) {
+                throw client.wrongUsage("there is nothing to say");
+            }
+            List<String> turnIds = speak(parts, speech);
+            speech.save();
+            report(speech, turnIds);
         }
         return 0;
     }
 
-    private static CommandException tooLong() {
-        return new CommandException("the text has more than " + Limits.SPEECH_CHARACTERS + " characters");
+    private List<String> speak(List<String> parts, SpeechFile speech) throws InterruptedException {
+        Api api = client.connect(EnumSet.of(Stage.TALKER, Stage.CODEC2WAV));
+        List<String> turnIds = new ArrayList<>();
+        for (String part : parts) {
+            if (parts.size() > 1) {
+                System.err.println("Speaking part " + (turnIds.size() + 1) + " of " + parts.size());
+            }
+            Api.Speech spoken = api.say(part, voicing());
+            speech.append(spoken.pcm());
+            turnIds.add(spoken.turnId());
+        }
+        return turnIds;
+    }
+
+    private Map<String, Object> voicing() {
+        Map<String, Object> fields = new HashMap<>(Map.of("speed", speed));
+        if (voice != null) {
+            fields.put("voice", voice);
+        }
+        if (seed != null) {
+            fields.put("seed", seed);
+        }
+        return fields;
+    }
+
+    private void report(SpeechFile speech, List<String> turnIds) {
+        if (client.json) {
+            ObjectNode result = Json.object()
+                    .put("output", output.toString())
+                    .put("seconds", speech.seconds())
+                    .put("turn_id", turnIds.getFirst());
+            turnIds.forEach(result.putArray("turn_ids")::add);
+            System.out.println(result);
+        } else {
+            System.err.printf(Locale.ROOT, "Wrote %.1f s of speech to %s%n", speech.seconds(), speech);
+        }
     }
 
     private static String standardInput() throws IOException {
         byte[] bytes = System.in.readNBytes(MAX_INPUT_BYTES + 1);
         if (bytes.length > MAX_INPUT_BYTES) {
-            throw tooLong();
+            throw new CommandException("standard input holds more than " + (MAX_INPUT_BYTES >> 20) + " MiB of text");
         }
-        try {
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            return text.replaceFirst("^\\uFEFF", "").strip();
-        } catch (CharacterCodingException e) {
-            throw new CommandException("standard input is not UTF-8 text", e);
-        }
+        return PlainText.read(bytes, "standard input");
     }
 }

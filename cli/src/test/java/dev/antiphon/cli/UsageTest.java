@@ -48,6 +48,7 @@ class UsageTest {
             2 | run kafka --host 0.0.0.0                | only on 127.0.0.1
             2 | run talker --api-key k                  | only the gateway
             2 | say Hello                               | --output
+            2 | say Hello -o HERE/out.wav --speed 9     | --speed
             2 | scores                                  | --url
             2 | scores --url 127.0.0.1:1 --count -1     | --count
             2 | ask Hello --url ftp://127.0.0.1         | not an address
@@ -80,23 +81,21 @@ class UsageTest {
         String url = "http://127.0.0.1:" + Ports.requireFree(Ports.LOOPBACK, 0);
         Path tooLong = Files.write(folder.resolve("long.wav"), Wav.write(new byte[901 * 2_000], 1_000));
         Path tooLarge = Files.write(folder.resolve("large.wav"), Wav.write(new byte[820 * 32_000], 16_000));
-        String output = folder.resolve("out.wav").toString();
+        Path fits = Files.write(folder.resolve("fits.wav"), Wav.write(new byte[900 * 2_000], 1_000));
 
-        run("transcribe", tooLong.toString(), "--url", url).assertOneLineFailure(1, "901 s", "900 s");
-        run("ask", tooLarge.toString(), "--url", url).assertOneLineFailure(1, "820 s", "818 s");
-        run("say", "a".repeat(4097), "-o", output, "--url", url).assertOneLineFailure(1, "4096 characters");
-        run("say", "😀".repeat(4096), "-o", output, "--url", url).assertOneLineFailure(1, "cannot connect");
+        run("ask", tooLong.toString(), "--url", url).assertOneLineFailure(1, "longer than 15 minutes");
+        run("ask", tooLarge.toString(), "--url", url).assertOneLineFailure(1, "25 MiB", "MP3");
+        run("ask", fits.toString(), "--url", url).assertOneLineFailure(1, "cannot connect");
     }
 
-    @ParameterizedTest
-    @CsvSource({"44100, 16000", "8000, 8000"})
-    void aRecordingIsSentAtNoMoreThanTheRecognisersRate(int rate, int sentRate) throws IOException {
-        Path file = Files.write(folder.resolve("sound.wav"), Wav.write(new Audio(new float[rate], rate)));
+    @Test
+    void aRecordingIsSentAtTheRecognisersRate() throws IOException {
+        Path file = Files.write(folder.resolve("sound.wav"), Wav.write(new Audio(new float[44_100], 44_100)));
 
         Audio sent = Wav.read(AudioFiles.read(file));
 
-        assertThat(sent.sampleRate()).isEqualTo(sentRate);
-        assertThat(sent.samples()).hasSize(sentRate);
+        assertThat(sent.sampleRate()).isEqualTo(16_000);
+        assertThat(sent.samples()).hasSize(16_000);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.antiphon.audio;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -48,6 +49,10 @@ public enum AudioEncoding {
         return contentType;
     }
 
+    String ffmpegOptions() {
+        return ffmpegOptions;
+    }
+
     /**
      * Starts a stream. FFmpeg takes about 0.1 s to load, so call this before the audio is made; {@code sink} gets
      * nothing until the first {@link AudioEncoder#write} or {@link AudioEncoder#finish}.
@@ -82,7 +87,7 @@ public enum AudioEncoding {
         try {
             Path file = Files.createTempFile("antiphon-", "." + id());
             try {
-                FfmpegEncoder.writeFile(ffmpegOptions, pcm, sampleRate, file);
+                FfmpegEncoder.writeFile(ffmpegOptions, new ByteArrayInputStream(pcm), sampleRate, file);
                 return Files.readAllBytes(file);
             } finally {
                 Files.delete(file);

@@ -1,8 +1,10 @@
 package dev.antiphon.audio;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -29,11 +31,19 @@ final class FfmpegEncoder implements AudioEncoder {
                 Ffmpeg.start(arguments(options, sampleRate) + " -flush_packets 1 pipe:1", Redirect.PIPE, Redirect.PIPE);
     }
 
-    static void writeFile(String options, byte[] pcm, int sampleRate, Path file) {
+    static void writeFile(String options, InputStream pcm, int sampleRate, Path file) throws IOException {
+        // Here, a failure names its cause.
+        Files.write(file, new byte[0]);
         // Opened by name, the standard output can be sought in.
         String arguments = arguments(options, sampleRate) + " -y file:/dev/stdout";
         try (Ffmpeg ffmpeg = Ffmpeg.start(arguments, Redirect.PIPE, Redirect.to(file.toFile()))) {
-            if (!feed(ffmpeg, pcm, true) || !ffmpeg.succeeded()) {
+            boolean fed = true;
+            for (boolean last = false; fed && !last; ) {
+                byte[] piece = pcm.readNBytes(PIECE_BYTES);
+                last = piece.length == 0;
+                fed = feed(ffmpeg, piece, last);
+            }
+            if (!fed || !ffmpeg.succeeded()) {
                 throw failure(ffmpeg);
             }
         }

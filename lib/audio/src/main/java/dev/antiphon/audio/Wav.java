@@ -31,7 +31,7 @@ public final class Wav {
     /** A whole file, with true sizes, of samples that are already {@link Pcm16}. */
     public static byte[] write(byte[] pcm, int sampleRate) {
         return ByteBuffer.allocate(HEADER_BYTES + pcm.length)
-                .put(header(sampleRate, HEADER_BYTES - 8 + pcm.length, pcm.length))
+                .put(header(sampleRate, pcm.length))
                 .put(pcm)
                 .array();
     }
@@ -39,6 +39,14 @@ public final class Wav {
     /** What goes once before {@link Pcm16} samples whose number is not yet known. */
     public static byte[] streamedHeader(int sampleRate) {
         return header(sampleRate, UNKNOWN_SIZE, UNKNOWN_SIZE);
+    }
+
+    /** With true sizes, unless they pass the 4 GiB that it can state. */
+    static byte[] header(int sampleRate, long pcmBytes) {
+        long riffSize = HEADER_BYTES - 8 + pcmBytes;
+        return riffSize < Integer.toUnsignedLong(UNKNOWN_SIZE)
+                ? header(sampleRate, (int) riffSize, (int) pcmBytes)
+                : streamedHeader(sampleRate);
     }
 
     private static byte[] header(int sampleRate, int riffSize, int dataSize) {

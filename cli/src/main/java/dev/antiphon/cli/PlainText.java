@@ -1,0 +1,101 @@
+package dev.antiphon.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_32BE;
+import static java.nio.charset.StandardCharsets.UTF_32LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Reads text however an editor saved it. */
+final class PlainText {
+    private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+    private static final String BOM = "\uFEFF";
+
+    /** The mark of UTF-32LE begins with that of UTF-16LE. */
+    private static final List<Charset> WIDE = List.of(UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE);
+
+    private PlainText() {}
+
+    /**
+     * Of UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark. Lines end in a bare newline.
+     *
+     * @param source to name in an error
+     */
+    static String read(byte[] bytes, String source) {
+        String text = marked(bytes)
+                .or(() -> unmarkedWide(bytes))
+                .or(() -> narrow(bytes))
+                // Padding, and the mark with which DOS ends a file.
+                .map(decoded -> decoded.replaceFirst("(?<![\\x00\\x1a])[\\x00\\x1a]++\\z", ""))
+                .filter(decoded -> decoded.indexOf(0) < 0)
+                .orElseThrow(() -> new CommandException(
+                        source + " is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"));
+        String lines = text.replace(BOM, "").replaceAll("\\R", "\n");
+        return Normalizer.normalize(lines, Normalizer.Form.NFC).strip();
+    }
+
+    private static Optional<String> marked(byte[] bytes) {
+        return WIDE.stream()
+                .filter(charset -> {
+                    byte[] mark = BOM.getBytes(charset);
+                    return Arrays.equals(Arrays.copyOf(bytes, Math.min(bytes.length, mark.length)), mark);
+                })
+                .findFirst()
+                .flatMap(charset -> decode(bytes, charset));
+    }
+
+    /** Only these have zero bytes within the text, and read in the right order they give the most ASCII. */
+    private static Optional<String> unmarkedWide(byte[] bytes) {
+        boolean zeroWithin = false;
+        for (int i = 1; i < bytes.length && !zeroWithin; i++) {
+            zeroWithin = bytes[i - 1] == 0 && bytes[i] != 0;
+        }
+        if (!zeroWithin) {
+            return Optional.empty();
+        }
+        return WIDE.stream()
+                .flatMap(charset -> decode(bytes, charset).stream())
+                .filter(text -> ascii(text) > 0)
+                .reduce((best, other) -> ascii(other) > ascii(best) ? other : best);
+    }
+
+    /** Line by line, since a file may have been added to in another editor. */
+    private static Optional<String> narrow(byte[] bytes) {
+        return decode(bytes, UTF_8)
+                .or(() -> Optional.of(Arrays.stream(new String(bytes, ISO_8859_1).split("\n", -1))
+                                .map(line -> line.getBytes(ISO_8859_1))
+                                .map(line -> decode(line, UTF_8).orElseGet(() -> new String(line, WINDOWS_1252)))
+                                .collect(Collectors.joining("\n")))
+                        .filter(PlainText::looksWestern));
+    }
+
+    /** Any bytes can be read as Windows-1252, but those of Russian or Chinese then give little ASCII. */
+    private static boolean looksWestern(String text) {
+        long others = text.length() - ascii(text);
+        return text.indexOf('\uFFFD') < 0 && others <= 3 + text.length() / 4;
+    }
+
+    private static long ascii(String text) {
+        return text.chars()
+                .filter(c -> (c >= ' ' && c <= '~') || Character.isWhitespace(c))
+                .count();
+    }
+
+    private static Optional<String> decode(byte[] bytes, Charset charset) {
+        try {
+            return Optional.of(charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException _) {
+            return Optional.empty();
+        }
+    }
+}
