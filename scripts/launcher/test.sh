@@ -59,11 +59,11 @@ lint_scripts() {
 
 lint_javascript() {
     local tools=scripts/node_modules/.bin page=gateway/src/main/resources/talk
-    "$tools/prettier" --log-level warn --print-width 120 --check "$page" scripts/page scripts/checks/realtime
+    "$tools/prettier" --log-level warn --print-width 120 --check "$page" scripts/page scripts/checks
     "$tools/eslint" --config scripts/eslint.config.js --max-warnings 0 "$page" scripts
     "$tools/tsc" --project scripts/page/tsconfig.json
     "$tools/tsc" --project scripts/page/tsconfig.worklet.json
-    "$tools/tsc" --project scripts/checks/realtime/tsconfig.json
+    "$tools/tsc" --project scripts/checks/tsconfig.json
 }
 
 run_tests() {

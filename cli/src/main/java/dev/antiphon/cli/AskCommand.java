@@ -43,7 +43,10 @@ final class AskCommand implements Callable<Integer> {
             throw client.wrongUsage("the question is empty");
         }
         byte[] recording = AudioFiles.isMeantAsFile(question) ? AudioFiles.read(Path.of(question)) : null;
-        if (output != null && recording != null && Files.exists(output) && Files.isSameFile(output, Path.of(question))) {
+        if (output != null
+                && recording != null
+                && Files.exists(output)
+                && Files.isSameFile(output, Path.of(question))) {
             throw client.wrongUsage("the reply would overwrite the question, " + output);
         }
 

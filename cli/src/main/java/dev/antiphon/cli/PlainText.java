@@ -12,6 +12,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -54,7 +55,7 @@ final class PlainText {
                 .flatMap(charset -> decode(bytes, charset));
     }
 
-    /** Only these have zero bytes within the text, and read in the right order they give the most ASCII. */
+    /** Only these have zero bytes within the text. */
     private static Optional<String> unmarkedWide(byte[] bytes) {
         boolean zeroWithin = false;
         for (int i = 1; i < bytes.length && !zeroWithin; i++) {
@@ -65,8 +66,16 @@ final class PlainText {
         }
         return WIDE.stream()
                 .flatMap(charset -> decode(bytes, charset).stream())
-                .filter(text -> ascii(text) > 0)
-                .reduce((best, other) -> ascii(other) > ascii(best) ? other : best);
+                .max(Comparator.comparingLong(PlainText::likelihood));
+    }
+
+    /** Read in the wrong order, ASCII turns into Chinese, and other scripts scatter over Unicode. */
+    private static long likelihood(String text) {
+        return ascii(text)
+                - text.codePoints()
+                        .mapToObj(Character.UnicodeBlock::of)
+                        .distinct()
+                        .count();
     }
 
     /** Line by line, since a file may have been added to in another editor. */
@@ -87,13 +96,14 @@ final class PlainText {
 
     private static long ascii(String text) {
         return text.chars()
-                .filter(c -> (c >= ' ' && c <= '~') || Character.isWhitespace(c))
+                .filter(c -> (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'))
                 .count();
     }
 
     private static Optional<String> decode(byte[] bytes, Charset charset) {
         try {
-            return Optional.of(charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+            return Optional.of(
+                    charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (CharacterCodingException _) {
             return Optional.empty();
         }

@@ -52,9 +52,10 @@ final class SayCommand implements Callable<Integer> {
             throw client.wrongUsage("--speed must be from 0.25 to 4");
         }
         try (SpeechFile speech = new SpeechFile(output)) {
-            List<String> parts = TextParts.of(text.equals("-") ? standardInput() : text, Limits.SPEECH_CHARACTERS).stream()
-                    .filter(part -> !part.isBlank())
-                    .toList();
+            List<String> parts =
+                    TextParts.of(text.equals("-") ? standardInput() : text, Limits.SPEECH_CHARACTERS).stream()
+                            .filter(part -> !part.isBlank())
+                            .toList();
             if (parts.isEmpty()) {
                 throw client.wrongUsage("there is nothing to say");
             }

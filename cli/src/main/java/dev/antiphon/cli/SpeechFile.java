@@ -78,7 +78,8 @@ final class SpeechFile implements AutoCloseable {
             });
         } else {
             convert(
-                    file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid()),
+                    file.resolveSibling("." + file.getFileName() + "."
+                            + ProcessHandle.current().pid()),
                     whole -> Files.move(whole, file, ATOMIC_MOVE));
         }
     }

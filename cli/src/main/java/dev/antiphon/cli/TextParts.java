@@ -10,7 +10,7 @@ final class TextParts {
     /** The best first. A short or capitalised word before a stop may be an abbreviation. */
     private static final List<Pattern> PAUSES = List.of(
             Pattern.compile("\\n\\h*\\n"),
-            Pattern.compile("(?U)\\b\\p{Ll}{4,}[.!?…][\"'”’)]*\\s(?=\\P{Ll})|[。！？]"),
+            Pattern.compile("(?<=\\s\\p{Ll}{4,24})[.!?…][\"'”’)]*\\s(?=\\P{Ll})|[。！？]"),
             Pattern.compile("\\n"),
             Pattern.compile("[.!?;:,]\\s|[，；]"),
             Pattern.compile("\\s"));

@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.testing.Fixtures;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A process that a test started. Closing it kills what is left of it. */
 final class Child implements AutoCloseable {
@@ -58,13 +61,20 @@ final class Child implements AutoCloseable {
                 "-Dantiphon.stderr-descriptor=3",
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath(),
                 Main.class.getName()));
         command.addAll(List.of(args));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().put("TMPDIR", scratch.toString());
         builder.environment().putAll(environment);
         return new Child(builder, folder);
+    }
+
+    /** Without Kotlin, which only the tests' OpenAI client brings: Spring works differently when it finds it. */
+    private static String classPath() {
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> !entry.matches(".*kotlin-[^/]*\\.jar"))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     /** Waits until {@code serve} or {@code run} is ready, and returns the address that it printed. */

@@ -2,12 +2,8 @@ package dev.antiphon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.antiphon.testing.Fixtures;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,13 +12,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Real Realtime clients, unmodified, talk to one {@code serve} with the default models. */
 class LiveClientsTest {
-    private static final Map<String, String> QUIET_AND_OFFLINE = Map.of(
-            "LOGURU_LEVEL", "WARNING",
-            "OPENAI_AGENTS_DISABLE_TRACING", "1",
-            "OTEL_SDK_DISABLED", "true",
-            "HF_HUB_OFFLINE", "1",
-            "no_proxy", "*");
-
     @TempDir
     static Path folder;
 
@@ -89,7 +78,7 @@ class LiveClientsTest {
         Files.write(
                 question,
                 SharedServer.api().say("What is the capital of France?").wav());
-        JsonNode report = run("benchmarks/live_turn.py", question.toString(), "--runs", "1");
+        JsonNode report = Scripts.report(folder, "benchmarks/live_turn.py", question.toString(), "--runs", "1");
 
         assertThat(report.get("runs")).hasSize(1);
         assertThat(text(report, "/runs/0/reply")).contains("Paris");
@@ -114,29 +103,9 @@ class LiveClientsTest {
     }
 
     private static JsonNode check(String script, String... args) throws Exception {
-        JsonNode report = run("checks/realtime/" + script, args);
+        JsonNode report = Scripts.report(folder, "checks/realtime/" + script, args);
         assertThat(report.get("errors")).isEmpty();
         return report;
-    }
-
-    /** The script must print its report and nothing else: whatever a client logs is a complaint. */
-    private static JsonNode run(String script, String... args) throws Exception {
-        Path interpreter = script.endsWith(".py") ? Fixtures.python() : Fixtures.node();
-        List<String> command = new ArrayList<>(List.of(
-                interpreter.toString(),
-                Fixtures.root().resolve("scripts/" + script).toString(),
-                SharedServer.url()));
-        command.addAll(List.of(args));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-        builder.environment().putAll(QUIET_AND_OFFLINE);
-        Child.Result result = new Child(builder, folder).finish();
-        assertThat(result.err()).isEmpty();
-        assertThat(Json.MAPPER
-                        .readerFor(JsonNode.class)
-                        .readValues(result.output())
-                        .readAll())
-                .hasSize(1);
-        return Json.MAPPER.readTree(result.out());
     }
 
     private static String text(JsonNode node, String pointer) {

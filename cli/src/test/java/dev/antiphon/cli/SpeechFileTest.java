@@ -21,8 +21,16 @@ class SpeechFileTest {
 
     @ParameterizedTest
     @CsvSource({
-        "a.wav, RIFF", "a, RIFF", "a.pcm, \\x00{8}", "A.MP3, \\xff\\xf3", "a.ogg, OggS", "a.aac, \\xff\\xf1",
-        "a.flac, fLaC", "a.m4a, ....ftyp", "a.webm, \\x1aE", "a.aiff, FORM"
+        "a.wav, RIFF",
+        "a, RIFF",
+        "a.pcm, \\x00{8}",
+        "A.MP3, \\xff\\xf3",
+        "a.ogg, OggS",
+        "a.aac, \\xff\\xf1",
+        "a.flac, fLaC",
+        "a.m4a, ....ftyp",
+        "a.webm, \\x1aE",
+        "a.aiff, FORM"
     })
     void theNameSaysTheFormatAndAskCanReadItBack(String name, String start) throws IOException {
         Path file = folder.resolve(name);

@@ -1,0 +1,42 @@
+package dev.antiphon.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.antiphon.testing.Fixtures;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Runs a Python or Node script of {@code scripts/} against the shared server. */
+final class Scripts {
+    private static final Map<String, String> QUIET_AND_OFFLINE = Map.of(
+            "LOGURU_LEVEL", "WARNING",
+            "OPENAI_AGENTS_DISABLE_TRACING", "1",
+            "OTEL_SDK_DISABLED", "true",
+            "HF_HUB_OFFLINE", "1",
+            "no_proxy", "*");
+
+    private Scripts() {}
+
+    /** The script must print its report and nothing else: whatever a client logs is a complaint. */
+    static JsonNode report(Path folder, String script, String... args) throws Exception {
+        Path interpreter = script.endsWith(".py") ? Fixtures.python() : Fixtures.node();
+        List<String> command = new ArrayList<>(List.of(
+                interpreter.toString(),
+                Fixtures.root().resolve("scripts/" + script).toString(),
+                SharedServer.url()));
+        command.addAll(List.of(args));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(QUIET_AND_OFFLINE);
+        Child.Result result = new Child(builder, folder).finish();
+        assertThat(result.err()).isEmpty();
+        assertThat(Json.MAPPER
+                        .readerFor(JsonNode.class)
+                        .readValues(result.output())
+                        .readAll())
+                .hasSize(1);
+        return Json.MAPPER.readTree(result.out());
+    }
+}
