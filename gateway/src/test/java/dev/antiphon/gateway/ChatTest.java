@@ -19,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 @Timeout(120)
@@ -86,7 +88,10 @@ class ChatTest {
 
         assertThat(reply.at("/choices/0/message/content").stringValue()).isEqualTo("one two");
         assertThat(reply.at("/choices/0/finish_reason").stringValue()).isEqualTo("length");
-        assertThat(reply.path("usage")).isEqualTo(tree("{'prompt_tokens':1,'completion_tokens':2,'total_tokens':3}"));
+        assertThat(reply.path("usage"))
+                .isEqualTo(
+                        tree(
+                                "{'prompt_tokens':1,'completion_tokens':2,'total_tokens':3,'prompt_tokens_details':{'cached_tokens':0}}"));
         assertThat(reply.at("/antiphon/heard").isNull()).isTrue();
         assertThat(rig.script.lastGenerate.hasLane()).isFalse();
         assertThat(rig.script.lastGenerate.getSampling())
@@ -96,6 +101,103 @@ class ChatTest {
                         .setSeed(-7)
                         .setMaxTokens(2)
                         .build());
+    }
+
+    @Test
+    void passesOnStopsPenaltiesAndBiases() throws Exception {
+        rig.client.post(
+                CHAT,
+                chat("Hi", "'stop':'END', 'frequency_penalty':-0.5, 'presence_penalty':2, 'logit_bias':{'42':-100},"));
+        assertThat(rig.script.lastGenerate.getSampling())
+                .isEqualTo(Sampling.newBuilder()
+                        .addStop("END")
+                        .setFrequencyPenalty(-0.5f)
+                        .setPresencePenalty(2)
+                        .putLogitBias(42, -100)
+                        .build());
+        rig.client.post(CHAT, chat("Hi", "'stop':['a','','b'],"));
+        assertThat(rig.script.lastGenerate.getSampling().getStopList()).containsExactly("a", "b");
+    }
+
+    @Test
+    void logprobsComeWithTheirText() throws Exception {
+        String asked = "'logprobs':true, 'top_logprobs':1,";
+        JsonNode whole = json(rig.client.post(CHAT, chat("a é", asked))).at("/choices/0/logprobs/content");
+        assertThat(whole).hasSize(2).last().isEqualTo(tree("""
+                {'token':' é', 'logprob':-0.5, 'bytes':[32,195,169],
+                 'top_logprobs':[{'token':'\\ufffd', 'logprob':-9999.0, 'bytes':[195]}]}"""));
+
+        List<JsonNode> chunks = chunks(rig.client.post(CHAT, chat("a é", asked + "'stream':true,")));
+        assertThat(chunks.subList(1, 3))
+                .extracting(chunk -> chunk.at("/choices/0/logprobs/content/0"))
+                .containsExactlyElementsOf(whole);
+    }
+
+    @Test
+    void aLaterRequestCitesASpokenReplyByItsId() throws Exception {
+        JsonNode whole = json(rig.client.post(CHAT, chat("One.", "'modalities':['audio'],")));
+        JsonNode audio = whole.at("/choices/0/message/audio");
+        assertThat(audio.path("expires_at").longValue() - whole.path("created").longValue())
+                .isBetween(3600L, 3720L);
+        List<JsonNode> streamed = chunks(rig.client.post(CHAT, chat("Two.", "'modalities':['audio'], 'stream':true,")));
+
+        JsonNode reply = json(rig.client.post(CHAT, """
+                {'messages':[{'role':'assistant','audio':{'id':'%s'}},
+                 {'role':'assistant','content':'','audio':{'id':'%s'}}, {'role':'user','content':'Hi'}]}""".formatted(
+                audio.path("id").stringValue(), deltas(streamed, "/audio/id").getFirst())));
+        assertThat(rig.script.lastGenerate.getMessagesList())
+                .extracting(message -> message.getText())
+                .containsExactly("One.", "Two.", "Hi");
+        assertThat(reply.at("/usage/prompt_tokens_details/cached_tokens").intValue())
+                .isEqualTo(2);
+    }
+
+    /** The gateway's own decoder reads it back, and the scripted recogniser counts the samples: 1 s, and some padding. */
+    @ParameterizedTest
+    @CsvSource({"mp3, fff3", "opus, 4f67", "aac, fff1", "flac, 664c"})
+    void speaksEachCompressedFormatWholeAndStreamed(String format, String magic) throws Exception {
+        String fields = "'modalities':['text','audio'], 'audio':{'format':'" + format + "'},";
+        byte[] whole = json(rig.client.post(CHAT, chat("Ten chars.", fields)))
+                .at("/choices/0/message/audio/data")
+                .binaryValue();
+        List<JsonNode> chunks = chunks(rig.client.post(CHAT, chat("Ten chars.", fields + "'stream':true,")));
+        byte[] streamed = Base64.getDecoder().decode(String.join("", deltas(chunks, "/audio/data")));
+
+        for (byte[] file : List.of(whole, streamed)) {
+            assertThat(HexFormat.of().formatHex(file, 0, 2)).isEqualTo(magic);
+            String heard = json(rig.client.post(CHAT, asking(file, "")))
+                    .at("/antiphon/heard")
+                    .stringValue();
+            assertThat(Integer.parseInt(heard.replace(" samples.", ""))).isBetween(15_990, 17_500);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"wav", "mp3", "opus", "aac", "flac"})
+    void aSpokenReplyWithoutWordsIsNoError(String format) throws Exception {
+        String fields = "'modalities':['audio'], 'audio':{'format':'" + format + "'},";
+        assertThat(json(rig.client.post(CHAT, chat("", fields)))
+                        .at("/choices/0/message/audio/transcript")
+                        .stringValue())
+                .isEmpty();
+        assertThat(chunks(rig.client.post(CHAT, chat("", fields + "'stream':true,")))
+                        .getLast()
+                        .at("/choices/0/finish_reason")
+                        .stringValue())
+                .isEqualTo("stop");
+    }
+
+    @Test
+    void listsTheModelsAndKnowsOpenAisNames() throws Exception {
+        JsonNode models = json(rig.client.get("/v1/models")).path("data");
+        assertThat(models.findValuesAsString("stage")).containsExactly("thinker", "asr-scorer", "talker");
+        assertThat(json(rig.client.get("/v1/models/scripted-thinker"))).isEqualTo(models.get(0));
+        assertThat(json(rig.client.get("/v1/models/gpt-4o-mini-tts")).path("antiphon"))
+                .isEqualTo(models.at("/2/antiphon"));
+        for (String id : List.of("some/other", "some%2Fother")) {
+            assertThat(assertError(rig.client.get("/v1/models/" + id), 404, "model_not_found", "model"))
+                    .contains("'some/other'", "scripted-thinker");
+        }
     }
 
     @Test
@@ -188,18 +290,23 @@ class ChatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'n':2,                                                | unsupported_parameter | n
-            'stop':['x'],                                         | unsupported_parameter | stop
-            'tools':[{'type':'function'}],                        | unsupported_parameter | tools
-            'presence_penalty':0.5,                               | unsupported_parameter | presence_penalty
-            'logprobs':true,                                      | unsupported_parameter | logprobs
             'response_format':{'type':'json_object'},             | unsupported_parameter | response_format
             'top_k':3,                                            | unsupported_parameter | top_k
             'modalities':['video'],                               | unsupported_parameter | modalities
-            'modalities':['audio'], 'audio':{'format':'mp3'},     | unsupported_parameter | audio.format
+            'modalities':['audio'], 'audio':{'format':'wma'},     | unsupported_parameter | audio.format
             'modalities':['audio'], 'audio':{'voice':'nobody'},   | unknown_voice         | audio.voice
             'temperature':2.5,                                    | invalid_value         | temperature
             'temperature':1e999,                                  | invalid_value         | temperature
             'max_tokens':0,                                       | invalid_value         | max_tokens
+            'stop':[1],                                           | invalid_value         | stop
+            'presence_penalty':2.5,                               | invalid_value         | presence_penalty
+            'logit_bias':{'the':1},                               | invalid_value         | logit_bias
+            'logit_bias':{'5':101},                               | invalid_value         | logit_bias.5
+            'top_logprobs':2,                                     | invalid_value         | top_logprobs
+            'logprobs':true, 'top_logprobs':21,                   | invalid_value         | top_logprobs
+            'functions':[{'name':'f'}],                           | unsupported_parameter | functions
+            'function_call':{'name':'f'},                         | unsupported_parameter | function_call
+            'reasoning_effort':'high',                            | unsupported_parameter | reasoning_effort
             'seed':1.5,                                           | invalid_value         | seed
             'stream':'yes',                                       | invalid_value         | stream
             'stream'                                              | invalid_json          |
@@ -213,8 +320,11 @@ class ChatTest {
             null                                                  | missing_required_parameter | messages
             []                                                    | invalid_value              | messages
             [{'role':'user'}]                                     | missing_required_parameter | messages[0].content
-            [{'role':'tool','content':'4'}]                       | unsupported_parameter      | messages[0].role
-            [{'role':'assistant','audio':{'id':'a'}}]             | unsupported_parameter      | messages[0].audio.id
+            [{'role':'function','content':'4'}]                   | unsupported_parameter      | messages[0].role
+            [{'role':'tool','content':'4'}]                       | missing_required_parameter | messages[0].tool_call_id
+            [{'role':'tool','content':'4','tool_call_id':'c'}]    | invalid_value              | messages[0].tool_call_id
+            [{'role':'user','content':'4','tool_calls':[{}]}]     | unsupported_parameter      | messages[0].tool_calls
+            [{'role':'assistant','audio':{'id':'a'}}]             | unknown_audio_id           | messages[0].audio.id
             [{'role':'user','content':[{'type':'image_url'}]}]    | unsupported_parameter      | messages[0].content[0].type
             [{'role':'user','content':[{'type':'input_audio','input_audio':{'data':'!'}}]}] | invalid_value | messages[0].content[0].input_audio.data
             """)

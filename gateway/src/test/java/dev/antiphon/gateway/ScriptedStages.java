@@ -44,7 +44,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Stages without models. The recogniser reports how many samples it got, the thinker repeats the last message, and each
  * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
- * and fails at the word CRASH. Offered tools, it answers a user with a call of the first. Text that starts with an
+ * and fails at the word CRASH. Offered tools, it answers a user with a call of the first, or two for TWICE. Text that starts with an
  * underscore is voiced and decoded as one block, whatever the credit. Capital letters are
  * timed as words, and the talker refuses the character 中.
  */
@@ -182,6 +182,9 @@ final class ScriptedStages {
             ToolCall.Builder first =
                     ToolCall.newBuilder().setName(request.getTools(0).getName()).setArguments("{\"city\":\"Oslo\"}");
             call.send(GenerateEvent.newBuilder().setToolCall(first).build());
+            if (request.getMessagesList().getLast().getText().equals("TWICE")) {
+                call.send(GenerateEvent.newBuilder().setToolCall(first).build());
+            }
         }
         String[] words = calls
                 ? new String[0]
@@ -197,6 +200,9 @@ final class ScriptedStages {
                 } else if (words[i].equals(" CRASH")) {
                     throw Status.INTERNAL.withDescription("out of pages").asRuntimeException();
                 } else {
+                    if (request.getSampling().hasTopLogprobs()) {
+                        call.send(logprobs(words[i], request.getSampling().getTopLogprobs()));
+                    }
                     call.send(GenerateEvent.newBuilder().setText(words[i]).build());
                     if (handoff != null) {
                         handoff.append(words[i]);
@@ -214,6 +220,22 @@ final class ScriptedStages {
                 .setDroppedMessages(droppedMessages)
                 .setGeneratedTokens(count);
         call.send(GenerateEvent.newBuilder().setFinished(finished).build());
+    }
+
+    /** Each alternative is half a character, and impossible. */
+    private static GenerateEvent logprobs(String word, int alternatives) {
+        GenerateEvent.Builder event = GenerateEvent.newBuilder();
+        event.getLogprobsBuilder()
+                .getChosenBuilder()
+                .setToken(ByteString.copyFromUtf8(word))
+                .setLogprob(-0.5f);
+        for (int i = 0; i < alternatives; i++) {
+            event.getLogprobsBuilder()
+                    .addTopBuilder()
+                    .setToken(ByteString.fromHex("c3"))
+                    .setLogprob(Float.NEGATIVE_INFINITY);
+        }
+        return event.build();
     }
 
     private void talk(Call<SpeakRequest, SpeakEvent> call) throws Exception {

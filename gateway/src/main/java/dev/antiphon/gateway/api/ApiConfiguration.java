@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import jakarta.servlet.MultipartConfigElement;
 import java.time.Duration;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
@@ -15,6 +16,7 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(RealtimeSettings.class)
 @Import({
     ChatController.class,
+    ModelsController.class,
     SpeechController.class,
     VoicesController.class,
     SpeechSockets.class,
@@ -50,6 +52,8 @@ public class ApiConfiguration {
         return tomcat -> {
             tomcat.addContextValves(new Hangup());
             tomcat.addConnectorCustomizers(connector -> {
+                // OpenAI's clients encode the slash in a model's id. It stays encoded, so it never parts a path.
+                connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
                 if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
                     http.setConnectionTimeout((int) CLIENT_PATIENCE.toMillis());
                     http.setMaxHttpRequestHeaderSize(ClientSecrets.MAX_LENGTH + (8 << 10));

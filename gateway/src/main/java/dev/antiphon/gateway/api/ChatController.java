@@ -1,16 +1,20 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.TokenLogprobs;
 import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.time.Instant;
-import org.springframework.http.HttpHeaders;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Text or speech in, and text with or without speech out. */
 @Controller
@@ -18,6 +22,7 @@ final class ChatController {
     private final Turns turns;
     private final Recordings recordings;
     private final GrpcStages stages;
+    private final SpokenReplies spokenReplies = new SpokenReplies();
 
     ChatController(Turns turns, Recordings recordings, GrpcStages stages) {
         this.turns = turns;
@@ -29,26 +34,42 @@ final class ChatController {
     void complete(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         long requestedAt = System.nanoTime();
-        ChatRequest chat = ChatRequest.parse(fields, recordings, RequestMemory.of(request));
+        RequestMemory memory = RequestMemory.of(request);
+        ChatRequest chat = ChatRequest.parse(fields, new ChatMessages(recordings, memory, spokenReplies));
         try (HttpTurn turn =
                 new HttpTurn(turns.start(chat.task(), requestedAt), request, response, ChatController::blame)) {
-            Completion completion = new Completion(
-                    turn.id(),
-                    stages.thinkerModel().orElse("antiphon"),
-                    Instant.now().getEpochSecond());
+            var completion =
+                    new Completion(chat, turn.id(), stages.thinkerModel().orElse("antiphon"), spokenReplies);
             if (chat.stream()) {
-                // Until the first event, a failure can still have its own status.
-                TurnEvent first = turn.next();
-                response.setContentType("text/event-stream;charset=utf-8");
-                response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
-                new ChatStream(chat, completion, response.getOutputStream()).write(first, turn);
+                new ChatStream(chat, completion, response).write(turn);
             } else {
-                Json.write(completion.whole(turn.finish(), chat.wav()), response);
+                Json.write(whole(completion, turn, memory), response);
             }
         }
     }
 
+    private static ObjectNode whole(Completion completion, HttpTurn turn, RequestMemory memory) throws IOException {
+        List<TokenLogprobs> logprobs = new ArrayList<>();
+        Outcome outcome = turn.finish(event -> {
+            if (event instanceof TurnEvent.Text text) {
+                for (TokenLogprobs token : text.logprobs()) {
+                    memory.keep((1L + token.top().size()) * Completion.LOGPROB_BYTES);
+                    logprobs.add(token);
+                }
+            }
+        });
+        try {
+            return completion.whole(outcome, logprobs);
+        } catch (FfmpegException e) {
+            throw ApiErrors.of(e, "audio.format");
+        }
+    }
+
     private static String blame(Failure failure) {
-        return failure.reason() == Failure.Reason.UNKNOWN_VOICE ? "audio.voice" : "messages";
+        if (failure.reason() == Failure.Reason.UNKNOWN_VOICE) {
+            return "audio.voice";
+        }
+        // Only the thinker knows which token ids there are.
+        return failure.message().startsWith("logit_bias") ? "logit_bias" : "messages";
     }
 }

@@ -1,13 +1,17 @@
 package dev.antiphon.gateway.api;
 
 import dev.antiphon.audio.Pcm16;
+import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Part;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import org.springframework.http.HttpStatus;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the messages of one request, within the limits for all of them together. */
@@ -19,11 +23,14 @@ final class ChatMessages {
 
     private final Recordings recordings;
     private final RequestMemory memory;
+    private final SpokenReplies spokenReplies;
+    private final Set<String> callIds = new HashSet<>();
     private long characters;
     private int recordingCount;
     private long pcmBytes;
 
-    ChatMessages(Recordings recordings, RequestMemory memory) {
+    ChatMessages(Recordings recordings, RequestMemory memory, SpokenReplies spokenReplies) {
+        this.spokenReplies = spokenReplies;
         this.recordings = recordings;
         this.memory = memory;
     }
@@ -33,49 +40,88 @@ final class ChatMessages {
     }
 
     private Message message(Fields message) {
-        String role = message.choice("role", List.of("system", "developer", "user", "assistant"))
-                .orElseThrow(() -> ApiException.missing(message.param("role")));
-        List<Part> parts = content(message, role);
+        String role = message.requiredChoice("role", List.of("system", "developer", "user", "assistant", "tool"));
+        List<Task.ToolCall> calls = role.equals("assistant")
+                ? message.optionalObjects("tool_calls").stream().map(this::call).toList()
+                : List.of();
+        String callId = role.equals("tool") ? answeredCall(message) : "";
+        List<Part> parts = content(message, role, !calls.isEmpty());
         message.ignore("name", "refusal", "annotations", "audio", "parsed");
         message.refuseOthers();
-        return new Message(role.equals("developer") ? "system" : role, parts);
+        return new Message(role.equals("developer") ? "system" : role, parts, calls, callId);
     }
 
-    private List<Part> content(Fields message, String role) {
+    private Task.ToolCall call(Fields call) {
+        call.choice("type", List.of("function"));
+        String id = call.requiredString("id");
+        callIds.add(id);
+        Fields function = call.requiredObject("function");
+        String arguments = counted(function.string("arguments").orElse(""));
+        return new Task.ToolCall(
+                counted(id), counted(function.requiredString("name")), arguments.isBlank() ? "{}" : arguments);
+    }
+
+    private String answeredCall(Fields message) {
+        String id = message.requiredString("tool_call_id");
+        if (!callIds.contains(id)) {
+            String param = message.param("tool_call_id");
+            throw ApiException.invalid(param, "'" + param + "' names none of the tool_calls of the messages before it");
+        }
+        return id;
+    }
+
+    private List<Part> content(Fields message, String role, boolean hasCalls) {
         Optional<JsonNode> content = message.node("content");
-        if (content.isEmpty()) {
-            return List.of(words(earlierSpeech(message)));
+        if (content.filter(JsonNode::isArray).isPresent()) {
+            return message.optionalObjects("content").stream()
+                    .map(part -> part(part, role))
+                    .toList();
         }
-        if (!content.get().isArray()) {
-            return List.of(words(message.requiredString("content")));
+        Optional<String> text = message.string("content");
+        if (text.orElse("").isEmpty()) {
+            text = message.object("audio")
+                    .map(this::earlierSpeech)
+                    .or(() -> message.string("refusal"))
+                    .or(() -> message.string("content"));
         }
-        return message.objects("content").stream().map(part -> part(part, role)).toList();
+        if (text.isEmpty() && !hasCalls) {
+            throw ApiException.missing(message.param("content"));
+        }
+        return List.of(words(text.orElse("")));
     }
 
-    /** A spoken reply that a client puts back into the history as it got it. */
-    private static String earlierSpeech(Fields message) {
-        Fields audio = message.object("audio").orElseThrow(() -> ApiException.missing(message.param("content")));
+    /** A client may cite a spoken reply, or put it back into the history as it got it. */
+    private String earlierSpeech(Fields audio) {
         return audio.string("transcript")
-                .orElseThrow(() -> ApiException.unsupported(
+                .or(() -> spokenReplies.transcript(audio.requiredString("id")))
+                .orElseThrow(() -> new ApiException(
+                        HttpStatus.BAD_REQUEST,
+                        "unknown_audio_id",
                         audio.param("id"),
-                        "earlier replies are not kept; send the reply's transcript as the message's content"));
+                        "'" + audio.param("id") + "' has expired, or is not from this gateway since it started;"
+                                + " send that reply's transcript as the message's content"));
     }
 
     private Part part(Fields part, String role) {
-        String type = part.choice("type", role.equals("user") ? List.of("text", "input_audio") : List.of("text"))
-                .orElseThrow(() -> ApiException.missing(part.param("type")));
-        if (type.equals("text")) {
-            return words(part.requiredString("text"));
-        }
-        return recording(part.object("input_audio").orElseThrow(() -> ApiException.missing(part.param("input_audio"))));
+        List<String> types = switch (role) {
+            case "user" -> List.of("text", "input_audio");
+            case "assistant" -> List.of("text", "refusal");
+            default -> List.of("text");
+        };
+        String type = part.requiredChoice("type", types);
+        return type.equals("input_audio") ? recording(part.requiredObject(type)) : words(part.requiredString(type));
     }
 
     private Words words(String text) {
+        return new Words(counted(text));
+    }
+
+    private String counted(String text) {
         characters += text.length();
         if (characters > MAX_CHARACTERS) {
             throw ApiException.tooLarge("messages", "the messages hold more than " + MAX_CHARACTERS + " characters");
         }
-        return new Words(text);
+        return text;
     }
 
     private Recording recording(Fields audio) {

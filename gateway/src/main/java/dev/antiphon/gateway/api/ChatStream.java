@@ -2,90 +2,82 @@ package dev.antiphon.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.antiphon.audio.Wav;
+import dev.antiphon.audio.AudioEncoder;
+import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.turn.Outcome;
-import dev.antiphon.gateway.turn.Passage;
 import dev.antiphon.gateway.turn.TurnEvent;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import org.springframework.http.HttpHeaders;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes one chat completion as server-sent events. */
+/** Writes one chat completion as server-sent events. Its audio may come from the encoder's thread. */
 final class ChatStream {
     /** Whole samples and no base64 padding: OpenAI's Node helper joins the strings before it decodes them. */
     private static final int ALIGNMENT = 6;
 
-    /** Half a second. Some clients cannot read a line of 64 KiB. */
+    /** Half a second of PCM. Some clients cannot read a line of 64 KiB. */
     private static final int MAX_CHUNK_BYTES = 24_000;
 
     private final ChatRequest request;
     private final Completion completion;
-    private final OutputStream body;
-    /** Audio that waits for more to make up a multiple of {@link #ALIGNMENT}. */
-    private byte[] held;
+    private final HttpServletResponse response;
 
-    ChatStream(ChatRequest request, Completion completion, OutputStream body) {
+    /** Encoded audio, which is sent when it is flushed, but for what waits to make up a multiple of the alignment. */
+    private final ByteArrayOutputStream audio = new ByteArrayOutputStream() {
+        @Override
+        public void flush() throws IOException {
+            sendAudio(size() - size() % ALIGNMENT);
+        }
+    };
+
+    ChatStream(ChatRequest request, Completion completion, HttpServletResponse response) {
         this.request = request;
         this.completion = completion;
-        this.body = body;
-        held = request.spoken() && request.wav() ? Wav.streamedHeader(TurnEvent.Sound.SAMPLE_RATE) : new byte[0];
+        this.response = response;
     }
 
-    void write(TurnEvent first, HttpTurn turn) throws IOException {
-        send(completion.firstChunk(request.spoken()));
-        try {
-            TurnEvent event = first;
-            while (write(event)) {
-                event = turn.next();
+    void write(HttpTurn turn) throws IOException {
+        boolean begun = false;
+        try (AudioEncoder encoder = request.encoding().open(TurnEvent.Sound.SAMPLE_RATE, audio)) {
+            TurnEvent event = turn.next();
+            response.setContentType("text/event-stream;charset=utf-8");
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
+            begun = true;
+            send(completion.firstChunk(event));
+            for (; !(event instanceof Outcome); event = turn.next()) {
+                if (event instanceof TurnEvent.Text text) {
+                    send(completion.textChunk(text));
+                } else if (event instanceof TurnEvent.Sound sound) {
+                    encoder.write(sound.pcm());
+                }
             }
+            finish((Outcome) event, encoder);
         } catch (ApiException e) {
-            // The status has gone. OpenAI's clients raise an error when they meet this event.
-            send(e.body());
+            fail(e, begun);
+        } catch (FfmpegException e) {
+            fail(ApiErrors.of(e, "audio.format"), begun);
         }
     }
 
-    /** Returns whether more is to come. */
-    private boolean write(TurnEvent event) throws IOException {
-        switch (event) {
-            case Passage _ -> {}
-            case TurnEvent.Text text -> text(text.text());
-            case TurnEvent.Sound sound -> audio(sound.pcm());
-            case Outcome outcome -> finish(outcome);
+    /** Until the first event, a failure can have its own status. Later, OpenAI's clients raise it from an event. */
+    private void fail(ApiException error, boolean begun) throws IOException {
+        if (!begun) {
+            throw error;
         }
-        body.flush();
-        return !(event instanceof Outcome);
+        send(error.body());
     }
 
-    private void text(String text) throws IOException {
-        ObjectNode delta = Json.object();
-        if (request.spoken()) {
-            delta.putObject("audio").put("transcript", text);
-        } else {
-            delta.put("content", text);
+    private void finish(Outcome outcome, AudioEncoder encoder) throws IOException {
+        if (request.spoken() && !Completion.onlyCalls(outcome)) {
+            encoder.finish();
+            sendAudio(audio.size());
         }
-        send(completion.chunk(delta));
-    }
-
-    private void audio(byte[] pcm) throws IOException {
-        byte[] all = Arrays.copyOf(held, held.length + pcm.length);
-        System.arraycopy(pcm, 0, all, held.length, pcm.length);
-        int aligned = all.length - all.length % ALIGNMENT;
-        for (int start = 0; start < aligned; start += MAX_CHUNK_BYTES) {
-            data(Arrays.copyOfRange(all, start, Math.min(aligned, start + MAX_CHUNK_BYTES)));
-        }
-        held = Arrays.copyOfRange(all, aligned, all.length);
-    }
-
-    private void data(byte[] bytes) throws IOException {
-        ObjectNode delta = Json.object();
-        delta.putObject("audio").put("data", bytes);
-        send(completion.chunk(delta));
-    }
-
-    private void finish(Outcome outcome) throws IOException {
-        if (held.length > 0) {
-            data(held);
+        for (ObjectNode call : completion.callChunks(outcome)) {
+            send(call);
         }
         ObjectNode last = completion.finishChunk(outcome);
         if (request.usageChunk()) {
@@ -96,13 +88,24 @@ final class ChatStream {
         send("[DONE]".getBytes(UTF_8));
     }
 
+    private void sendAudio(int length) throws IOException {
+        byte[] all = audio.toByteArray();
+        audio.reset();
+        audio.write(all, length, all.length - length);
+        for (int start = 0; start < length; start += MAX_CHUNK_BYTES) {
+            send(completion.audioChunk(Arrays.copyOfRange(all, start, Math.min(length, start + MAX_CHUNK_BYTES))));
+        }
+    }
+
     private void send(ObjectNode json) throws IOException {
         send(Json.bytes(json));
     }
 
-    private void send(byte[] data) throws IOException {
+    private synchronized void send(byte[] data) throws IOException {
+        OutputStream body = response.getOutputStream();
         body.write("data: ".getBytes(UTF_8));
         body.write(data);
         body.write("\n\n".getBytes(UTF_8));
+        body.flush();
     }
 }

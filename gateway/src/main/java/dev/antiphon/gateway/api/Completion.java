@@ -1,55 +1,114 @@
 package dev.antiphon.gateway.api;
 
-import dev.antiphon.audio.Wav;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Signal.Finished;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.TokenLogprobs;
 import dev.antiphon.gateway.turn.TurnEvent;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The JSON of one chat completion, whole or in chunks.
- *
- * @param created seconds since the epoch
- */
-record Completion(String turnId, String model, long created) {
-    ObjectNode whole(Outcome outcome, boolean wav) {
+/** The JSON of one chat completion, whole or in chunks. Writing the end of its speech keeps the transcript. */
+final class Completion {
+    /** What a logprob takes as a tree, and then as text. */
+    static final int LOGPROB_BYTES = 800;
+
+    /** OpenAI's stand-in for minus infinity, which JSON lacks. */
+    private static final float IMPOSSIBLE = -9999;
+
+    private final ChatRequest request;
+    private final String turnId;
+    private final String model;
+    private final SpokenReplies spokenReplies;
+    private final long created = Instant.now().getEpochSecond();
+
+    Completion(ChatRequest request, String turnId, String model, SpokenReplies spokenReplies) {
+        this.request = request;
+        this.turnId = turnId;
+        this.model = model;
+        this.spokenReplies = spokenReplies;
+    }
+
+    /** Such a reply has neither content nor audio. */
+    static boolean onlyCalls(TurnEvent event) {
+        return event instanceof Outcome outcome
+                && outcome.text().isEmpty()
+                && !outcome.calls().isEmpty();
+    }
+
+    ObjectNode whole(Outcome outcome, List<TokenLogprobs> logprobs) {
         ObjectNode body = envelope("chat.completion");
-        ObjectNode message =
-                choice(body).put("finish_reason", finishReason(outcome)).putObject("message");
-        message.put("role", "assistant").putNull("refusal");
-        Outcome.Spoken spoken = outcome.spoken();
-        if (spoken == null) {
-            message.put("content", outcome.text());
-        } else {
-            expire(namedAudio(message.putNull("content")))
-                    .put("transcript", outcome.text())
-                    .put("data", wav ? Wav.write(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE) : spoken.pcm());
+        ObjectNode choice = choice(body).put("finish_reason", finishReason(outcome));
+        if (request.wantsLogprobs()) {
+            putLogprobs(choice, logprobs);
+        }
+        ObjectNode message = choice.putObject("message")
+                .put("role", "assistant")
+                .putNull("refusal")
+                .putNull("content");
+        if (!outcome.calls().isEmpty()) {
+            message.putArray("tool_calls").addAll(calls(outcome));
+        }
+        if (!onlyCalls(outcome)) {
+            putWords(message, outcome);
         }
         return withExtension(withUsage(body, outcome), outcome);
     }
 
     /** It alone names the audio: OpenAI's Python helper joins the strings of all the deltas, ids too. */
-    ObjectNode firstChunk(boolean spoken) {
-        ObjectNode delta = Json.object().put("role", "assistant").put("content", spoken ? null : "");
-        if (spoken) {
-            namedAudio(delta);
+    ObjectNode firstChunk(TurnEvent first) {
+        ObjectNode delta =
+                Json.object().put("role", "assistant").put("content", request.spoken() || onlyCalls(first) ? null : "");
+        if (request.spoken() && !onlyCalls(first)) {
+            // A reply may have no sound, or no words, and clients want every field.
+            delta.putObject("audio").put("id", audioId()).put("transcript", "").put("data", "");
         }
         return chunk(delta);
     }
 
-    ObjectNode chunk(ObjectNode delta) {
+    ObjectNode textChunk(TurnEvent.Text text) {
         ObjectNode chunk = envelope("chat.completion.chunk");
-        choice(chunk).putNull("finish_reason").set("delta", delta);
+        ObjectNode choice = choice(chunk).putNull("finish_reason");
+        if (request.spoken()) {
+            choice.putObject("delta").putObject("audio").put("transcript", text.text());
+        } else {
+            choice.putObject("delta").put("content", text.text());
+        }
+        if (request.wantsLogprobs()) {
+            putLogprobs(choice, text.logprobs());
+        }
         return chunk;
+    }
+
+    ObjectNode audioChunk(byte[] data) {
+        ObjectNode delta = Json.object();
+        delta.putObject("audio").put("data", data);
+        return chunk(delta);
+    }
+
+    /** One for each call, which it holds whole. */
+    List<ObjectNode> callChunks(Outcome outcome) {
+        List<ObjectNode> chunks = new ArrayList<>();
+        for (ObjectNode call : calls(outcome)) {
+            ObjectNode delta = Json.object();
+            delta.putArray("tool_calls").add(call.put("index", chunks.size()));
+            chunks.add(chunk(delta));
+        }
+        return chunks;
     }
 
     ObjectNode finishChunk(Outcome outcome) {
         ObjectNode chunk = envelope("chat.completion.chunk");
         ObjectNode delta =
                 choice(chunk).put("finish_reason", finishReason(outcome)).putObject("delta");
-        if (outcome.spoken() != null) {
-            expire(delta.putObject("audio"));
+        if (request.spoken() && !onlyCalls(outcome)) {
+            keep(delta.putObject("audio"), outcome);
         }
         return chunk;
     }
@@ -73,13 +132,63 @@ record Completion(String turnId, String model, long created) {
         return body;
     }
 
-    private ObjectNode namedAudio(ObjectNode parent) {
-        return parent.putObject("audio").put("id", "audio_" + turnId);
+    private void putWords(ObjectNode message, Outcome outcome) {
+        Outcome.Spoken spoken = outcome.spoken();
+        if (spoken == null) {
+            message.put("content", outcome.text());
+            return;
+        }
+        ObjectNode audio = message.putObject("audio")
+                .put("id", audioId())
+                .put("transcript", outcome.text())
+                .put("data", request.encoding().encode(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE));
+        keep(audio, outcome);
     }
 
-    /** The audio is not kept, so it has expired from the start. */
-    private ObjectNode expire(ObjectNode audio) {
-        return audio.put("expires_at", created);
+    private String audioId() {
+        return "audio_" + turnId;
+    }
+
+    private void keep(ObjectNode audio, Outcome outcome) {
+        audio.put("expires_at", spokenReplies.keep(audioId(), outcome.text()).getEpochSecond());
+    }
+
+    private List<ObjectNode> calls(Outcome outcome) {
+        return outcome.calls().stream()
+                .map(request.tools()::finish)
+                .map(Completion::call)
+                .toList();
+    }
+
+    private static ObjectNode call(Task.ToolCall call) {
+        ObjectNode json = Json.object().put("id", call.id()).put("type", "function");
+        json.putObject("function").put("name", call.name()).put("arguments", call.arguments());
+        return json;
+    }
+
+    private static void putLogprobs(ObjectNode choice, List<TokenLogprobs> tokens) {
+        ArrayNode content = choice.putObject("logprobs").putNull("refusal").putArray("content");
+        for (TokenLogprobs token : tokens) {
+            ArrayNode top = add(content, token.chosen()).putArray("top_logprobs");
+            token.top().forEach(other -> add(top, other));
+        }
+    }
+
+    private static ObjectNode add(ArrayNode list, TokenLogprobs.Logprob logprob) {
+        ObjectNode json = list.addObject()
+                .put("token", new String(logprob.token(), UTF_8))
+                .put("logprob", Math.max(IMPOSSIBLE, logprob.logprob()));
+        ArrayNode bytes = json.putArray("bytes");
+        for (byte each : logprob.token()) {
+            bytes.add(Byte.toUnsignedInt(each));
+        }
+        return json;
+    }
+
+    private ObjectNode chunk(ObjectNode delta) {
+        ObjectNode chunk = envelope("chat.completion.chunk");
+        choice(chunk).putNull("finish_reason").set("delta", delta);
+        return chunk;
     }
 
     private ObjectNode envelope(String object) {
@@ -99,12 +208,17 @@ record Completion(String turnId, String model, long created) {
         body.putObject("usage")
                 .put("prompt_tokens", finished.promptTokens())
                 .put("completion_tokens", finished.generatedTokens())
-                .put("total_tokens", finished.promptTokens() + finished.generatedTokens());
+                .put("total_tokens", finished.promptTokens() + finished.generatedTokens())
+                .putObject("prompt_tokens_details")
+                .put("cached_tokens", finished.reusedTokens());
         return body;
     }
 
     private static String finishReason(Outcome outcome) {
-        return finished(outcome).cutShort() ? "length" : "stop";
+        if (finished(outcome).cutShort()) {
+            return "length";
+        }
+        return outcome.calls().isEmpty() ? "stop" : "tool_calls";
     }
 
     private static Finished finished(Outcome outcome) {

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.coyote.CloseNowException;
 
@@ -78,10 +79,16 @@ final class HttpTurn implements AutoCloseable {
 
     /** For a reply that is not streamed. */
     Outcome finish() throws IOException {
+        return finish(_ -> {});
+    }
+
+    Outcome finish(Consumer<TurnEvent> earlierEvents) throws IOException {
         while (true) {
-            if (next(WHOLE_COPIES) instanceof Outcome outcome) {
+            TurnEvent event = next(WHOLE_COPIES);
+            if (event instanceof Outcome outcome) {
                 return outcome;
             }
+            earlierEvents.accept(event);
         }
     }
 

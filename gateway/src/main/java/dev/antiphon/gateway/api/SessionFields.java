@@ -22,7 +22,6 @@ final class SessionFields {
 
     private static final List<String> FORMATS =
             Stream.of(AudioFormat.values()).map(SessionFields::type).toList();
-    private static final int MAX_TOOLS = 128;
     private static final int MAX_WAIT_MS = 600_000;
 
     private SessionFields() {}
@@ -167,20 +166,10 @@ final class SessionFields {
     }
 
     private static Task.Tools tools(Fields fields) {
-        List<Task.Tool> tools = fields.optionalObjects("tools").stream()
-                .map(SessionFields::tool)
-                .toList();
-        if (tools.size() > MAX_TOOLS) {
-            throw ApiException.invalid(fields.param("tools"), "there may be at most " + MAX_TOOLS + " tools");
-        }
+        List<Task.Tool> tools =
+                ToolFields.listed(fields).stream().map(SessionFields::tool).toList();
         if (fields.node("tool_choice").filter(JsonNode::isObject).isPresent()) {
-            Fields choice = fields.requiredObject("tool_choice");
-            String name = choice.requiredString("name");
-            if (tools.stream().noneMatch(tool -> tool.name().equals(name))) {
-                throw ApiException.invalid(
-                        choice.param("name"), "'" + choice.param("name") + "' names none of the tools");
-            }
-            return new Task.Tools(tools, true, name);
+            return new Task.Tools(tools, true, ToolFields.chosenName(fields.requiredObject("tool_choice"), tools));
         }
         String choice = fields.requiredChoice("tool_choice", List.of("auto", "none", "required"));
         return choice.equals("none") || tools.isEmpty()
@@ -190,11 +179,6 @@ final class SessionFields {
 
     private static Task.Tool tool(Fields tool) {
         tool.choice("type", List.of("function"));
-        return new Task.Tool(
-                tool.requiredString("name"),
-                tool.string("description").orElse(""),
-                tool.object("parameters")
-                        .map(schema -> schema.tree().toString())
-                        .orElse("{\"type\":\"object\",\"properties\":{}}"));
+        return ToolFields.function(tool);
     }
 }

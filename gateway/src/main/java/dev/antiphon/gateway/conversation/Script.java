@@ -51,16 +51,18 @@ final class Script {
         return new Task.Reply(
                 Stream.concat(lines.stream().map(Line::message), opening).toList(),
                 new Task.Sampling(null, null, null, options.maxTokens()),
+                options.tools(),
                 options.voicing(),
-                new Task.Dialogue(conversationId, options.tools(), false));
+                new Task.Dialogue(conversationId, false));
     }
 
     Task.Reply prefill(String conversationId) {
         return new Task.Reply(
                 lines.stream().map(Line::message).toList(),
                 new Task.Sampling(null, null, null, null),
+                new Task.Tools(options.tools().offered(), false, ""),
                 null,
-                new Task.Dialogue(conversationId, new Task.Tools(options.tools().offered(), false, ""), true));
+                new Task.Dialogue(conversationId, true));
     }
 
     /** Leaves out of every later script what the thinker had to drop from this one. */

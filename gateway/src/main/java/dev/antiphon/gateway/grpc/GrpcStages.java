@@ -122,9 +122,10 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .setSampling(Messages.sampling(reply.sampling()));
         lines.forEach(line -> request.addMessages(Messages.message(line)));
         lane.ifPresent(request::setLane);
+        Messages.describe(reply.tools(), request);
         Task.Dialogue dialogue = reply.dialogue();
         if (dialogue != null) {
-            Messages.describe(dialogue, request);
+            request.setFitContext(true).setPrefillOnly(dialogue.prefillOnly());
         }
         List<Replica> candidates = dialogue == null
                 ? generate.replicas().candidates()

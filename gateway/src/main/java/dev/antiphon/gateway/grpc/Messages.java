@@ -3,6 +3,7 @@ package dev.antiphon.gateway.grpc;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.TokenLogprobs;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.AudioChunk;
@@ -14,6 +15,7 @@ import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
+import dev.antiphon.v1.Logprob;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
@@ -88,7 +90,12 @@ final class Messages {
         Optional.ofNullable(sampling.topP()).map(Double::floatValue).ifPresent(message::setTopP);
         Optional.ofNullable(sampling.seed()).ifPresent(message::setSeed);
         Optional.ofNullable(sampling.maxTokens()).map(Math::toIntExact).ifPresent(message::setMaxTokens);
-        return message.build();
+        Optional.ofNullable(sampling.topLogprobs()).ifPresent(message::setTopLogprobs);
+        return message.addAllStop(sampling.stop())
+                .setFrequencyPenalty(sampling.penalties().frequency())
+                .setPresencePenalty(sampling.penalties().presence())
+                .putAllLogitBias(sampling.penalties().bias())
+                .build();
     }
 
     static ChatMessage message(Stages.Line line) {
@@ -104,9 +111,7 @@ final class Messages {
         return message.build();
     }
 
-    static void describe(Task.Dialogue dialogue, GenerateRequest.Builder request) {
-        Task.Tools tools = dialogue.tools();
-        request.setFitContext(true).setPrefillOnly(dialogue.prefillOnly());
+    static void describe(Task.Tools tools, GenerateRequest.Builder request) {
         tools.offered()
                 .forEach(tool -> request.addToolsBuilder()
                         .setName(tool.name())
@@ -114,6 +119,9 @@ final class Messages {
                         .setParameters(tool.parameters()));
         if (tools.required()) {
             request.getToolChoiceBuilder().setRequired(true).setName(tools.name());
+        }
+        if (tools.singleCall()) {
+            request.getToolChoiceBuilder().setSingleCall(true);
         }
     }
 
@@ -141,7 +149,18 @@ final class Messages {
             return new Signal.Called(new Task.ToolCall(
                     "", event.getToolCall().getName(), event.getToolCall().getArguments()));
         }
+        if (event.hasLogprobs()) {
+            return new Signal.Weighed(new TokenLogprobs(
+                    logprob(event.getLogprobs().getChosen()),
+                    event.getLogprobs().getTopList().stream()
+                            .map(Messages::logprob)
+                            .toList()));
+        }
         return event.getText().isEmpty() ? ALIVE : new Signal.Text(event.getText());
+    }
+
+    private static TokenLogprobs.Logprob logprob(Logprob logprob) {
+        return new TokenLogprobs.Logprob(logprob.getToken().toByteArray(), logprob.getLogprob());
     }
 
     static VoiceCatalogue.Voice voice(VoiceDescription voice) {

@@ -13,6 +13,9 @@ public sealed interface Signal {
 
     record Text(String text) implements Signal {}
 
+    /** It comes before the text that the token starts in. */
+    record Weighed(TokenLogprobs logprobs) implements Signal {}
+
     record Called(Task.ToolCall call) implements Signal {}
 
     /**

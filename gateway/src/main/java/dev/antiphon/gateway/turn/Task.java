@@ -29,10 +29,12 @@ public sealed interface Task {
     record Reply(
             List<Message> messages,
             Sampling sampling,
+            Tools tools,
             @Nullable Voicing voicing,
-            @Nullable Dialogue dialogue) implements Task {
+            @Nullable Dialogue dialogue)
+            implements Task {
         public Reply(List<Message> messages, Sampling sampling, @Nullable Voicing voicing) {
-            this(messages, sampling, voicing, null);
+            this(messages, sampling, Tools.NONE, voicing, null);
         }
     }
 
@@ -41,16 +43,21 @@ public sealed interface Task {
      *
      * @param prefillOnly nothing is written, but the thinker keeps the messages in its prefix cache
      */
-    record Dialogue(String id, Tools tools, boolean prefillOnly) {}
+    record Dialogue(String id, boolean prefillOnly) {}
 
     /**
      * What the thinker may call.
      *
      * @param required whether the reply must be a call
      * @param name of the one tool that it must call; empty for any
+     * @param singleCall whether the reply ends with its first call
      */
-    record Tools(List<Tool> offered, boolean required, String name) {
+    record Tools(List<Tool> offered, boolean required, String name, boolean singleCall) {
         public static final Tools NONE = new Tools(List.of(), false, "");
+
+        public Tools(List<Tool> offered, boolean required, String name) {
+            this(offered, required, name, false);
+        }
     }
 
     /** Its parameters are a JSON Schema, as JSON. */
@@ -96,12 +103,28 @@ public sealed interface Task {
         }
     }
 
-    /** Null takes the thinker's default. */
+    /**
+     * Null takes the thinker's default.
+     *
+     * @param stop the reply ends before the first of these texts
+     * @param topLogprobs null for no logprobs; otherwise how many alternatives each token has
+     */
     record Sampling(
             @Nullable Double temperature,
             @Nullable Double topP,
             @Nullable Long seed,
-            @Nullable Long maxTokens) {}
+            @Nullable Long maxTokens,
+            List<String> stop,
+            Penalties penalties,
+            @Nullable Integer topLogprobs) {
+        public Sampling(
+                @Nullable Double temperature, @Nullable Double topP, @Nullable Long seed, @Nullable Long maxTokens) {
+            this(temperature, topP, seed, maxTokens, List.of(), new Penalties(0, 0, Map.of()), null);
+        }
+    }
+
+    /** As OpenAI defines them. The bias is by token id. */
+    record Penalties(float frequency, float presence, Map<Integer, Float> bias) {}
 
     /**
      * Null takes the talker's default.

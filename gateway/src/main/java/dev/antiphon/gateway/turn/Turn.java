@@ -79,6 +79,7 @@ public final class Turn implements AutoCloseable {
     private final StringBuilder text = new StringBuilder();
     private final GivenText given = new GivenText();
     private final List<Task.ToolCall> calls = new ArrayList<>();
+    private final List<TokenLogprobs> logprobsOfNextText = new ArrayList<>();
 
     private State state = State.PREPARING;
     private boolean released;
@@ -242,6 +243,7 @@ public final class Turn implements AutoCloseable {
             case Signal.HeardPart part -> {
                 return part.passage();
             }
+            case Signal.Weighed token -> logprobsOfNextText.add(token.logprobs());
             case Signal.Called called -> calls.add(called.call());
             case Signal.Accepted accepted -> relay().accept(accepted);
             case Signal.Frames frames -> relay().forward(frames);
@@ -249,7 +251,9 @@ public final class Turn implements AutoCloseable {
             case Signal.Failed failed -> throw new TurnAborted(failed.failure());
             case Signal.Text more -> {
                 text.append(more.text());
-                return new TurnEvent.Text(more.text());
+                var event = new TurnEvent.Text(more.text(), List.copyOf(logprobsOfNextText));
+                logprobsOfNextText.clear();
+                return event;
             }
             case Signal.Sound sound -> {
                 return sound(relay().play(sound));

@@ -1,9 +1,15 @@
 package dev.antiphon.gateway.turn;
 
+import java.util.List;
+
 /** What a turn tells its listener. */
 public sealed interface TurnEvent permits TurnEvent.Text, TurnEvent.Sound, Passage, Outcome {
-    /** More of the reply. */
-    record Text(String text) implements TurnEvent {}
+    /** More of the reply. If they were asked for, it has the logprobs of the tokens that start in it. */
+    record Text(String text, List<TokenLogprobs> logprobs) implements TurnEvent {
+        public Text(String text) {
+            this(text, List.of());
+        }
+    }
 
     /** More of the speech: 16-bit little-endian mono at {@link #SAMPLE_RATE}. */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.

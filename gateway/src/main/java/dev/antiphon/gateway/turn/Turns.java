@@ -89,7 +89,7 @@ public final class Turns {
             Message system = new Message("system", List.of(new Task.Words(setup.spokenSystemMessage())));
             List<Message> messages =
                     Stream.concat(Stream.of(system), reply.messages().stream()).toList();
-            return new Task.Reply(messages, reply.sampling(), reply.voicing(), reply.dialogue());
+            return new Task.Reply(messages, reply.sampling(), reply.tools(), reply.voicing(), reply.dialogue());
         }
         return task;
     }
