@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import java.util.Optional;
 import com.sun.management.OperatingSystemMXBean;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.models.ModelException;
@@ -37,7 +38,8 @@ record Check(String name, Status status, String detail) {
                 disk("model-disk", store.folder(), DEFAULT_MODELS_ON_DISK, Status.NOTE),
                 disk("temp-disk", Scratch.parent(), Scratch.NEEDED_BYTES, Status.FAIL)));
         for (Stage stage : Stage.values()) {
-            checks.add(model(stage, store.offline(), settings));
+            Optional<Check> remote = stage == Stage.THINKER ? RemoteThinker.check(settings) : Optional.empty();
+            checks.add(remote.orElseGet(() -> model(stage, store.offline(), settings)));
         }
         checks.add(new Vad(settings).check(store.offline()));
         checks.add(Devices.whyNoCuda()

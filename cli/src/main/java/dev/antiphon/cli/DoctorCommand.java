@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
         sortOptions = false,
         description = {
             "Check this machine, and say what is missing.",
-            "It fails only for what would stop the server. It uses no network."
+            "It fails only for what would stop the server. It uses the network only to ask a remote thinker."
         })
 final class DoctorCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object.")

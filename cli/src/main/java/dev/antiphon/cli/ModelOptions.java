@@ -1,11 +1,16 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.thinker.remote.RemoteServer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say which models run, and on what. */
+@SuppressWarnings("NullAway.Init") // picocli sets the spec.
 final class ModelOptions {
     enum DeviceChoice {
         AUTO,
@@ -18,6 +23,9 @@ final class ModelOptions {
         }
     }
 
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
     @Option(
             names = "--device",
             paramLabel = "auto|cpu|cuda",
@@ -28,9 +36,21 @@ final class ModelOptions {
     @Option(
             names = "--thinker",
             paramLabel = "MODEL",
-            description = "The language model: a hub name with an optional @revision, or a folder.")
+            description = "The language model: a hub name with an optional @revision, a folder, or the URL of an OpenAI-compatible server.")
     @Nullable
     String thinker;
+
+    @Option(names = "--thinker-model", paramLabel = "NAME", description = "Which of that server's models, if it has several.")
+    @Nullable
+    String thinkerModel;
+
+    @Option(names = "--thinker-key", paramLabel = "KEY", description = "That server's key. ANTIPHON_THINKER_REMOTE_API_KEY keeps it off the command line.")
+    @Nullable
+    String thinkerKey;
+
+    @Option(names = "--thinker-context", paramLabel = "TOKENS", description = "That model's context. The default is what the server says.")
+    @Nullable
+    Integer thinkerContext;
 
     @Option(names = "--talker", paramLabel = "MODEL", description = "The voice, for the talker and codec2wav.")
     @Nullable
@@ -45,13 +65,26 @@ final class ModelOptions {
     Path config;
 
     boolean anyGiven() {
-        return device != null || thinker != null || talker != null || asr != null || config != null;
+        return device != null || thinker != null || describesServer() || talker != null || asr != null || config != null;
+    }
+
+    private boolean describesServer() {
+        return thinkerModel != null || thinkerKey != null || thinkerContext != null;
     }
 
     Settings settings() {
+        Settings settings = given();
+        if (describesServer() && !RemoteServer.isUrl(Stage.THINKER.model(settings))) {
+            throw new ParameterException(
+                    command.commandLine(), "--thinker-model, --thinker-key and --thinker-context need --thinker URL");
+        }
+        return settings;
+    }
+
+    private Settings given() {
         return Settings.read(config)
                 .with(Settings.DEVICE, device)
-                .with(Stage.THINKER.modelSetting(), thinker)
+                .with(Stage.THINKER.modelSetting(), thinker).with(RemoteThinker.MODEL, thinkerModel).with(RemoteThinker.KEY, thinkerKey).with(RemoteThinker.CONTEXT, thinkerContext)
                 .with(Stage.TALKER.modelSetting(), talker)
                 .with(Stage.CODEC2WAV.modelSetting(), talker)
                 .with(Stage.ASR_SCORER.modelSetting(), asr);

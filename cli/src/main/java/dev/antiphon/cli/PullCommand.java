@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import java.util.Optional;
 import dev.antiphon.models.ModelStore;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,10 +20,12 @@ final class PullCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = models.settings();
         ModelStore store = ModelStore.fromEnvironment();
+        Optional<String> remote = RemoteThinker.of(settings).map(thinker -> "remote (" + thinker.server().base() + ")");
         ObjectNode pulled = Json.object();
         for (Stage stage : Stage.values()) {
             stage.pull(store, settings);
-            report(stage.service.label(), stage.model(settings), pulled);
+            boolean isRemote = stage == Stage.THINKER && remote.isPresent();
+            report(stage.service.label(), isRemote ? remote.get() : stage.model(settings), pulled);
         }
         report(Vad.LABEL, new Vad(settings).pull(store), pulled);
         if (json) {

@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import java.util.Optional;
 import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Compute;
@@ -44,6 +45,10 @@ final class Server implements AutoCloseable {
         String prefix = Service.GATEWAY.prefix();
         String host = given.text(prefix + ".host").orElse(Ports.LOOPBACK);
         Ports.requireFree(host, given.number(prefix + ".port", Service.GATEWAY.defaultPort()));
+        Optional<RemoteThinker> remote = wanted.contains(Stage.THINKER) ? RemoteThinker.of(given) : Optional.empty();
+        if (remote.isPresent()) {
+            remote.get().awaitServer();
+        }
         Path scratch = Scratch.folder();
         ModelStore store = ModelStore.fromEnvironment();
         wanted.forEach(stage -> stage.pull(store, given));

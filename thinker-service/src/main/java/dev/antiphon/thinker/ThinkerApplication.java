@@ -1,5 +1,8 @@
 package dev.antiphon.thinker;
 
+import java.util.Objects;
+import dev.antiphon.thinker.remote.RemoteServer;
+import org.springframework.context.annotation.Conditional;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.models.ModelFiles;
@@ -15,7 +18,7 @@ import org.springframework.context.annotation.Import;
 /** The thinker: messages in, text out. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ThinkerSettings.class)
-@Import(ThinkerEndpoint.class)
+@Import({ThinkerEndpoint.class, RemoteConfiguration.class})
 public class ThinkerApplication {
     public static final String DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
 
@@ -23,10 +26,16 @@ public class ThinkerApplication {
         Service.THINKER.run(ThinkerApplication.class, args);
     }
 
-    /** Fetches every file that the service would load. */
+    /** Fetches every file that the service would load, which is none for a URL. */
     public static void pull(ModelStore store, String model) {
-        Generator.fetch(store.open(model));
+if (!RemoteServer.isUrl(model)) { Generator.fetch(store.open(model)); }
     }
+
+    /** The beans of a thinker that runs its own model. */
+    @Configuration(proxyBeanMethods = false)
+    @Conditional(RemoteConfiguration.NotChosen.class)
+    static class Local {
+        private static final int DEFAULT_MAX_TOKENS = 1024;
 
     @Bean
     ModelFiles modelFiles(ThinkerSettings settings) {
@@ -35,7 +44,7 @@ public class ThinkerApplication {
 
     @Bean(initMethod = "warmUp")
     Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
-        var options = new Generator.Options(settings.precision(), settings.cacheTokens(), settings.defaultMaxTokens());
+        var options = new Generator.Options(settings.precision(), settings.cacheTokens(), Objects.requireNonNullElse(settings.defaultMaxTokens(), DEFAULT_MAX_TOKENS));
         return new Generator(files, options, device, pool);
     }
 
@@ -43,4 +52,5 @@ public class ThinkerApplication {
     Description description(ModelFiles files, Generator generator, Device device) {
         return new Description(files.name(), files.revision(), device.description(), generator::counters);
     }
+}
 }

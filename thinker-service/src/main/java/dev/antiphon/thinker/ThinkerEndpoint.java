@@ -1,5 +1,6 @@
 package dev.antiphon.thinker;
 
+import dev.antiphon.thinker.remote.UpstreamException;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
@@ -61,6 +62,19 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
             throw status.withDescription(e.getMessage()).asRuntimeException();
         } catch (BadCallException e) {
             throw Status.ABORTED.withDescription(e.getMessage()).asRuntimeException();
+        } catch (UpstreamException e) {
+            throw statusOf(e.fault()).withDescription(e.getMessage()).asRuntimeException();
         }
+    }
+
+    private static Status statusOf(UpstreamException.Fault fault) {
+        return switch (fault) {
+            case UNREACHABLE, NOT_READY -> Status.UNAVAILABLE;
+            case BUSY -> Status.RESOURCE_EXHAUSTED;
+            case TOO_LONG -> Status.OUT_OF_RANGE;
+            case REJECTED -> Status.INVALID_ARGUMENT;
+            case WRONG_KEY, NOT_FOUND, BROKEN -> Status.FAILED_PRECONDITION;
+            case SILENT -> Status.DEADLINE_EXCEEDED;
+        };
     }
 }

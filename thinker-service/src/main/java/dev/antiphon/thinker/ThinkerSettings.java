@@ -6,21 +6,22 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
+ * @param model a hub name, a folder or a server's URL
  * @param cacheTokens the size of the KV cache, which also bounds the context; unset sizes it for the device
- * @param defaultMaxTokens the longest reply to a request that sets no limit
+ * @param defaultMaxTokens the longest reply to a request that sets no limit; unset is 1,024, or a remote server's own
  */
 @ConfigurationProperties("antiphon.thinker")
 record ThinkerSettings(
         @DefaultValue(ThinkerApplication.DEFAULT_MODEL) String model,
         @DefaultValue("int8") Precision precision,
         @Nullable Integer cacheTokens,
-        @DefaultValue("1024") int defaultMaxTokens) {
+        @Nullable Integer defaultMaxTokens) {
 
     ThinkerSettings {
         if (cacheTokens != null && cacheTokens < 128) {
             throw new IllegalArgumentException("antiphon.thinker.cache-tokens must be at least 128");
         }
-        if (defaultMaxTokens < 1) {
+        if (defaultMaxTokens != null && defaultMaxTokens < 1) {
             throw new IllegalArgumentException("antiphon.thinker.default-max-tokens must be at least 1");
         }
     }

@@ -49,6 +49,8 @@ final class ApiException extends RuntimeException {
                 new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "kafka_unavailable", null, message);
             case STAGE_UNAVAILABLE ->
                 new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stage_unavailable", null, message);
+            case UPSTREAM_FAILED -> new ApiException(HttpStatus.BAD_GATEWAY, "upstream_failed", null, message);
+            case UPSTREAM_TIMEOUT -> new ApiException(HttpStatus.GATEWAY_TIMEOUT, "upstream_timeout", null, message);
             case STAGE_FAILED -> new ApiException(HttpStatus.INTERNAL_SERVER_ERROR, "stage_failed", null, message);
         };
     }

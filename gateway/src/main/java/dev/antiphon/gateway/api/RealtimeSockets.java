@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.websocket.CloseReason.CloseCodes;
@@ -18,6 +19,7 @@ final class RealtimeSockets implements SmartLifecycle {
     final RealtimeSettings settings;
     final RealtimeMetrics metrics;
     final Turns turns;
+    final GrpcStages stages;
     final VoiceDetectors detectors;
     /** In characters, for all the long messages that are arriving. */
     final Semaphore messageRoom = new Semaphore(3 * MessageBuffer.MAX_LENGTH);
@@ -25,10 +27,11 @@ final class RealtimeSockets implements SmartLifecycle {
     private final Set<RealtimeSocket> open = new HashSet<>();
     private boolean stopped;
 
-    RealtimeSockets(RealtimeSettings settings, RealtimeMetrics metrics, Turns turns, VoiceDetectors detectors) {
+    RealtimeSockets(RealtimeSettings settings, RealtimeMetrics metrics, Turns turns, GrpcStages stages, VoiceDetectors detectors) {
         this.settings = settings;
         this.metrics = metrics;
         this.turns = turns;
+        this.stages = stages;
         this.detectors = detectors;
     }
 

@@ -82,7 +82,7 @@ public final class TurnMetrics implements Turns.Observer {
     private static boolean isFault(Failure failure) {
         return switch (failure.reason()) {
             case REJECTED, NO_SPEECH, UNKNOWN_VOICE, AT_CAPACITY -> false;
-            case KAFKA_UNAVAILABLE, STAGE_UNAVAILABLE, STAGE_FAILED -> true;
+            case KAFKA_UNAVAILABLE, STAGE_UNAVAILABLE, UPSTREAM_FAILED, UPSTREAM_TIMEOUT, STAGE_FAILED -> true;
         };
     }
 }

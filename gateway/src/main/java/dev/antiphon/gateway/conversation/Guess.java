@@ -32,6 +32,10 @@ final class Guess {
         Task task = parts.script(options, items).reply(parts.id());
         if (!hearing.guessedAt) {
             discard();
+            if (!parts.host().mayGuess()) {
+                hearing.shed = true;
+                return;
+            }
             if (!parts.host().hasRoomToSpare()) {
                 hearing.shed = true;
                 parts.host().count(EarlyStart.SHED);

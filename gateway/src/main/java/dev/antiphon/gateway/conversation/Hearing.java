@@ -26,7 +26,7 @@ public final class Hearing implements Item.Content {
     boolean early;
     /** Whether a reply to it was begun before one was asked for. */
     boolean guessedAt;
-    /** Whether there was no room for such a reply. */
+    /** Whether there was no room for such a reply, or the thinker takes none. */
     boolean shed;
     // On the host's clock.
     long speechEndedAt;

@@ -32,5 +32,8 @@ public interface Host {
     /** Whether the stages can spare time for work that nobody waits for yet. */
     boolean hasRoomToSpare();
 
+    /** Whether an early start may go on from the transcript to the reply. A remote thinker's may be paid for. */
+    boolean mayGuess();
+
     void count(EarlyStart step);
 }

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.conversation;
 
+import java.util.function.BooleanSupplier;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Turn;
@@ -19,7 +20,7 @@ public final class Owner implements Host {
      *
      * @param quietBelowTurns there is room to spare while fewer turns than this are running
      */
-    public record Setup(Turns turns, int quietBelowTurns, Consumer<EarlyStart> counter) {}
+    public record Setup(Turns turns, int quietBelowTurns, BooleanSupplier mayGuess, Consumer<EarlyStart> counter) {}
 
     private final Setup setup;
     private final Consumer<RuntimeException> onFault;
@@ -84,6 +85,11 @@ public final class Owner implements Host {
     @Override
     public boolean hasRoomToSpare() {
         return setup.turns().isQuieterThan(setup.quietBelowTurns());
+    }
+
+    @Override
+    public boolean mayGuess() {
+        return setup.mayGuess().getAsBoolean();
     }
 
     @Override

@@ -77,6 +77,10 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 replicas().stream().flatMap(stage -> stage.all().stream()).toList());
     }
 
+    public boolean thinkerTakesEarlyReplies() {
+        return generate.replicas().takesEarlyReplies();
+    }
+
     public Optional<String> thinkerModel() {
         return generate.replicas().model();
     }

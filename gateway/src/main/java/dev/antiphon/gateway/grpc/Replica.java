@@ -70,9 +70,10 @@ public final class Replica {
             StageDescription description = StageGrpc.newBlockingStub(channel)
                     .withDeadlineAfter(3, TimeUnit.SECONDS)
                     .describe(DescribeRequest.getDefaultInstance());
-            health = description.getStage().equals(stage)
-                    ? new Health(description, "")
-                    : new Health(null, "a " + description.getStage() + " is listening there");
+            String problem = description.getStage().equals(stage)
+                    ? description.getProblem()
+                    : "a " + description.getStage() + " is listening there";
+            health = new Health(problem.isEmpty() ? description : null, problem);
         } catch (StatusRuntimeException e) {
             health = new Health(null, Statuses.describe(e.getStatus()));
         }

@@ -65,6 +65,14 @@ public final class Replicas implements AutoCloseable {
                 .findFirst();
     }
 
+    /** Whether some replica is up, and none that is objects to replies that may be thrown away. */
+    boolean takesEarlyReplies() {
+        List<StageDescription> up = all().stream()
+                .flatMap(replica -> Optional.ofNullable(replica.health().description()).stream())
+                .toList();
+        return !up.isEmpty() && up.stream().noneMatch(StageDescription::getDeclinesEarlyReplies);
+    }
+
     /** In the order to try them: the least busy first, and last those that were down, as they may just have started. */
     List<Replica> candidates() {
         return ranked(replica -> replica.streams.get());

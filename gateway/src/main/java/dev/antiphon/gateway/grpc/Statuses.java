@@ -18,7 +18,16 @@ final class Statuses {
             case RESOURCE_EXHAUSTED -> new Failure(Reason.AT_CAPACITY, stage, cause + "; try again shortly");
             case UNAVAILABLE, CANCELLED ->
                 new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " is unavailable: " + cause);
-            default -> new Failure(Reason.STAGE_FAILED, stage, "the " + stage + " failed: " + cause);
+            default -> new Failure(fault(stage, status), stage, "the " + stage + " failed: " + cause);
+        };
+    }
+
+    /** Only a thinker may have a server behind it. */
+    private static Reason fault(Stage stage, Status status) {
+        return switch (stage == Stage.THINKER ? status.getCode() : Status.Code.UNKNOWN) {
+            case FAILED_PRECONDITION -> Reason.UPSTREAM_FAILED;
+            case DEADLINE_EXCEEDED -> Reason.UPSTREAM_TIMEOUT;
+            default -> Reason.STAGE_FAILED;
         };
     }
 

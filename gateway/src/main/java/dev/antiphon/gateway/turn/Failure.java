@@ -16,6 +16,9 @@ public record Failure(Reason reason, Stage stage, String message) {
         KAFKA_UNAVAILABLE,
         /** No replica can be reached, or the one in use was lost. */
         STAGE_UNAVAILABLE,
+        /** The server behind a remote thinker failed, or refuses how the thinker is set up. */
+        UPSTREAM_FAILED,
+        UPSTREAM_TIMEOUT,
         STAGE_FAILED
     }
 }

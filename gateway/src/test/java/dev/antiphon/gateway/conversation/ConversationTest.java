@@ -110,6 +110,19 @@ class ConversationTest extends ConversationFixture {
     }
 
     @Test
+    void anEarlyStartStopsAtTheTranscriptForAThinkerThatTakesNoGuesses() {
+        host.mayGuess = false;
+        pauseAfter(500);
+        job().hear("Hello?", "en");
+        assertThat(host.running).isEmpty();
+        audio(400, false);
+        assertThat(prompt()).containsExactly("user: Hello?");
+        job().complete();
+
+        assertThat(host.counted).containsExactly(EarlyStart.STARTED, EarlyStart.ADOPTED);
+    }
+
+    @Test
     void anEarlyReplyIsShedIfTheLoadRoseWhileItWasTranscribed() {
         pauseAfter(500);
         host.roomToSpare = false;

@@ -75,6 +75,7 @@ final class FakeHost implements Host {
     final List<FakeJob> running = new ArrayList<>();
     final List<EarlyStart> counted = new ArrayList<>();
     boolean roomToSpare = true;
+    boolean mayGuess = true;
     private final List<Due> alarms = new ArrayList<>();
     private long now;
 
@@ -117,6 +118,11 @@ final class FakeHost implements Host {
     @Override
     public boolean hasRoomToSpare() {
         return roomToSpare;
+    }
+
+    @Override
+    public boolean mayGuess() {
+        return mayGuess;
     }
 
     @Override

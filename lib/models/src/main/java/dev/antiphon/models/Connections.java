@@ -1,26 +1,18 @@
 package dev.antiphon.models;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Authenticator;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,26 +73,10 @@ final class Connections {
     }
 
     private synchronized SSLSocketFactory trusting(Path bundle) {
-        if (sockets != null) {
-            return sockets;
+        if (sockets == null) {
+            sockets = Certificates.trusting(bundle).getSocketFactory();
         }
-        try (InputStream in = Files.newInputStream(bundle)) {
-            KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
-            roots.load(null, null);
-            for (Certificate root : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                roots.setCertificateEntry("root" + roots.size(), root);
-            }
-            var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(roots);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            sockets = context.getSocketFactory();
-            return sockets;
-        } catch (IOException e) {
-            throw ModelException.cannot("read SSL_CERT_FILE, " + bundle, e);
-        } catch (GeneralSecurityException e) {
-            throw new ModelException("SSL_CERT_FILE, " + bundle + ", does not hold certificates", e);
-        }
+        return sockets;
     }
 
     /** Gives {@code user:password} to the proxy, and to nobody else. */

@@ -1,5 +1,6 @@
 package dev.antiphon.stage;
 
+import java.util.Optional;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
@@ -12,11 +13,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 final class DescribeEndpoint extends StageGrpc.StageImplBase {
     private final Service service;
     private final Description description;
+    private final Optional<Standing> standing;
     private final Calls calls;
 
-    DescribeEndpoint(Service service, Description description, Calls calls, MeterRegistry meters) {
+    DescribeEndpoint(Service service, Description description, Optional<Standing> standing, Calls calls, MeterRegistry meters) {
         this.service = service;
         this.description = description;
+        this.standing = standing;
         this.calls = calls;
         for (String name : description.counters().get().keySet()) {
             Gauge.builder(
@@ -30,15 +33,16 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
     public void describe(DescribeRequest request, StreamObserver<StageDescription> reply) {
         // The stage's counters may wait for a lock, which the transport's thread must not.
         Thread.startVirtualThread(() -> {
-            reply.onNext(StageDescription.newBuilder()
+            StageDescription.Builder answer = StageDescription.newBuilder()
                     .setStage(service.label())
                     .setModel(description.model())
                     .setRevision(description.revision())
                     .setDevice(description.device())
                     .addAllVoices(description.voices())
                     .putAllCounters(calls.counters())
-                    .putAllCounters(description.counters().get())
-                    .build());
+                    .putAllCounters(description.counters().get());
+            standing.ifPresent(now -> answer.setModel(now.model()).setProblem(now.problem().orElse("")).setDeclinesEarlyReplies(now.declinesEarlyReplies()));
+            reply.onNext(answer.build());
             reply.onCompleted();
         });
     }

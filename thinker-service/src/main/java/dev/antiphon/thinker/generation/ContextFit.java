@@ -14,21 +14,30 @@ import java.util.stream.IntStream;
  * @param dropped how many messages went, of those after the leading system messages
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record ContextFit(int[] tokens, int dropped) {
+public record ContextFit(int[] tokens, int dropped) {
     private static final int SHORTEST_TEXT = 64;
 
     /** The result is longer than {@code limit} only if nothing is left to drop or shorten. */
     static ContextFit of(List<Message> all, int limit, Function<List<Message>, int[]> encode) {
-        int instructions = (int) all.stream()
-                .takeWhile(message -> message.role().equals("system"))
-                .count();
+        int instructions = instructions(all);
         List<Message> messages = new ArrayList<>(all);
         int[] tokens = encode.apply(messages);
-        while (tokens.length > limit
-                && (dropOlderHalf(messages.subList(instructions, messages.size())) || shortenLongest(messages))) {
+        while (tokens.length > limit && cut(messages, instructions)) {
             tokens = encode.apply(messages);
         }
         return new ContextFit(tokens, all.size() - messages.size());
+    }
+
+    /** How many system messages lead. */
+    public static int instructions(List<Message> messages) {
+        return (int) messages.stream()
+                .takeWhile(message -> message.role().equals("system"))
+                .count();
+    }
+
+    /** Drops history or, failing that, shortens a text. False if nothing is left to take. */
+    public static boolean cut(List<Message> messages, int instructions) {
+        return dropOlderHalf(messages.subList(instructions, messages.size())) || shortenLongest(messages);
     }
 
     /** What is left starts with the user if it can. */
