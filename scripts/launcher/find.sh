@@ -70,6 +70,16 @@ find_chromium() {
     return 1
 }
 
+# Sets llama_server. conda-forge's folder stays off the PATH, as it holds many other programs.
+find_llama_server() {
+    for llama_server in "${ANTIPHON_TEST_LLAMA_SERVER:-}" llama-server "$cache/conda/llama-server/bin/llama-server"; do
+        if llama_server=$(command -v "$llama_server"); then
+            return 0
+        fi
+    done
+    return 1
+}
+
 is_present() {
     case $1 in
         jdk) find_jdk ;;
@@ -77,6 +87,7 @@ is_present() {
         python) find_python ;;
         node) find_node ;;
         chromium) find_chromium ;;
+        llama-server) find_llama_server ;;
         *) have "$1" ;;
     esac
 }
@@ -88,6 +99,7 @@ title_of() {
         python) echo "Python 3.11 or later" ;;
         node) echo "Node.js 20.19 or later" ;;
         chromium) echo Chromium ;;
+        llama-server) echo "llama.cpp's llama-server" ;;
         ffmpeg) echo FFmpeg ;;
         *) echo "$1" ;;
     esac

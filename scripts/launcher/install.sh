@@ -16,6 +16,9 @@ package_for() {
         dnf:ffmpeg) echo ffmpeg-free ;;
         apt-get:chromium) first_known apt-cache show -- chromium chromium-browser ;;
         brew:chromium) echo google-chrome ;;
+        conda:llama-server) echo "'llama.cpp=*=cpu*'" ;;
+        brew:llama-server) echo llama.cpp ;;
+        *:llama-server) ;;
         conda:espeak-ng | conda:chromium | :*) ;;
         apt-get:node) apt_node_packages ;;
         brew:node) echo node ;;

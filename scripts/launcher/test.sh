@@ -35,6 +35,14 @@ prepare_node() {
     ln -s "$packages/node_modules" "$root/scripts/node_modules"
 }
 
+# Few systems package it, so the other tests run without it.
+prepare_llama_server() {
+    (require llama-server) || say "Going on without it: the tests against llama.cpp are skipped, or fail under CI."
+    if find_llama_server; then
+        export ANTIPHON_TEST_LLAMA_SERVER=$llama_server
+    fi
+}
+
 export_test_settings() {
     local library
     export ANTIPHON_TEST_PYTHON=$venv/bin/python HF_HUB_DISABLE_TELEMETRY=1
@@ -84,6 +92,7 @@ run_tests() {
     require "jdk maven espeak-ng ffmpeg node chromium"
     prepare_python
     prepare_node
+    case $module in "" | cli) prepare_llama_server ;; esac
     export_test_settings
     lint_scripts
     lint_javascript

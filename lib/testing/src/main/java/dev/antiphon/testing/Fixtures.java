@@ -70,6 +70,11 @@ public final class Fixtures {
         return program("ANTIPHON_TEST_CHROMIUM");
     }
 
+    /** llama.cpp's server. */
+    public static Path llamaServer() {
+        return program("ANTIPHON_TEST_LLAMA_SERVER");
+    }
+
     /** Skips the test unless {@code present}; under CI, where nothing may be absent, fails it. */
     public static void require(boolean present, String whyNot) {
         if (!present && System.getenv("CI") != null) {

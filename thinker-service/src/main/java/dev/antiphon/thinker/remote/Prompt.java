@@ -37,12 +37,14 @@ final class Prompt {
         return weight() < before;
     }
 
-    /** A prefill ends with a stand-in for the question, without which many chat templates fail. */
+    /**
+     * A conversation that the user did not speak last in gets a stand-in for that. Many chat templates fail without
+     * one, and llama.cpp would say the assistant's last message again.
+     */
     List<Message> messages() {
         List<Message> all = new ArrayList<>(messages);
-        if (request.purpose() == Request.Purpose.PREFILL
-                && (all.isEmpty() || List.of("system", "assistant").contains(all.getLast().role()))) {
-            all.add(new Message("user", "?"));
+        if (request.fitContext() && (all.size() == instructions || all.getLast().role().equals("assistant"))) {
+            all.add(new Message("user", "Go on."));
         }
         return all;
     }
