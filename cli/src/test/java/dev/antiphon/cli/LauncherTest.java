@@ -216,6 +216,20 @@ class LauncherTest {
     }
 
     @Test
+    void theTestsTakeLlamaCppFromThePathOrElseFromCondaForge() throws Exception {
+        machine.addPackageManager("micromamba");
+        Files.writeString(machine.checkout.resolve("antiphon"), Files.readString(machine.checkout.resolve("antiphon"))
+                .replace("run_tests \"$@\"", "prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\""));
+        Path installed = machine.top.resolve(".cache/antiphon/conda/llama-server/bin/llama-server");
+
+        assertThat(machine.launch("test").finish().output()).isEqualTo(installed + "\n");
+        assertThat(machine.calls()).singleElement().asString().endsWith("-c conda-forge llama.cpp=*=cpu*");
+
+        Path own = Files.copy(installed, machine.top.resolve("bin/llama-server"));
+        assertThat(machine.launch("test").finish().output()).isEqualTo(own + "\n");
+    }
+
+    @Test
     void namesAModuleThatDoesNotExist() throws Exception {
         machine.launch("test", "nowhere").finish().assertOneLineFailure(2, "no module named nowhere");
     }

@@ -6,7 +6,6 @@ import static dev.antiphon.testing.ScriptedLlm.quoted;
 import static dev.antiphon.testing.ScriptedLlm.saying;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.testing.ScriptedLlm;
@@ -90,7 +89,7 @@ class RemoteThinkerTest {
 
         assertThat(chunks.getFirst().get("model").asString()).isEqualTo(LlamaServer.MODEL);
         assertThat(words).hasSizeGreaterThan(3).contains(" Paris");
-        assertThat(api.transcribe(Wav.write(new Audio(Pcm16.decode(pcm.toByteArray()), 24_000))))
+        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000)))
                 .containsIgnoringCase("capital of France");
         assertThat(api.status().toString()).contains("remote (" + llama.url()).doesNotContain(LlamaServer.KEY);
     }
@@ -190,7 +189,7 @@ class RemoteThinkerTest {
     void aPauseSendsNothingUpstreamAndReasoningIsNotSpoken() throws Exception {
         scripted.on(CHAT, saying("<thi", "nk>Bananas are yellow.</th", "ink>\\n", "Good morning."));
         String session = "'audio': {'input': {'turn_detection': {'type': 'server_vad', 'silence_duration_ms': 3000}}}";
-        byte[] speech = Pcm16.encode(Wav.read(api.say("Hello, how are you?").wav()).samples());
+        byte[] speech = Pcm16.toBytes(Wav.read(api.say("Hello, how are you?").wav()).samples());
         try (LiveCall call = new LiveCall(HTTP, api.url(), session)) {
             scripted.chats.clear();
             long heard = counter("asr-scorer", "calls_completed");

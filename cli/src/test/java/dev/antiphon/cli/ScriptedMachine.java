@@ -25,6 +25,7 @@ final class ScriptedMachine {
             [ -z "$INSTALL_FAILS" ] || { echo "the mirror is down"; exit 1; }
             for word; do case $word in
                 */conda/jdk) mkdir -p "$word/lib" && cp -R "$TOP/shelf/jdk" "$word/lib/jvm" ;;
+                */conda/llama-server) mkdir -p "$word/bin" && cp "$TOP/shelf/ffmpeg" "$word/bin/llama-server" ;;
                 *jdk=25) ;;
                 *jdk*) cp -R "$TOP/shelf/jdk" "$TOP/jvm/jdk" ;;
                 maven) cp "$TOP/shelf/mvn" "$TOP/bin" ;;

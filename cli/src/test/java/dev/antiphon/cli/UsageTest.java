@@ -44,6 +44,8 @@ class UsageTest {
             2 | sevre                                   | sevre
             2 | serve --port eighty                     | --port
             2 | serve --device tpu                      | tpu
+            2 | serve --thinker-model qwen3             | need --thinker URL
+            1 | pull --thinker http://me:pw@127.0.0.1:1 | no login
             2 | run singer                              | no stage named singer
             2 | run kafka --host 0.0.0.0                | only on 127.0.0.1
             2 | run talker --api-key k                  | only the gateway
