@@ -1,6 +1,5 @@
 package dev.antiphon.cli;
 
-import java.util.Optional;
 import com.sun.management.OperatingSystemMXBean;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.models.ModelException;
@@ -13,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** One thing that {@code doctor} has looked at. */

@@ -1,13 +1,13 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.thinker.remote.RemoteServer;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The flags that say which models run, and on what. */
 @SuppressWarnings("NullAway.Init") // picocli sets the spec.
@@ -36,19 +36,29 @@ final class ModelOptions {
     @Option(
             names = "--thinker",
             paramLabel = "MODEL",
-            description = "The language model: a hub name with an optional @revision, a folder, or the URL of an OpenAI-compatible server.")
+            description =
+                    "The language model: a hub name with an optional @revision, a folder, or the URL of an OpenAI-compatible server.")
     @Nullable
     String thinker;
 
-    @Option(names = "--thinker-model", paramLabel = "NAME", description = "Which of that server's models, if it has several.")
+    @Option(
+            names = "--thinker-model",
+            paramLabel = "NAME",
+            description = "Which of that server's models, if it has several.")
     @Nullable
     String thinkerModel;
 
-    @Option(names = "--thinker-key", paramLabel = "KEY", description = "That server's key. ANTIPHON_THINKER_REMOTE_API_KEY keeps it off the command line.")
+    @Option(
+            names = "--thinker-key",
+            paramLabel = "KEY",
+            description = "That server's key. ANTIPHON_THINKER_REMOTE_API_KEY keeps it off the command line.")
     @Nullable
     String thinkerKey;
 
-    @Option(names = "--thinker-context", paramLabel = "TOKENS", description = "That model's context. The default is what the server says.")
+    @Option(
+            names = "--thinker-context",
+            paramLabel = "TOKENS",
+            description = "That model's context. The default is what the server says.")
     @Nullable
     Integer thinkerContext;
 
@@ -65,7 +75,12 @@ final class ModelOptions {
     Path config;
 
     boolean anyGiven() {
-        return device != null || thinker != null || describesServer() || talker != null || asr != null || config != null;
+        return device != null
+                || thinker != null
+                || describesServer()
+                || talker != null
+                || asr != null
+                || config != null;
     }
 
     private boolean describesServer() {
@@ -84,7 +99,10 @@ final class ModelOptions {
     private Settings given() {
         return Settings.read(config)
                 .with(Settings.DEVICE, device)
-                .with(Stage.THINKER.modelSetting(), thinker).with(RemoteThinker.MODEL, thinkerModel).with(RemoteThinker.KEY, thinkerKey).with(RemoteThinker.CONTEXT, thinkerContext)
+                .with(Stage.THINKER.modelSetting(), thinker)
+                .with(RemoteThinker.MODEL, thinkerModel)
+                .with(RemoteThinker.KEY, thinkerKey)
+                .with(RemoteThinker.CONTEXT, thinkerContext)
                 .with(Stage.TALKER.modelSetting(), talker)
                 .with(Stage.CODEC2WAV.modelSetting(), talker)
                 .with(Stage.ASR_SCORER.modelSetting(), asr);

@@ -1,7 +1,7 @@
 package dev.antiphon.cli;
 
-import java.util.Optional;
 import dev.antiphon.models.ModelStore;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +20,8 @@ final class PullCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = models.settings();
         ModelStore store = ModelStore.fromEnvironment();
-        Optional<String> remote = RemoteThinker.of(settings).map(thinker -> "remote (" + thinker.server().base() + ")");
+        Optional<String> remote = RemoteThinker.of(settings)
+                .map(thinker -> "remote (" + thinker.server().base() + ")");
         ObjectNode pulled = Json.object();
         for (Stage stage : Stage.values()) {
             stage.pull(store, settings);

@@ -52,7 +52,8 @@ record RemoteThinker(RemoteServer server) {
             Optional<RemoteServer> server = of(settings).map(RemoteThinker::server);
             return server.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new Check(name, Check.Status.OK, Discovery.ask(server.get()) + ", on " + server.get()));
+                    : Optional.of(
+                            new Check(name, Check.Status.OK, Discovery.ask(server.get()) + ", on " + server.get()));
         } catch (UpstreamException | IllegalArgumentException e) {
             return Optional.of(new Check(name, Check.Status.FAIL, CommandException.reason(e)));
         }

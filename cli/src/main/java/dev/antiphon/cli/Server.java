@@ -1,6 +1,5 @@
 package dev.antiphon.cli;
 
-import java.util.Optional;
 import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Compute;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;

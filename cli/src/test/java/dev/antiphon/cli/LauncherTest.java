@@ -218,8 +218,10 @@ class LauncherTest {
     @Test
     void theTestsTakeLlamaCppFromThePathOrElseFromCondaForge() throws Exception {
         machine.addPackageManager("micromamba");
-        Files.writeString(machine.checkout.resolve("antiphon"), Files.readString(machine.checkout.resolve("antiphon"))
-                .replace("run_tests \"$@\"", "prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\""));
+        Files.writeString(
+                machine.checkout.resolve("antiphon"),
+                Files.readString(machine.checkout.resolve("antiphon"))
+                        .replace("run_tests \"$@\"", "prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\""));
         Path installed = machine.top.resolve(".cache/antiphon/conda/llama-server/bin/llama-server");
 
         assertThat(machine.launch("test").finish().output()).isEqualTo(installed + "\n");

@@ -44,7 +44,10 @@ final class LlamaServer implements AutoCloseable {
                 + " --offline --no-webui --slots --jinja --chat-template-file";
         ProcessBuilder builder = new ProcessBuilder(program).directory(folder.toFile());
         builder.command().addAll(List.of(options.split(" ")));
-        builder.command().add(Fixtures.root().resolve("cli/src/test/resources/chatml-tools.jinja").toString());
+        builder.command()
+                .add(Fixtures.root()
+                        .resolve("cli/src/test/resources/chatml-tools.jinja")
+                        .toString());
         builder.environment().putAll(Map.of("OMP_NUM_THREADS", "1", "MKL_NUM_THREADS", "1"));
         child = new Child(builder, folder);
     }

@@ -26,10 +26,12 @@ class RemoteCommandsTest {
                       model: %s/v1/
                       remote: {model: large, api-key: sk-1, context-tokens: 2048}
                     """.formatted(llm.url())));
-            llm.on(MODELS, exchange -> answering(
-                            "Bearer sk-1".equals(exchange.headers.get("authorization")) ? 200 : 401,
-                            "{'data': [{'id': 'small'}, {'id': 'large'}]}")
-                    .play(exchange));
+            llm.on(
+                    MODELS,
+                    exchange -> answering(
+                                    "Bearer sk-1".equals(exchange.headers.get("authorization")) ? 200 : 401,
+                                    "{'data': [{'id': 'small'}, {'id': 'large'}]}")
+                            .play(exchange));
 
             assertThat(RemoteThinker.check(settings))
                     .contains(new Check(
@@ -60,7 +62,14 @@ class RemoteCommandsTest {
     void pullNeedsNoServer() throws Exception {
         ScriptedLlm gone = new ScriptedLlm(0);
         gone.close();
-        Child pull = Child.antiphon(folder, Map.of("ANTIPHON_GATEWAY_VAD", "adaptive"), "pull", "--asr", "openai/whisper-tiny", "--thinker", gone.url());
+        Child pull = Child.antiphon(
+                folder,
+                Map.of("ANTIPHON_GATEWAY_VAD", "adaptive"),
+                "pull",
+                "--asr",
+                "openai/whisper-tiny",
+                "--thinker",
+                gone.url());
 
         assertThat(pull.finish().output()).contains("remote (" + gone.url() + "/v1)", "openai/whisper-tiny");
     }

@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.TestMethodOrder;
-import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -37,7 +37,8 @@ import tools.jackson.databind.json.JsonMapper;
 class RemoteThinkerTest {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int AFTER_THE_REST = Order.DEFAULT + 1;
-    private static final String SPOKEN = "'modalities': ['text', 'audio'], 'audio': {'voice': 'alloy', 'format': 'pcm16'}";
+    private static final String SPOKEN =
+            "'modalities': ['text', 'audio'], 'audio': {'voice': 'alloy', 'format': 'pcm16'}";
     private static final String TEXT_ONLY = "'output_modalities': ['text']";
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -55,10 +56,23 @@ class RemoteThinkerTest {
         llama = new LlamaServer(folder);
         llama.awaitReady();
         // A live session has no temperature of its own.
-        Map<String, String> environment =
-                Map.of("ANTIPHON_THINKER_REMOTE_API_KEY", LlamaServer.KEY, "ANTIPHON_THINKER_REMOTE_EXTRA_BODY", quoted("{'temperature': 0}"), "LOGGING_LEVEL_DEV_ANTIPHON", "debug");
+        Map<String, String> environment = Map.of(
+                "ANTIPHON_THINKER_REMOTE_API_KEY",
+                LlamaServer.KEY,
+                "ANTIPHON_THINKER_REMOTE_EXTRA_BODY",
+                quoted("{'temperature': 0}"),
+                "LOGGING_LEVEL_DEV_ANTIPHON",
+                "debug");
         server = Child.antiphon(
-                folder, environment, "serve", "--port", "0", "--asr", "openai/whisper-tiny", "--thinker", llama.url() + "/");
+                folder,
+                environment,
+                "serve",
+                "--port",
+                "0",
+                "--asr",
+                "openai/whisper-tiny",
+                "--thinker",
+                llama.url() + "/");
         api = new Api(URI.create(server.awaitAddress()), null);
     }
 
@@ -85,12 +99,12 @@ class RemoteThinkerTest {
         }
         List<String> words = pieces(chunks, "transcript");
         ByteArrayOutputStream pcm = new ByteArrayOutputStream();
-        pieces(chunks, "data").forEach(data -> pcm.writeBytes(Base64.getDecoder().decode(data)));
+        pieces(chunks, "data")
+                .forEach(data -> pcm.writeBytes(Base64.getDecoder().decode(data)));
 
         assertThat(chunks.getFirst().get("model").asString()).isEqualTo(LlamaServer.MODEL);
         assertThat(words).hasSizeGreaterThan(3).contains(" Paris");
-        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000)))
-                .containsIgnoringCase("capital of France");
+        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000))).containsIgnoringCase("capital of France");
         assertThat(api.status().toString()).contains("remote (" + llama.url()).doesNotContain(LlamaServer.KEY);
     }
 
@@ -102,15 +116,19 @@ class RemoteThinkerTest {
                   {'type': 'object', 'properties': {'city': {'type': 'string'}}, 'required': ['city']}}]""")) {
             for (String city : List.of("Rome", "Oslo")) {
                 call.type("Weather in " + city + "?");
-                call.add("{'type': 'function_call', 'call_id': '%s', 'name': 'weather', 'arguments': '{\\'city\\': \\'%1$s\\'}'}"
-                        .formatted(city));
+                call.add(
+                        "{'type': 'function_call', 'call_id': '%s', 'name': 'weather', 'arguments': '{\\'city\\': \\'%1$s\\'}'}"
+                                .formatted(city));
                 call.add("{'type': 'function_call_output', 'call_id': '" + city + "', 'output': 'Sunny'}");
             }
             call.type("Weather in Paris?");
             JsonNode response = call.respond("'tool_choice': {'type': 'function', 'name': 'weather'}");
 
-            assertThat(response.at("/output/0/name").asString("")).as("%s", response).isEqualTo("weather");
-            assertThat(json(response.at("/output/0/arguments").asString())).isEqualTo(json(quoted("{'city': 'Paris'}")));
+            assertThat(response.at("/output/0/name").asString(""))
+                    .as("%s", response)
+                    .isEqualTo("weather");
+            assertThat(json(response.at("/output/0/arguments").asString()))
+                    .isEqualTo(json(quoted("{'city': 'Paris'}")));
         }
     }
 
@@ -138,11 +156,14 @@ class RemoteThinkerTest {
         try (LiveCall call = new LiveCall(HTTP, api.url(), TEXT_ONLY)) {
             long overflows = counter("thinker", "upstream_overflows");
             call.type(dense);
-            call.add("{'type': 'message', 'role': 'assistant', 'content': [{'type': 'output_text', 'text': 'I see.'}]}");
+            call.add(
+                    "{'type': 'message', 'role': 'assistant', 'content': [{'type': 'output_text', 'text': 'I see.'}]}");
             call.type("What is the capital of France?");
             JsonNode response = call.respond("'max_output_tokens': 10");
 
-            assertThat(response.at("/output/0/content/0/text").asString("")).as("%s", response).contains("Paris");
+            assertThat(response.at("/output/0/content/0/text").asString(""))
+                    .as("%s", response)
+                    .contains("Paris");
             assertThat(counter("thinker", "upstream_overflows")).isGreaterThan(overflows);
         }
     }
@@ -163,11 +184,13 @@ class RemoteThinkerTest {
         llama.close();
         assertRefused("Hello", 503, "cannot reach the server");
         await(() -> !api.isHealthy());
-        assertThat(api.status().at("/stages/thinker/replicas/0/problem").asString()).contains("cannot reach");
+        assertThat(api.status().at("/stages/thinker/replicas/0/problem").asString())
+                .contains("cannot reach");
 
         scripted = new ScriptedLlm(llama.port);
         await(api::isHealthy);
-        assertThat(api.status().at("/stages/thinker/replicas/0/model").asString()).isEqualTo("scripted");
+        assertThat(api.status().at("/stages/thinker/replicas/0/model").asString())
+                .isEqualTo("scripted");
     }
 
     /** Last, as a 429 has the gateway shed early starts for a while. */
@@ -189,7 +212,8 @@ class RemoteThinkerTest {
     void aPauseSendsNothingUpstreamAndReasoningIsNotSpoken() throws Exception {
         scripted.on(CHAT, saying("<thi", "nk>Bananas are yellow.</th", "ink>\\n", "Good morning."));
         String session = "'audio': {'input': {'turn_detection': {'type': 'server_vad', 'silence_duration_ms': 3000}}}";
-        byte[] speech = Pcm16.toBytes(Wav.read(api.say("Hello, how are you?").wav()).samples());
+        byte[] speech =
+                Pcm16.toBytes(Wav.read(api.say("Hello, how are you?").wav()).samples());
         try (LiveCall call = new LiveCall(HTTP, api.url(), session)) {
             scripted.chats.clear();
             long heard = counter("asr-scorer", "calls_completed");
@@ -205,24 +229,29 @@ class RemoteThinkerTest {
             try (ScoreFeed feed = ScoreFeed.of(api)) {
                 var score = feed.find(response.at("/antiphon/turn_id").asString(), PATIENCE);
                 assertThat(score.getText()).isEqualTo("Good morning.");
-                assertThat(score.getTranscript()).containsIgnoringCase("morning").doesNotContainIgnoringCase("yellow");
+                assertThat(score.getTranscript())
+                        .containsIgnoringCase("morning")
+                        .doesNotContainIgnoringCase("yellow");
             }
         }
     }
 
     private static void append(LiveCall call, byte[] speech, int secondsOfSilence) {
         byte[] pcm = Arrays.copyOf(speech, speech.length + secondsOfSilence * 48_000);
-        call.send("{'type': 'input_audio_buffer.append', 'audio': '" + Base64.getEncoder().encodeToString(pcm) + "'}");
+        call.send("{'type': 'input_audio_buffer.append', 'audio': '"
+                + Base64.getEncoder().encodeToString(pcm) + "'}");
     }
 
     private static void assertRefused(String question, int status, String words) throws Exception {
-        HttpResponse<String> response = HTTP.send(chat(question, "'stream': false"), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response =
+                HTTP.send(chat(question, "'stream': false"), HttpResponse.BodyHandlers.ofString());
         assertThat(response.body()).contains(words).doesNotContain(LlamaServer.KEY);
         assertThat(response.statusCode()).isEqualTo(status);
     }
 
     private static Stream<String> stream(String question, String options) throws Exception {
-        return HTTP.send(chat(question, "'stream': true, " + options), HttpResponse.BodyHandlers.ofLines()).body();
+        return HTTP.send(chat(question, "'stream': true, " + options), HttpResponse.BodyHandlers.ofLines())
+                .body();
     }
 
     private static HttpRequest chat(String question, String options) {
@@ -242,7 +271,9 @@ class RemoteThinkerTest {
     }
 
     private static long counter(String stage, String name) {
-        return api.status().requiredAt("/stages/" + stage + "/replicas/0/counters/" + name).asLong();
+        return api.status()
+                .requiredAt("/stages/" + stage + "/replicas/0/counters/" + name)
+                .asLong();
     }
 
     private static JsonNode json(String text) {

@@ -18,8 +18,13 @@ record RemoteSettings(
         @Nullable String model,
         @Nullable String apiKey,
         @Nullable Integer contextTokens,
-        @DefaultValue("2m") @DurationUnit(ChronoUnit.SECONDS) Duration firstTokenTimeout,
-        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS) Duration stallTimeout,
+
+        @DefaultValue("2m") @DurationUnit(ChronoUnit.SECONDS)
+        Duration firstTokenTimeout,
+
+        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration stallTimeout,
+
         @DefaultValue("256") int maxRequests,
         boolean earlyReplies,
         boolean prefill,

@@ -1,8 +1,5 @@
 package dev.antiphon.thinker;
 
-import java.util.Objects;
-import dev.antiphon.thinker.remote.RemoteServer;
-import org.springframework.context.annotation.Conditional;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.models.ModelFiles;
@@ -10,8 +7,11 @@ import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Service;
 import dev.antiphon.thinker.generation.Generator;
+import dev.antiphon.thinker.remote.RemoteServer;
+import java.util.Objects;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
@@ -28,7 +28,9 @@ public class ThinkerApplication {
 
     /** Fetches every file that the service would load, which is none for a URL. */
     public static void pull(ModelStore store, String model) {
-if (!RemoteServer.isUrl(model)) { Generator.fetch(store.open(model)); }
+        if (!RemoteServer.isUrl(model)) {
+            Generator.fetch(store.open(model));
+        }
     }
 
     /** The beans of a thinker that runs its own model. */
@@ -37,20 +39,23 @@ if (!RemoteServer.isUrl(model)) { Generator.fetch(store.open(model)); }
     static class Local {
         private static final int DEFAULT_MAX_TOKENS = 1024;
 
-    @Bean
-    ModelFiles modelFiles(ThinkerSettings settings) {
-        return ModelStore.fromEnvironment().open(settings.model());
-    }
+        @Bean
+        ModelFiles modelFiles(ThinkerSettings settings) {
+            return ModelStore.fromEnvironment().open(settings.model());
+        }
 
-    @Bean(initMethod = "warmUp")
-    Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
-        var options = new Generator.Options(settings.precision(), settings.cacheTokens(), Objects.requireNonNullElse(settings.defaultMaxTokens(), DEFAULT_MAX_TOKENS));
-        return new Generator(files, options, device, pool);
-    }
+        @Bean(initMethod = "warmUp")
+        Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
+            var options = new Generator.Options(
+                    settings.precision(),
+                    settings.cacheTokens(),
+                    Objects.requireNonNullElse(settings.defaultMaxTokens(), DEFAULT_MAX_TOKENS));
+            return new Generator(files, options, device, pool);
+        }
 
-    @Bean
-    Description description(ModelFiles files, Generator generator, Device device) {
-        return new Description(files.name(), files.revision(), device.description(), generator::counters);
+        @Bean
+        Description description(ModelFiles files, Generator generator, Device device) {
+            return new Description(files.name(), files.revision(), device.description(), generator::counters);
+        }
     }
-}
 }

@@ -1,6 +1,5 @@
 package dev.antiphon.thinker;
 
-import dev.antiphon.thinker.remote.UpstreamException;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
@@ -10,6 +9,7 @@ import dev.antiphon.thinker.generation.LanguageModel;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Reply;
+import dev.antiphon.thinker.remote.UpstreamException;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;

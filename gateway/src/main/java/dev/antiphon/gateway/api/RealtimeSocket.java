@@ -41,7 +41,11 @@ final class RealtimeSocket extends Endpoint {
     RealtimeSocket(RealtimeSockets sockets, SessionDocument session) {
         this.sockets = sockets;
         owner = new Owner(
-                new Owner.Setup(sockets.turns, sockets.settings.earlyStartBelowTurns(), sockets.stages::thinkerTakesEarlyReplies, sockets.metrics::count),
+                new Owner.Setup(
+                        sockets.turns,
+                        sockets.settings.earlyStartBelowTurns(),
+                        sockets.stages::thinkerTakesEarlyReplies,
+                        sockets.metrics::count),
                 this::fault);
         // On a thread of its own, since the conversation is in the middle of a step.
         outbox = new Outbox(() -> Thread.startVirtualThread(

@@ -27,7 +27,12 @@ final class RealtimeSockets implements SmartLifecycle {
     private final Set<RealtimeSocket> open = new HashSet<>();
     private boolean stopped;
 
-    RealtimeSockets(RealtimeSettings settings, RealtimeMetrics metrics, Turns turns, GrpcStages stages, VoiceDetectors detectors) {
+    RealtimeSockets(
+            RealtimeSettings settings,
+            RealtimeMetrics metrics,
+            Turns turns,
+            GrpcStages stages,
+            VoiceDetectors detectors) {
         this.settings = settings;
         this.metrics = metrics;
         this.turns = turns;

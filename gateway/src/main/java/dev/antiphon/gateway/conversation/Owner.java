@@ -1,6 +1,5 @@
 package dev.antiphon.gateway.conversation;
 
-import java.util.function.BooleanSupplier;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Turn;
@@ -8,6 +7,7 @@ import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.Turns;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**

@@ -1,6 +1,5 @@
 package dev.antiphon.stage;
 
-import java.util.Optional;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
@@ -8,6 +7,7 @@ import dev.antiphon.v1.StageGrpc;
 import io.grpc.stub.StreamObserver;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
 
 /** Tells the gateway, and Prometheus, what a stage runs and has done. */
 final class DescribeEndpoint extends StageGrpc.StageImplBase {
@@ -16,7 +16,8 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
     private final Optional<Standing> standing;
     private final Calls calls;
 
-    DescribeEndpoint(Service service, Description description, Optional<Standing> standing, Calls calls, MeterRegistry meters) {
+    DescribeEndpoint(
+            Service service, Description description, Optional<Standing> standing, Calls calls, MeterRegistry meters) {
         this.service = service;
         this.description = description;
         this.standing = standing;
@@ -41,7 +42,9 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
                     .addAllVoices(description.voices())
                     .putAllCounters(calls.counters())
                     .putAllCounters(description.counters().get());
-            standing.ifPresent(now -> answer.setModel(now.model()).setProblem(now.problem().orElse("")).setDeclinesEarlyReplies(now.declinesEarlyReplies()));
+            standing.ifPresent(now -> answer.setModel(now.model())
+                    .setProblem(now.problem().orElse(""))
+                    .setDeclinesEarlyReplies(now.declinesEarlyReplies()));
             reply.onNext(answer.build());
             reply.onCompleted();
         });

@@ -109,7 +109,8 @@ public final class ScriptedLlm implements AutoCloseable {
             if (exchange.path.equals(CHAT)) {
                 chats.add(exchange.body);
             }
-            routes.getOrDefault(exchange.path, answering(404, "404 page not found")).play(exchange);
+            routes.getOrDefault(exchange.path, answering(404, "404 page not found"))
+                    .play(exchange);
         } catch (IOException | InterruptedException _) {
             // The client has gone.
         } finally {

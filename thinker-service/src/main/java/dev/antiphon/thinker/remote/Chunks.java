@@ -89,7 +89,9 @@ final class Chunks implements AutoCloseable {
         } catch (JacksonException e) {
             throw unended ? Body.cut(server) : Complaints.notTheApi(server, data);
         }
-        if (isError || chunk.hasNonNull("error") || chunk.path("object").asString("").equals("error")) {
+        if (isError
+                || chunk.hasNonNull("error")
+                || chunk.path("object").asString("").equals("error")) {
             throw Complaints.within(server, chunk);
         }
         return chunk;

@@ -85,7 +85,8 @@ final class Complaints {
                 .map(JsonNode::asString)
                 .findFirst()
                 .orElse("");
-        String line = server.withoutKey(words).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
+        String line =
+                server.withoutKey(words).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
         if (line.codePointCount(0, line.length()) > LONGEST_QUOTE) {
             line = line.substring(0, line.offsetByCodePoints(0, LONGEST_QUOTE)) + "…";
         }

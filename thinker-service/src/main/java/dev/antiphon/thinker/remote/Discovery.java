@@ -119,8 +119,10 @@ public final class Discovery {
     }
 
     private String names(List<JsonNode> models) {
-        String first =
-                models.stream().limit(MODELS_NAMED).map(model -> text(model, "id")).collect(Collectors.joining(", "));
+        String first = models.stream()
+                .limit(MODELS_NAMED)
+                .map(model -> text(model, "id"))
+                .collect(Collectors.joining(", "));
         return models.size() > MODELS_NAMED ? first + " and " + (models.size() - MODELS_NAMED) + " more" : first;
     }
 

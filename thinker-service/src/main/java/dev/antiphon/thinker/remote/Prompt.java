@@ -43,7 +43,8 @@ final class Prompt {
      */
     List<Message> messages() {
         List<Message> all = new ArrayList<>(messages);
-        if (request.fitContext() && (all.size() == instructions || all.getLast().role().equals("assistant"))) {
+        if (request.fitContext()
+                && (all.size() == instructions || all.getLast().role().equals("assistant"))) {
             all.add(new Message("user", "Go on."));
         }
         return all;

@@ -108,7 +108,8 @@ final class RemoteReply implements Reply {
             try {
                 chunk = opened.chunks().next(deadline);
             } catch (UpstreamException e) {
-                if (e.fault() != Fault.TOO_LONG || (pieces == 0 && !opened.request().fitContext())) {
+                if (e.fault() != Fault.TOO_LONG
+                        || (pieces == 0 && !opened.request().fitContext())) {
                     throw e;
                 }
                 // The context ran out under the reply.

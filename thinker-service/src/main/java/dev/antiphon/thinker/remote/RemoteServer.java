@@ -27,7 +27,8 @@ public record RemoteServer(
             throw new IllegalArgumentException("the thinker's key may hold only printable ASCII, on one line");
         }
         if (contextTokens != null && contextTokens < SMALLEST_CONTEXT) {
-            throw new IllegalArgumentException("the thinker's context must be at least " + SMALLEST_CONTEXT + " tokens");
+            throw new IllegalArgumentException(
+                    "the thinker's context must be at least " + SMALLEST_CONTEXT + " tokens");
         }
     }
 
@@ -85,8 +86,7 @@ public record RemoteServer(
             throw wrongUrl("needs a host of letters, digits, dots and hyphens, and a port up to 65535");
         }
         String path = uri.getRawPath().replaceFirst("(/chat/completions|/models)?/*$", "");
-        return scheme + "://" + uri.getRawAuthority()
-                + (VERSIONED.matcher(path).matches() ? path : path + "/v1");
+        return scheme + "://" + uri.getRawAuthority() + (VERSIONED.matcher(path).matches() ? path : path + "/v1");
     }
 
     private static IllegalArgumentException wrongUrl(String why) {

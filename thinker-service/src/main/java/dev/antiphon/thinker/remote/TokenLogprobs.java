@@ -60,8 +60,9 @@ final class TokenLogprobs {
 
     private static Output.Logprob read(JsonNode token) {
         JsonNode listed = token.path("bytes");
-        byte[] bytes =
-                listed.isArray() ? new byte[listed.size()] : RemoteReply.text(token.path("token")).getBytes(UTF_8);
+        byte[] bytes = listed.isArray()
+                ? new byte[listed.size()]
+                : RemoteReply.text(token.path("token")).getBytes(UTF_8);
         for (int i = 0; i < listed.size() && listed.isArray(); i++) {
             bytes[i] = (byte) listed.path(i).asInt(0);
         }

@@ -87,7 +87,8 @@ final class Watch implements AutoCloseable {
             if (e.fault() == Fault.BUSY && before.served() != null) {
                 return;
             }
-            if (!problem().equals(Optional.of(e.getMessage())) && !Thread.currentThread().isInterrupted()) {
+            if (!problem().equals(Optional.of(e.getMessage()))
+                    && !Thread.currentThread().isInterrupted()) {
                 LOG.warn("The thinker cannot reply: {}", e.getMessage());
             }
             state = new State(before.served(), e);

@@ -63,8 +63,10 @@ class RemoteContextTest extends RemoteFixture {
 
         replyTo(saying("Counted."));
         List<Message> messages = conversation(21, 200);
-        assertThat(reply(live(messages, Purpose.TEXT)).summary().droppedMessages()).isPositive();
-        assertThat(reply(live(messages, Purpose.TEXT)).summary().droppedMessages()).isZero();
+        assertThat(reply(live(messages, Purpose.TEXT)).summary().droppedMessages())
+                .isPositive();
+        assertThat(reply(live(messages, Purpose.TEXT)).summary().droppedMessages())
+                .isZero();
     }
 
     @Test
@@ -80,7 +82,8 @@ class RemoteContextTest extends RemoteFixture {
     void aServerThatRefusesEverythingAsTooLongEndsTheTries() {
         llm.on(CHAT, answering(400, OVERFLOW));
 
-        assertThatThrownBy(() -> reply(live(conversation(9, 300), Purpose.TEXT))).hasMessageContaining("too long");
+        assertThatThrownBy(() -> reply(live(conversation(9, 300), Purpose.TEXT)))
+                .hasMessageContaining("too long");
         assertThat(llm.chats).hasSizeBetween(2, 15);
     }
 
@@ -88,13 +91,16 @@ class RemoteContextTest extends RemoteFixture {
     void aLimitBeyondTheRoomThatIsLeftGivesWayToThatRoom() throws Exception {
         llm.on(CHAT, counting(4));
 
-        assertThat(reply(request(Tools.NONE, new Request.Sampling(null, null, null, 4096))).text()).isEqualTo("Fits.");
+        assertThat(reply(request(Tools.NONE, new Request.Sampling(null, null, null, 4096)))
+                        .text())
+                .isEqualTo("Fits.");
         assertThat(llm.chats).map(body -> body.contains("max_tokens")).containsExactly(true, false);
     }
 
     @Test
     void aContextThatRunsOutUnderTheReplyEndsItForLength() throws Exception {
-        Result result = replyTo(exchange -> exchange.delta("{'content': 'Once'}").event(OVERFLOW));
+        Result result =
+                replyTo(exchange -> exchange.delta("{'content': 'Once'}").event(OVERFLOW));
 
         assertThat(result.text()).isEqualTo("Once");
         assertThat(result.summary().truncated()).isTrue();

@@ -72,8 +72,11 @@ class RemoteFaultsTest extends RemoteFixture {
     void aReplyIsWholeOnceTheServerHasSaidSoInEitherWay() throws Exception {
         String last = "{'choices': [{'delta': {'content': '.'}, 'finish_reason': 'stop'}]}";
 
-        assertThat(replyTo(exchange -> exchange.delta(WORD).event(last).end()).text()).isEqualTo("Well.");
-        assertThat(replyTo(exchange -> exchange.delta(WORD).event("[DONE]").stall()).text()).isEqualTo("Well");
+        assertThat(replyTo(exchange -> exchange.delta(WORD).event(last).end()).text())
+                .isEqualTo("Well.");
+        assertThat(replyTo(exchange -> exchange.delta(WORD).event("[DONE]").stall())
+                        .text())
+                .isEqualTo("Well");
         assertThat(llm.hangups.tryAcquire(PATIENCE.toSeconds(), SECONDS)).isTrue();
     }
 

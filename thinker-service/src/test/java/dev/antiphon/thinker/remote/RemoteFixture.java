@@ -66,7 +66,8 @@ abstract class RemoteFixture {
             model = new RemoteModel(
                     RemoteServer.of(llm.url(), null, KEY, null),
                     new RemoteModel.Options(
-                            firstTokenTimeout, stallTimeout, 1, null, prefill, startsInThought, (ObjectNode) json(extraBody)));
+                            firstTokenTimeout, stallTimeout, 1, null, prefill, startsInThought, (ObjectNode)
+                                    json(extraBody)));
         }
         return model;
     }
@@ -92,7 +93,10 @@ abstract class RemoteFixture {
 
     void assertFails(ScriptedLlm.Script script, UpstreamException.Fault fault, String words) {
         UpstreamException failure = catchThrowableOfType(UpstreamException.class, () -> replyTo(script));
-        assertThat(failure).hasMessageContaining(words).hasMessageContaining(llm.url()).hasNoCause();
+        assertThat(failure)
+                .hasMessageContaining(words)
+                .hasMessageContaining(llm.url())
+                .hasNoCause();
         assertThat(failure.getMessage()).hasLineCount(1).doesNotContain(KEY.substring(0, 6));
         assertThat(failure.fault()).isEqualTo(fault);
     }

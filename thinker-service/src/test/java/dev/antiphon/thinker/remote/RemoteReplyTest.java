@@ -128,7 +128,8 @@ class RemoteReplyTest extends RemoteFixture {
 
         assertThat(result.outputs())
                 .map(output -> output instanceof Output.Logprobs token
-                        ? new String(token.chosen().token(), UTF_8) + " " + token.chosen().logprob()
+                        ? new String(token.chosen().token(), UTF_8) + " "
+                                + token.chosen().logprob()
                         : ((Output.Text) output).text())
                 .containsExactly("1 -0.5", "1", "< -0.5", "2 -0.5", "<2");
         assertThat(result.all(Output.Logprobs.class).getFirst().top())
@@ -138,11 +139,13 @@ class RemoteReplyTest extends RemoteFixture {
 
     @Test
     void putsInterleavedCallsTogether() throws Exception {
-        llm.on(CHAT, calling(
-                "tool_calls",
-                "{'index': 0, 'id': 'a', 'function': {'name': 'weather', 'arguments': '{\\'city\\':'}}",
-                "{'index': 1, 'id': 'b', 'function': {'name': 'time'}}",
-                "{'index': 0, 'id': null, 'function': {'name': null, 'arguments': '\\'Oslo\\'}'}}"));
+        llm.on(
+                CHAT,
+                calling(
+                        "tool_calls",
+                        "{'index': 0, 'id': 'a', 'function': {'name': 'weather', 'arguments': '{\\'city\\':'}}",
+                        "{'index': 1, 'id': 'b', 'function': {'name': 'time'}}",
+                        "{'index': 0, 'id': null, 'function': {'name': null, 'arguments': '\\'Oslo\\'}'}}"));
         Output oslo = new Output.Call("", "weather", quoted("{'city':'Oslo'}"));
 
         assertThat(reply(request(FREE, DEFAULTS)).outputs()).containsExactly(oslo, new Output.Call("", "time", "{}"));
@@ -152,10 +155,12 @@ class RemoteReplyTest extends RemoteFixture {
 
     @Test
     void tellsWholeCallsApartByTheirIds() throws Exception {
-        llm.on(CHAT, calling(
-                "stop",
-                "{'index': 0, 'id': 'a', 'function': {'name': 'weather', 'arguments': {'city': 'Oslo'}}}",
-                "{'index': 0, 'id': 'b', 'function': {'name': 'weather', 'arguments': {'city': 'Rome'}}}"));
+        llm.on(
+                CHAT,
+                calling(
+                        "stop",
+                        "{'index': 0, 'id': 'a', 'function': {'name': 'weather', 'arguments': {'city': 'Oslo'}}}",
+                        "{'index': 0, 'id': 'b', 'function': {'name': 'weather', 'arguments': {'city': 'Rome'}}}"));
 
         assertThat(reply(request(FREE, DEFAULTS)).all(Output.Call.class))
                 .map(call -> json(call.arguments()).get("city").asString())
@@ -202,7 +207,8 @@ class RemoteReplyTest extends RemoteFixture {
                         field,
                         String.join("", tokens),
                         Stream.of(tokens)
-                                .map(token -> "{'token': '" + token + "', 'logprob': -0.5, 'top_logprobs': " + top + "}")
+                                .map(token ->
+                                        "{'token': '" + token + "', 'logprob': -0.5, 'top_logprobs': " + top + "}")
                                 .collect(Collectors.joining(",")));
     }
 }
