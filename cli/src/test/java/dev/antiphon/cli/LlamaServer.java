@@ -35,7 +35,7 @@ final class LlamaServer implements AutoCloseable {
     LlamaServer(Path folder) throws IOException, InterruptedException {
         String program = Fixtures.llamaServer().toString();
         writeModel(folder);
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(Ports.LOOPBACK))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         // One thread that never polls: several spin while they wait, which starves a small machine.

@@ -46,7 +46,7 @@ public final class ScriptedLlm implements AutoCloseable {
 
     /** It lists one model, {@code scripted}, with a context of 1,000 tokens. A port of 0 takes any free one. */
     public ScriptedLlm(int port) throws IOException {
-        listener = new ServerSocket(port, 50, InetAddress.getByName("127.0.0.1"));
+        listener = new ServerSocket(port, 50, InetAddress.getLoopbackAddress());
         on(MODELS, answering(200, "{'data': [{'id': 'scripted', 'max_model_len': 1000}]}"));
         on(CHAT, saying("Hello."));
         Thread.ofPlatform().daemon().start(this::accept);
