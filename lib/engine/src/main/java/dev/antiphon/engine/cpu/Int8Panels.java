@@ -10,11 +10,11 @@ import static dev.antiphon.engine.cpu.Memory.LANES;
 import static dev.antiphon.engine.cpu.Memory.ORDER;
 import static dev.antiphon.engine.cpu.Memory.PANEL;
 import static dev.antiphon.engine.cpu.Memory.PANEL_BYTES;
+import static dev.antiphon.engine.cpu.Memory.ROLLED;
 import static dev.antiphon.engine.cpu.Memory.VECTOR_BYTES;
 import static dev.antiphon.engine.cpu.Memory.bounded;
 import static dev.antiphon.engine.cpu.Memory.getInt;
 import static dev.antiphon.engine.cpu.Memory.set;
-import static dev.antiphon.engine.cpu.Memory.stepRolled;
 import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -115,7 +115,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
             long row = bounded(x + b * (BLOCK * FLOAT_BYTES));
             FloatVector leftSum = FloatVector.zero(FLOATS);
             FloatVector rightSum = leftSum;
-            for (long done = 0; done < BLOCK * FLOAT_BYTES; done = stepRolled(done, 4 * FLOAT_BYTES)) {
+            for (long done = 0; done < BLOCK * FLOAT_BYTES; done = (done + 4 * FLOAT_BYTES) & ROLLED) {
                 long quad = block + VECTOR_BYTES + done * (PANEL / 4);
                 IntVector l = IntVector.fromMemorySegment(INTS, ALL, quad, ORDER);
                 IntVector r = IntVector.fromMemorySegment(INTS, ALL, quad + VECTOR_BYTES, ORDER);

@@ -27,19 +27,17 @@ final class Memory {
     static final ValueLayout.OfFloat FLOAT = ValueLayout.JAVA_FLOAT_UNALIGNED;
     static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
+    /**
+     * Masking a loop's counter with this keeps C2 from unrolling it. It would load for several rounds at once, and with
+     * 16 vector registers spill the sums, which takes three times as long.
+     */
+    static final long ROLLED = Integer.MAX_VALUE;
+
     private Memory() {}
 
     /** The same address, in a form from which C2 can tell that it and all near it lie inside {@link #ALL}. */
     static long bounded(long address) {
         return address & (Long.MAX_VALUE >> 4);
-    }
-
-    /**
-     * {@code offset + step}, in a form that keeps C2 from unrolling the loop. It would load for several rounds at once,
-     * and with 16 vector registers spill the sums, which takes three times as long.
-     */
-    static long stepRolled(long offset, long step) {
-        return (offset + step) & Integer.MAX_VALUE;
     }
 
     static float get(long address) {

@@ -16,6 +16,9 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
     /** Fewer rows than this read int8 weights as they are; more share one unpacked copy. */
     private static final int UNPACK_ROWS = 3;
 
+    /** Measured: it pays at 16 lanes. On an 8-lane Zen 3 the hardware fetches while a kernel runs, a third faster. */
+    private static final boolean FETCH_FIRST = Memory.LANES >= 16;
+
     private static final int MIN_CHUNK_MULTIPLIES = 1 << 17;
     private static final long SUMS_BYTES = BLOCK_ROWS * PANEL_BYTES;
 
@@ -42,7 +45,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
         int width = Math.min(PANEL, out.cols() - panel * PANEL);
         long column = panel * PANEL_BYTES;
 
-        if (weights instanceof Int8Panels int8) {
+        if (FETCH_FIRST && weights instanceof Int8Panels int8) {
             int8.fetch(panel, panelSpare);
         }
         Memory.clear(bias, PANEL);

@@ -8,9 +8,9 @@ import static dev.antiphon.engine.cpu.Memory.LANES;
 import static dev.antiphon.engine.cpu.Memory.ORDER;
 import static dev.antiphon.engine.cpu.Memory.PANEL;
 import static dev.antiphon.engine.cpu.Memory.PANEL_BYTES;
+import static dev.antiphon.engine.cpu.Memory.ROLLED;
 import static dev.antiphon.engine.cpu.Memory.VECTOR_BYTES;
 import static dev.antiphon.engine.cpu.Memory.bounded;
-import static dev.antiphon.engine.cpu.Memory.stepRolled;
 import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 
 import jdk.incubator.vector.FloatVector;
@@ -155,7 +155,9 @@ final class Tiles {
         FloatVector right2 = fromMemorySegment(FLOATS, ALL, from + r2 * fromStride + VECTOR_BYTES, ORDER);
         FloatVector left3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride, ORDER);
         FloatVector right3 = fromMemorySegment(FLOATS, ALL, from + r3 * fromStride + VECTOR_BYTES, ORDER);
-        for (long at = 0; at < depth * FLOAT_BYTES; at = stepRolled(at, FLOAT_BYTES)) {
+        // Three steps share the cost of the addresses. The exits between them keep their loads apart.
+        long end = depth * FLOAT_BYTES;
+        for (long at = 0; at < end; at = (at + 3 * FLOAT_BYTES) & ROLLED) {
             FloatVector left = fromMemorySegment(FLOATS, ALL, b + at * PANEL, ORDER);
             FloatVector right = fromMemorySegment(FLOATS, ALL, b + at * PANEL + VECTOR_BYTES, ORDER);
             FloatVector x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + at));
@@ -168,6 +170,40 @@ final class Tiles {
             left2 = x.fma(left, left2);
             right2 = x.fma(right, right2);
             x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a3 + at));
+            left3 = x.fma(left, left3);
+            right3 = x.fma(right, right3);
+            if (at >= end - FLOAT_BYTES) {
+                break;
+            }
+            left = fromMemorySegment(FLOATS, ALL, b + at * PANEL + PANEL_BYTES, ORDER);
+            right = fromMemorySegment(FLOATS, ALL, b + at * PANEL + PANEL_BYTES + VECTOR_BYTES, ORDER);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + at + FLOAT_BYTES));
+            left0 = x.fma(left, left0);
+            right0 = x.fma(right, right0);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a1 + at + FLOAT_BYTES));
+            left1 = x.fma(left, left1);
+            right1 = x.fma(right, right1);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a2 + at + FLOAT_BYTES));
+            left2 = x.fma(left, left2);
+            right2 = x.fma(right, right2);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a3 + at + FLOAT_BYTES));
+            left3 = x.fma(left, left3);
+            right3 = x.fma(right, right3);
+            if (at >= end - 2 * FLOAT_BYTES) {
+                break;
+            }
+            left = fromMemorySegment(FLOATS, ALL, b + at * PANEL + 2 * PANEL_BYTES, ORDER);
+            right = fromMemorySegment(FLOATS, ALL, b + at * PANEL + 2 * PANEL_BYTES + VECTOR_BYTES, ORDER);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a0 + at + 2 * FLOAT_BYTES));
+            left0 = x.fma(left, left0);
+            right0 = x.fma(right, right0);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a1 + at + 2 * FLOAT_BYTES));
+            left1 = x.fma(left, left1);
+            right1 = x.fma(right, right1);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a2 + at + 2 * FLOAT_BYTES));
+            left2 = x.fma(left, left2);
+            right2 = x.fma(right, right2);
+            x = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, a3 + at + 2 * FLOAT_BYTES));
             left3 = x.fma(left, left3);
             right3 = x.fma(right, right3);
         }

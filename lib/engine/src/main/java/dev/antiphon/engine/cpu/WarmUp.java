@@ -27,6 +27,7 @@ final class WarmUp {
     private static final int EAGER_ROUNDS = 60;
 
     private static final int[] TILE_ROWS = {1, 4, 7, 11};
+    private static final int[] TILE_DEPTHS = {6, 7, 8};
 
     /** Code compiled before one of these is loaded assumes that it does not exist, and is thrown away when it is. */
     private static final List<String> SEGMENT_CLASSES = List.of(
@@ -102,7 +103,9 @@ final class WarmUp {
         List<Runnable> kernels = new ArrayList<>();
         kernels.add(() -> {
             for (int rows : TILE_ROWS) {
-                Tiles.multiply(rows, a, PANEL_BYTES, a, 4, a, 0, b, PANEL_BYTES);
+                for (int depth : TILE_DEPTHS) {
+                    Tiles.multiply(rows, a, PANEL_BYTES, a, depth, a, 0, b, PANEL_BYTES);
+                }
             }
         });
         kernels.add(() -> int8.multiplyRow(a, 0, a, b));
