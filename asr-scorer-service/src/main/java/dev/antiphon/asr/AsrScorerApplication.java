@@ -49,21 +49,23 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    RecogniserEndpoint recogniserEndpoint(
-            Whisper whisper, Device device, ComputePool pool, Calls calls, AsrSettings settings) {
+    Recogniser recogniser(Whisper whisper, Device device, ComputePool pool) {
         List<Listener> listeners = Stream.generate(whisper::newListener)
                 .limit(device.isAccelerator() ? LISTENERS_ON_ACCELERATOR : 1)
                 .toList();
         for (Listener listener : listeners) {
             pool.run(Urgency.NORMAL, () -> false, () -> listener.hear(new float[2 * Whisper.SAMPLE_RATE], ""));
         }
-        return new RecogniserEndpoint(calls, whisper, new Recogniser(pool, listeners), settings);
+        return new Recogniser(pool, listeners, whisper::newListener);
     }
 
-    /** A score is suspended in mid-window for more urgent work, so the scorer has a listener to itself. */
     @Bean
-    ScoringLoop scoringLoop(Whisper whisper, ModelFiles files, ComputePool pool, Kafka kafka, AsrSettings settings) {
-        Recogniser recogniser = new Recogniser(pool, List.of(whisper.newListener()));
+    RecogniserEndpoint recogniserEndpoint(Whisper whisper, Recogniser recogniser, Calls calls, AsrSettings settings) {
+        return new RecogniserEndpoint(calls, whisper, recogniser, settings);
+    }
+
+    @Bean
+    ScoringLoop scoringLoop(Whisper whisper, Recogniser recogniser, ModelFiles files, Kafka kafka, AsrSettings settings) {
         TurnScorer scorer = new TurnScorer(whisper, recogniser, files, settings);
         return new ScoringLoop(kafka, scorer::score, settings.partTimeout());
     }

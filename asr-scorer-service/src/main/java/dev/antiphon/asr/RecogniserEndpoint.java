@@ -1,6 +1,8 @@
 package dev.antiphon.asr;
 
 import dev.antiphon.asr.recognition.Recogniser;
+import dev.antiphon.asr.recognition.Transcription;
+import dev.antiphon.asr.whisper.Guidance;
 import dev.antiphon.asr.whisper.Heard;
 import dev.antiphon.asr.whisper.Whisper;
 import dev.antiphon.audio.Pcm16;
@@ -8,6 +10,7 @@ import dev.antiphon.engine.Urgency;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.Heartbeat;
+import dev.antiphon.v1.PassageOptions;
 import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
@@ -16,6 +19,7 @@ import dev.antiphon.v1.Transcript;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 
@@ -52,15 +56,18 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
             throw invalid("the first message of Transcribe must hold its options");
         }
         TranscribeOptions options = first.getOptions();
-        String language = whisper.language(options.getLanguage())
-                .orElseThrow(() -> invalid(settings.unknownLanguage(options.getLanguage())));
+        Transcription transcription = options.hasPassages()
+                ? recogniser.start(
+                        guidance(options),
+                        call::cancelled,
+                        (passage, startMs) -> call.send(PassageMessages.event(passage, startMs)))
+                : recogniser.start(
+                        language(options.getLanguage()),
+                        options.getPrompt(),
+                        options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL,
+                        call::cancelled);
         call.occupy(options.getLive() ? liveSlots : otherSlots);
 
-        Recogniser.Transcription transcription = recogniser.start(
-                language,
-                options.getPrompt(),
-                options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL,
-                call::cancelled);
         Pcm16.Decoder pcm = new Pcm16.Decoder();
         long bytes = 0;
         for (TranscribeRequest request = call.next(); request != null; request = call.next()) {
@@ -74,6 +81,27 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
         call.send(TranscribeEvent.newBuilder()
                 .setTranscript(Transcript.newBuilder().setText(heard.text()).setLanguage(heard.language()))
                 .build());
+    }
+
+    private Guidance guidance(TranscribeOptions options) {
+        PassageOptions passages = options.getPassages();
+        if (passages.getTranslate() && !whisper.translates()) {
+            throw invalid("the model " + settings.model() + " knows only English, so it cannot translate");
+        }
+        if (!(passages.getTemperature() >= 0 && passages.getTemperature() <= 1)) {
+            throw invalid("the temperature must be from 0 to 1");
+        }
+        List<String> tags = options.getLanguage().isEmpty() ? passages.getLanguagesList() : List.of(options.getLanguage());
+        return new Guidance(
+                tags.stream().filter(tag -> !tag.isEmpty()).map(this::language).distinct().toList(),
+                options.getPrompt(),
+                passages.getTemperature(),
+                passages.getTranslate(),
+                passages.getTimeWords());
+    }
+
+    private String language(String tag) {
+        return whisper.language(tag).orElseThrow(() -> invalid(settings.unknownLanguage(tag)));
     }
 
     private static StatusRuntimeException invalid(String reason) {

@@ -1,6 +1,7 @@
 package dev.antiphon.asr;
 
 import dev.antiphon.asr.recognition.Recogniser;
+import dev.antiphon.asr.recognition.Transcription;
 import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.asr.whisper.Heard;
 import dev.antiphon.asr.whisper.Whisper;
@@ -74,7 +75,7 @@ final class TurnScorer {
         if (settings.isTooLong(bytes / Pcm16.SAMPLE_BYTES, first.getSampleRate())) {
             throw new IllegalArgumentException(settings.tooLong());
         }
-        Recogniser.Transcription transcription = recogniser.start(language, Urgency.BACKGROUND, () -> false);
+        Transcription transcription = recogniser.start(language, Urgency.BACKGROUND, () -> false);
         Pcm16.Decoder pcm = new Pcm16.Decoder();
         for (SpokenTurn part : parts) {
             transcription.append(resampler.push(pcm.push(part.getPcm().toByteArray())));

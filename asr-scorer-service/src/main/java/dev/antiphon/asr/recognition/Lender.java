@@ -1,50 +1,42 @@
 package dev.antiphon.asr.recognition;
 
-import dev.antiphon.engine.Urgency;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
-/** Lends a few things, each to one borrower at a time: the most urgent first, and then in order of arrival. */
+/** Lends a few things, each to one borrower at a time, in order of arrival. */
 final class Lender<T> {
-    private record Ticket(Urgency urgency, long arrival) {}
-
     private final Deque<T> free;
-    private final Queue<Ticket> waiting =
-            new PriorityQueue<>(Comparator.comparing(Ticket::urgency).thenComparingLong(Ticket::arrival));
-    private long arrivals;
+    private final Semaphore turns;
+    private final Supplier<T> maker;
 
-    Lender(List<? extends T> things) {
-        free = new ArrayDeque<>(things);
+    /** Beside {@code things}, up to {@code more} are made, each when all the others are out. */
+    Lender(List<? extends T> things, int more, Supplier<T> maker) {
+        free = new ConcurrentLinkedDeque<>(things);
+        turns = new Semaphore(things.size() + more, true);
+        this.maker = maker;
     }
 
-    synchronized T borrow(Urgency urgency, Duration patience) throws InterruptedException, TimeoutException {
-        long deadline = System.nanoTime() + patience.toNanos();
-        Ticket ticket = new Ticket(urgency, arrivals++);
-        waiting.add(ticket);
+    T borrow(Duration patience) throws InterruptedException, TimeoutException {
+        if (!turns.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+            throw new TimeoutException("the recogniser was busy for " + patience.toSeconds() + " s");
+        }
         try {
-            while (free.isEmpty() || !ticket.equals(waiting.peek())) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
-                    throw new TimeoutException("the recogniser was busy for " + patience.toSeconds() + " s");
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-            }
-            return free.pop();
-        } finally {
-            waiting.remove(ticket);
-            notifyAll();
+            T thing = free.poll();
+            return thing == null ? maker.get() : thing;
+        } catch (RuntimeException | Error e) {
+            turns.release();
+            throw e;
         }
     }
 
-    synchronized void giveBack(T thing) {
+    void giveBack(T thing) {
         free.push(thing);
-        notifyAll();
+        turns.release();
     }
 }

@@ -1,29 +1,42 @@
 package dev.antiphon.asr.recognition;
 
-import dev.antiphon.asr.whisper.Heard;
+import dev.antiphon.asr.whisper.Guidance;
 import dev.antiphon.asr.whisper.Listener;
+import dev.antiphon.asr.whisper.Passage;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Urgency;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Shares some listeners among transcriptions. A listener is lent for one window, so urgent speech never waits for the
- * whole of a long recording. Thread-safe.
+ * Lends listeners to transcriptions, for a window at a time. The compute pool suspends a job in mid-window for a more
+ * urgent one, so each urgency has listeners of its own, and never waits for those of a lesser. Thread-safe.
  */
 public final class Recogniser {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
-    private static final Set<String> WRITTEN_WITHOUT_SPACES = Set.of("zh", "yue", "ja");
+
+    /** Takes each window's result on the transcription's thread, and may wait. */
+    @FunctionalInterface
+    public interface PassageSink {
+        /** @param startMs where the window starts in the recording */
+        void accept(Passage passage, int startMs) throws InterruptedException, TimeoutException;
+    }
 
     private final ComputePool pool;
-    private final Lender<Listener> listeners;
+    private final Lender<Listener> live;
+    private final Lender<Listener> normal;
+    private final Lender<Listener> background;
 
-    public Recogniser(ComputePool pool, List<Listener> listeners) {
+    /** @param more makes the listeners of other work when they are first needed, up to as many as live speech has */
+    public Recogniser(ComputePool pool, List<Listener> forLiveSpeech, Supplier<Listener> more) {
         this.pool = pool;
-        this.listeners = new Lender<>(listeners);
+        live = new Lender<>(forLiveSpeech, 0, more);
+        normal = new Lender<>(List.of(), forLiveSpeech.size(), more);
+        background = new Lender<>(List.of(), forLiveSpeech.size(), more);
     }
 
     /** An empty {@code language} is detected in the first window that has speech. */
@@ -33,51 +46,27 @@ public final class Recogniser {
 
     /** The {@code prompt} guides every window. */
     public Transcription start(String language, String prompt, Urgency urgency, BooleanSupplier cancelled) {
-        return new Transcription(language, prompt, urgency, cancelled);
+        return new PlainTranscription(this, language, prompt, urgency, cancelled);
     }
 
-    /** One recording at 16 kHz, transcribed as it arrives, so that little of it is held. Not for compute threads. */
-    public final class Transcription {
-        private final String prompt;
-        private final Urgency urgency;
-        private final BooleanSupplier cancelled;
-        private final Windows windows = new Windows();
-        private final StringBuilder text = new StringBuilder();
-        private String language;
+    /** For a file. The sink hears of every window, the silent ones too. */
+    public Transcription start(Guidance guidance, BooleanSupplier cancelled, PassageSink sink) {
+        return new TimedTranscription(this, guidance, cancelled, sink);
+    }
 
-        private Transcription(String language, String prompt, Urgency urgency, BooleanSupplier cancelled) {
-            this.language = language;
-            this.prompt = prompt;
-            this.urgency = urgency;
-            this.cancelled = cancelled;
-        }
-
-        public void append(float[] samples) throws InterruptedException, TimeoutException {
-            for (float[] window : windows.append(samples)) {
-                hear(window);
-            }
-        }
-
-        public Heard finish() throws InterruptedException, TimeoutException {
-            hear(windows.rest());
-            return new Heard(text.toString().strip(), language);
-        }
-
-        private void hear(float[] window) throws InterruptedException, TimeoutException {
-            if (Windows.isSilent(window)) {
-                return;
-            }
-            Listener listener = listeners.borrow(urgency, PATIENCE);
-            try {
-                Heard heard = pool.call(urgency, cancelled, () -> listener.hear(window, language, prompt));
-                language = heard.language();
-                if (!heard.text().isEmpty()) {
-                    text.append(WRITTEN_WITHOUT_SPACES.contains(language) ? "" : " ")
-                            .append(heard.text());
-                }
-            } finally {
-                listeners.giveBack(listener);
-            }
+    <T> T listen(Urgency urgency, BooleanSupplier cancelled, Function<Listener, T> work)
+            throws InterruptedException, TimeoutException {
+        Lender<Listener> lender =
+                switch (urgency) {
+                    case RUNNING_DRY, FIRST_AUDIO -> live;
+                    case NORMAL -> normal;
+                    case BACKGROUND -> background;
+                };
+        Listener listener = lender.borrow(PATIENCE);
+        try {
+            return pool.call(urgency, cancelled, () -> work.apply(listener));
+        } finally {
+            lender.giveBack(listener);
         }
     }
 }

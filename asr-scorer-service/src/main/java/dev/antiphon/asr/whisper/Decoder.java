@@ -6,7 +6,10 @@ import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Tensor;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Reads tokens, attending to the encoded window, and gives the logits of what comes next. */
@@ -70,8 +73,31 @@ final class Decoder {
         for (int first = 0; first < tokens.size(); first += MAX_ROWS) {
             int count = Math.min(MAX_ROWS, tokens.size() - first);
             feed(tokens.subList(first, first + count));
-            applyLayers(activations.firstRows(count));
+            applyLayers(activations.firstRows(count), _ -> {});
         }
+    }
+
+    /** Like {@link #readContext}. Gives each wanted layer's queries over the audio, as [tokens × width]. */
+    float[][] readForAudioQueries(List<Integer> tokens, IntPredicate wanted) {
+        int width = activations.stream().cols();
+        float[][] queries = new float[audio.size()][];
+        Arrays.setAll(queries, layer -> new float[wanted.test(layer) ? tokens.size() * width : 0]);
+        for (int first = 0; first < tokens.size(); first += MAX_ROWS) {
+            int count = Math.min(MAX_ROWS, tokens.size() - first);
+            int offset = first * width;
+            Activations in = activations.firstRows(count);
+            float[] rows = new float[count * width];
+            feed(tokens.subList(first, first + count));
+            applyLayers(in, layer -> {
+                if (wanted.test(layer)) {
+                    Layers.Attention attention = weights.layers().get(layer).overAudio();
+                    attention.norm().apply(in);
+                    backend.read(attention.input().project(in), rows);
+                    System.arraycopy(rows, 0, queries[layer], offset, rows.length);
+                }
+            });
+        }
+        return queries;
     }
 
     void read(List<Integer> tokens) {
@@ -106,13 +132,13 @@ final class Decoder {
 
     private void step(int count) {
         Activations in = activations.firstRows(count);
-        applyLayers(in);
+        applyLayers(in, _ -> {});
         weights.norm().apply(in);
         Tensor ends = firstAndLastRows(in.narrow());
         backend.linear(ends, weights.tokens(), Epilogue.NONE, logits.firstRows(ends.rows()));
     }
 
-    private void applyLayers(Activations in) {
+    private void applyLayers(Activations in, IntConsumer beforeAudio) {
         int count = in.stream().rows();
         KvRows overText = textRows.firstRows(count);
         KvRows overAudio = audioRows.firstRows(count);
@@ -122,6 +148,7 @@ final class Decoder {
         for (int index = 0; index < audio.size(); index++) {
             WhisperWeights.DecoderLayer layer = weights.layers().get(index);
             layer.overText().apply(in, overText, text.get(index));
+            beforeAudio.accept(index);
             layer.overAudio().apply(in, overAudio, audio.get(index));
             layer.feedForward().apply(in);
         }

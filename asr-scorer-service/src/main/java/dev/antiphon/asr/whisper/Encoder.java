@@ -66,6 +66,15 @@ final class Encoder {
         }
     }
 
+    /** A decoder layer's keys for the first rows of the window last encoded, as [rows × width], made once more. */
+    float[] keys(int layer, int count) {
+        int width = activations.stream().cols();
+        Tensor both = weights.audioKeysAndValues().get(layer).project(activations.firstRows(count));
+        float[] keys = new float[count * width];
+        backend.read(both.colRange(0, width), keys);
+        return keys;
+    }
+
     /** The stem gives the same row all through the padding, so it sees only a little, and that row is repeated. */
     private void embed(float[] window) {
         int stemLength =

@@ -3,28 +3,17 @@ package dev.antiphon.asr.whisper;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.models.Tokenizer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
-/** A workspace in which {@link Whisper} transcribes, greedily. It serves one job of the compute pool at a time. */
+/** A workspace in which {@link Whisper} transcribes. It serves one job of the compute pool at a time. */
 public final class Listener {
-    /** Whisper's own threshold for suspecting that nobody spoke. */
-    private static final double LOG_NO_SPEECH = Math.log(0.6);
-    /** Under that suspicion, text is believed only if its typical token was likelier than all others together. */
-    private static final double LOG_CONFIDENT = Math.log(0.5);
-    /** Given a prompt and no speech, Whisper recites the prompt. So it gets one only below this chance of no speech. */
-    private static final double LOG_PLAINLY_SPEECH = Math.log(0.3);
-
-    private static final int MAX_PROMPT_CHARS = 2_000;
-
     private final Vocabulary vocabulary;
     private final Tokenizer tokenizer;
     private final int maxTokens;
     private final Encoder encoder;
     private final Decoder decoder;
+    private final Openings openings;
+    private final Scribe.Desk desk;
 
     Listener(Backend backend, Whisper.Parts model) {
         vocabulary = model.vocabulary();
@@ -32,6 +21,8 @@ public final class Listener {
         maxTokens = model.config().maxTokens();
         encoder = new Encoder(backend, model.config(), model.encoder());
         decoder = new Decoder(backend, model.config(), model.decoder(), encoder.audio());
+        openings = new Openings(vocabulary, tokenizer, maxTokens);
+        desk = new Scribe.Desk(encoder, decoder, openings, new Aligner(encoder, decoder, model.config(), vocabulary));
     }
 
     public Heard hear(float[] window, String language) {
@@ -39,31 +30,29 @@ public final class Listener {
     }
 
     /**
-     * Gives empty text where nobody spoke.
+     * Hears a window greedily and without timestamps. Gives empty text where nobody spoke.
      *
      * @param window at most {@link Whisper#WINDOW_SAMPLES} samples
      * @param language from {@link Whisper#language}, or empty to detect it
      * @param prompt text that the speech may follow, which guides spelling and style; only its end is read
      */
     public Heard hear(float[] window, String language, String prompt) {
-        if (window.length > Whisper.WINDOW_SAMPLES || !(language.isEmpty() || vocabulary.knows(language))) {
-            throw new IllegalArgumentException("the window is too long, or the model does not know its language");
-        }
+        require(window, language.isEmpty() ? List.of() : List.of(language));
         encoder.encode(window);
         decoder.restart();
 
         // What follows the start token tells both the language and whether anybody spoke.
         boolean detecting = language.isEmpty() && !vocabulary.languages().isEmpty();
         List<Integer> start = List.of(vocabulary.start());
-        decoder.read(detecting ? start : opening(language));
-        float[] logits = decoder.logitsAfterFirst();
-        double logNoSpeech = Logits.logProbability(logits, logits.length, vocabulary.noSpeech());
         String spoken = language.isEmpty() ? Vocabulary.ENGLISH : language;
+        decoder.read(detecting ? start : openings.untimed(spoken, false));
+        float[] logits = decoder.logitsAfterFirst();
+        NoSpeech noSpeech = NoSpeech.of(logits, vocabulary);
         if (detecting) {
-            spoken = likeliestLanguage(logits);
+            spoken = openings.likeliestLanguage(logits, List.of());
         }
-        List<Integer> opening = opening(spoken);
-        if (!prompt.isBlank() && logNoSpeech < LOG_PLAINLY_SPEECH) {
+        List<Integer> opening = openings.untimed(spoken, false);
+        if (!prompt.isBlank() && noSpeech.allowsPrompt()) {
             decoder.restart();
             decoder.readContext(previousText(prompt));
             decoder.read(opening);
@@ -71,50 +60,43 @@ public final class Listener {
             decoder.read(opening.subList(start.size(), opening.size()));
         }
 
-        List<Integer> tokens = decode((double) window.length / Whisper.SAMPLE_RATE, logNoSpeech > LOG_NO_SPEECH);
+        List<Integer> tokens = decode((double) window.length / Whisper.SAMPLE_RATE, noSpeech);
         String text = tokenizer
                 .decode(tokens.stream().mapToInt(Integer::intValue).toArray())
                 .strip();
         return new Heard(text, text.isEmpty() ? language : spoken);
     }
 
+    /**
+     * Hears as much of a window as the model makes sense of, with timestamps.
+     *
+     * @param window at most {@link Whisper#WINDOW_SAMPLES} samples, and not silent
+     */
+    public Passage hear(float[] window, Guidance guidance) {
+        require(window, guidance.languages());
+        return Scribe.hear(desk, window, guidance);
+    }
+
     List<Integer> previousText(String prompt) {
-        String end = prompt.substring(Math.max(0, prompt.length() - MAX_PROMPT_CHARS));
-        // Encoded in two halves, a special token's name is only text.
-        List<Integer> text = Arrays.stream((" " + end.strip()).split("(?<=<)(?=\\|)"))
-                .flatMap(piece -> Arrays.stream(tokenizer.encode(piece)).boxed())
-                .toList();
-        // Whisper was trained with at most half of its context given to earlier text.
-        int kept = Math.min(text.size(), maxTokens / 2 - 1);
-        List<Integer> tokens = new ArrayList<>(List.of(vocabulary.startOfPrevious()));
-        tokens.addAll(text.subList(text.size() - kept, text.size()));
-        return tokens;
+        return openings.previousText(prompt);
     }
 
-    private List<Integer> opening(String language) {
-        List<Integer> opening = new ArrayList<>(List.of(vocabulary.start()));
-        Integer languageToken = vocabulary.languages().get(language);
-        if (languageToken != null) {
-            opening.add(languageToken);
+    private void require(float[] window, List<String> languages) {
+        if (window.length > Whisper.WINDOW_SAMPLES || !languages.stream().allMatch(vocabulary::knows)) {
+            throw new IllegalArgumentException("the window is too long, or the model does not know its language");
         }
-        opening.addAll(vocabulary.task());
-        return opening;
     }
 
-    private String likeliestLanguage(float[] logits) {
-        Comparator<Map.Entry<String, Integer>> byLogit = Comparator.comparingDouble(entry -> logits[entry.getValue()]);
-        return Collections.max(vocabulary.languages().entrySet(), byLogit).getKey();
-    }
-
-    private List<Integer> decode(double seconds, boolean doubtful) {
+    private List<Integer> decode(double seconds, NoSpeech noSpeech) {
+        boolean doubtful = noSpeech.isSuspected();
         int candidates = vocabulary.end() + 1;
         List<Integer> tokens = new ArrayList<>();
         double logProbability = 0;
         while (decoder.position() < maxTokens) {
             float[] logits = decoder.logitsAfterLast();
-            suppress(logits, vocabulary.suppressed());
+            Logits.suppress(logits, vocabulary.suppressed());
             if (tokens.isEmpty()) {
-                suppress(logits, vocabulary.suppressedAtFirst());
+                Logits.suppress(logits, vocabulary.suppressedAtFirst());
             }
             int token = Logits.likeliest(logits, candidates);
             if (token == vocabulary.end()) {
@@ -130,12 +112,6 @@ public final class Listener {
             }
             decoder.read(List.of(token));
         }
-        return doubtful && logProbability < LOG_CONFIDENT * tokens.size() ? List.of() : tokens;
-    }
-
-    private static void suppress(float[] logits, List<Integer> tokens) {
-        for (int token : tokens) {
-            logits[token] = Float.NEGATIVE_INFINITY;
-        }
+        return noSpeech.overrules(logProbability, tokens.size()) ? List.of() : tokens;
     }
 }

@@ -15,10 +15,13 @@ final class RepeatLoop {
 
     /** How many of {@code tokens} to keep: all, or up to the end of a loop's first round. */
     static int soundLength(List<Integer> tokens, double seconds) {
+        boolean plausible = tokens.size() <= SPARE_TOKENS + TOKENS_PER_SECOND * seconds;
+        return plausible ? tokens.size() : lengthWithoutRepeats(tokens);
+    }
+
+    /** The same, for tokens that are known to be too many. */
+    static int lengthWithoutRepeats(List<Integer> tokens) {
         int count = tokens.size();
-        if (count <= SPARE_TOKENS + TOKENS_PER_SECOND * seconds) {
-            return count;
-        }
         for (int period = 1; period * MIN_REPEATS <= count; period++) {
             int kept = count;
             while (kept > period && tokens.get(kept - 1).equals(tokens.get(kept - 1 - period))) {

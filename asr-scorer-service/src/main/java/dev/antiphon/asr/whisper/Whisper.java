@@ -78,6 +78,11 @@ public final class Whisper implements AutoCloseable {
                 .filter(known -> tag.isEmpty() || parts.vocabulary().knows(known));
     }
 
+    /** A model that knows only English cannot. */
+    public boolean translates() {
+        return !parts.vocabulary().languages().isEmpty();
+    }
+
     public long graphReplays() {
         return backends.stream().mapToLong(Backend::graphReplays).sum();
     }

@@ -4,6 +4,7 @@ import static dev.antiphon.asr.whisper.Whisper.SAMPLE_RATE;
 import static dev.antiphon.asr.whisper.Whisper.WINDOW_SAMPLES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.asr.whisper.Loudness;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,9 +25,13 @@ class WindowsTest {
         Windows cutter = new Windows();
         List<float[]> windows = new ArrayList<>();
         for (int at = 0; at < speech.length; at += piece) {
-            windows.addAll(cutter.append(Arrays.copyOfRange(speech, at, Math.min(speech.length, at + piece))));
+            cutter.append(Arrays.copyOfRange(speech, at, Math.min(speech.length, at + piece)));
+            while (cutter.overflows()) {
+                windows.add(cutter.first());
+                cutter.drop(windows.getLast().length);
+            }
         }
-        windows.add(cutter.rest());
+        windows.add(cutter.first());
 
         assertThat(windows).map(window -> (double) window.length / SAMPLE_RATE).containsExactly(23.0, 28.0, 19.0);
         FloatBuffer joined = FloatBuffer.allocate(speech.length);
@@ -37,16 +42,17 @@ class WindowsTest {
     @Test
     void exactlyOneWindowIsNotCut() {
         Windows cutter = new Windows();
-        assertThat(cutter.append(noise(WINDOW_SAMPLES, 0.5f))).isEmpty();
-        assertThat(cutter.rest()).hasSize(WINDOW_SAMPLES);
+        cutter.append(noise(WINDOW_SAMPLES, 0.5f));
+        assertThat(cutter.overflows()).isFalse();
+        assertThat(cutter.first()).hasSize(WINDOW_SAMPLES);
     }
 
     @Test
     void oneQuietMomentOfSoundIsNotSilence() {
         float[] window = noise(WINDOW_SAMPLES, 0.0005f);
-        assertThat(Windows.isSilent(window)).isTrue();
+        assertThat(new Loudness(window).isSilent()).isTrue();
         System.arraycopy(noise(800, 0.005f), 0, window, 100_000, 800);
-        assertThat(Windows.isSilent(window)).isFalse();
+        assertThat(new Loudness(window).isSilent()).isFalse();
     }
 
     private static float[] noise(int length, float peak) {

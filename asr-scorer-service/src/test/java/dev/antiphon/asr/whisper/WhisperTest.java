@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.antiphon.asr.AsrScorerApplication;
 import dev.antiphon.asr.Clip;
 import dev.antiphon.asr.recognition.Recogniser;
+import dev.antiphon.asr.recognition.Transcription;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Precision;
@@ -102,8 +103,8 @@ class WhisperTest {
     @Test
     void aLongRecordingLosesNoWordAtItsCuts() throws Exception {
         List<Clip> clips = Clip.all();
-        Recogniser.Transcription transcription =
-                new Recogniser(POOL, List.of(LISTENER)).start("", Urgency.NORMAL, () -> false);
+        Transcription transcription =
+                new Recogniser(POOL, List.of(LISTENER), () -> LISTENER).start("", Urgency.NORMAL, () -> false);
         for (Clip clip : clips) {
             transcription.append(clip.samples());
         }
