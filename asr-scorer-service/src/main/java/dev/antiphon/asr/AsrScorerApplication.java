@@ -65,7 +65,8 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    ScoringLoop scoringLoop(Whisper whisper, Recogniser recogniser, ModelFiles files, Kafka kafka, AsrSettings settings) {
+    ScoringLoop scoringLoop(
+            Whisper whisper, Recogniser recogniser, ModelFiles files, Kafka kafka, AsrSettings settings) {
         TurnScorer scorer = new TurnScorer(whisper, recogniser, files, settings);
         return new ScoringLoop(kafka, scorer::score, settings.partTimeout());
     }

@@ -21,7 +21,7 @@ record AsrSettings(
         @DefaultValue("int8") Precision precision,
         @DefaultValue("32") int maxCalls,
 
-        @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
+        @DefaultValue("4h") @DurationUnit(ChronoUnit.SECONDS)
         Duration maxAudio,
 
         @DefaultValue("45s") @DurationUnit(ChronoUnit.SECONDS)

@@ -91,9 +91,14 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
         if (!(passages.getTemperature() >= 0 && passages.getTemperature() <= 1)) {
             throw invalid("the temperature must be from 0 to 1");
         }
-        List<String> tags = options.getLanguage().isEmpty() ? passages.getLanguagesList() : List.of(options.getLanguage());
+        List<String> tags =
+                options.getLanguage().isEmpty() ? passages.getLanguagesList() : List.of(options.getLanguage());
         return new Guidance(
-                tags.stream().filter(tag -> !tag.isEmpty()).map(this::language).distinct().toList(),
+                tags.stream()
+                        .filter(tag -> !tag.isEmpty())
+                        .map(this::language)
+                        .distinct()
+                        .toList(),
                 options.getPrompt(),
                 passages.getTemperature(),
                 passages.getTranslate(),

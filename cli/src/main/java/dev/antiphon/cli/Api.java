@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -31,6 +32,9 @@ import tools.jackson.databind.node.MissingNode;
 final class Api {
     private static final Duration QUICK = Duration.ofSeconds(10);
     private static final Duration SLOW = Duration.ofMinutes(15);
+
+    /** A large model on a CPU is slower than speech. */
+    private static final Duration LONGEST_UPLOAD = Duration.ofDays(1);
 
     /** OpenAI's requests must name a model and a voice; the server has only its own. */
     private static final String MODEL = "antiphon";
@@ -108,25 +112,29 @@ final class Api {
     }
 
     String transcribe(byte[] wav) {
+        byte[] reply = upload("/v1/audio/transcriptions", Map.of(), BodyPublishers.ofByteArray(wav), "audio/wav");
+        return parse(reply).path("text").asString("");
+    }
+
+    /** Posts a form with a file, and returns the reply's body. */
+    byte[] upload(String path, Map<String, String> fields, BodyPublisher file, String type) {
         String boundary = UUID.randomUUID().toString();
-        String head = """
-                --%1$s\r
-                Content-Disposition: form-data; name="model"\r
-                \r
-                %2$s\r
-                --%1$s\r
-                Content-Disposition: form-data; name="file"; filename="audio.wav"\r
-                Content-Type: audio/wav\r
-                \r
-                """.formatted(boundary, MODEL);
+        String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
+        StringBuilder head = new StringBuilder(part + "\"model\"\r\n\r\n" + MODEL + "\r\n");
+        fields.forEach((name, value) -> head.append(part + "\"" + name + "\"\r\n\r\n" + value + "\r\n"));
+        head.append(part + "\"file\"; filename=\"audio\"\r\nContent-Type: " + type + "\r\n\r\n");
         var form = BodyPublishers.concat(
-                BodyPublishers.ofString(head),
-                BodyPublishers.ofByteArray(wav),
+                BodyPublishers.ofString(head.toString()),
+                file,
                 BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
-        var request = request("/v1/audio/transcriptions")
+        var request = request(path)
                 .header("Content-Type", "multipart/form-data; boundary=" + boundary)
                 .POST(form);
-        return json(send(request, SLOW)).path("text").asString("");
+        HttpResponse<byte[]> response = send(request, LONGEST_UPLOAD);
+        if (response.headers().firstValue("X-Antiphon-Turn-Id").isEmpty()) {
+            throw notAntiphon();
+        }
+        return response.body();
     }
 
     private Answer chat(Object content, boolean spoken) {

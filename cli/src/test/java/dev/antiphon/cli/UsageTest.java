@@ -58,6 +58,9 @@ class UsageTest {
             2 | ask HERE/sound.wav -o HERE/sound.wav    | would overwrite
             1 | ask HERE/absent.wav                     | absent.wav: no such file
             1 | ask HERE/words.wav                      | words.wav
+            2 | transcribe HERE/sound.wav --format doc  | no format doc
+            2 | transcribe x.wav --format srt --json    | not JSON
+            1 | transcribe HERE/absent.mp3              | absent.mp3: no such file
             1 | transcribe HERE/words.wav               | words.wav
             1 | transcribe HERE                         | cannot read
             1 | say Hello -o HERE/absent/out.wav        | there is no folder
@@ -88,6 +91,9 @@ class UsageTest {
         run("ask", tooLong.toString(), "--url", url).assertOneLineFailure(1, "longer than 15 minutes");
         run("ask", tooLarge.toString(), "--url", url).assertOneLineFailure(1, "25 MiB", "MP3");
         run("ask", fits.toString(), "--url", url).assertOneLineFailure(1, "cannot connect");
+        Path hours = Files.write(folder.resolve("hours.wav"), Wav.write(new byte[14_401 * 2_000], 1_000));
+        run("transcribe", hours.toString(), "--url", url).assertOneLineFailure(1, "240 minutes");
+        run("transcribe", tooLong.toString(), "--url", url).assertOneLineFailure(1, "cannot connect");
     }
 
     @Test

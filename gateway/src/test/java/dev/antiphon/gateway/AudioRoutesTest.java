@@ -4,12 +4,8 @@ import static dev.antiphon.gateway.Client.CHAT;
 import static dev.antiphon.gateway.Client.SPEECH;
 import static dev.antiphon.gateway.Client.assertError;
 import static dev.antiphon.gateway.Client.chat;
-import static dev.antiphon.gateway.Client.json;
-import static dev.antiphon.gateway.Client.recording;
 import static dev.antiphon.gateway.Client.speech;
-import static dev.antiphon.gateway.Client.tree;
 import static dev.antiphon.gateway.Client.voiced;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -18,14 +14,12 @@ import dev.antiphon.v1.SpokenTurn;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 @ExtendWith(Rig.Shared.class)
@@ -84,60 +78,6 @@ class AudioRoutesTest {
     }
 
     @Test
-    void transcribesWavWhateverItIsCalled() throws Exception {
-        HttpResponse<byte[]> response = rig.client.transcribe(
-                recording(), "audio/pcm", Map.of("model", "whisper-1", "language", "en-GB", "temperature", "0.0"));
-
-        assertThat(json(response)).isEqualTo(tree("{'text':'16000 samples.'}"));
-        assertThat(rig.script.lastTranscribe.getLanguage()).isEqualTo("en");
-        assertThat(rig.script.lastTranscribe.getLive()).isFalse();
-    }
-
-    @ParameterizedTest
-    @CsvSource({"audio/pcm, 2000000", "audio/pcm; rate=16000, 3000000"})
-    void transcribesRawSamplesAtTheStatedRate(String type, int samples) throws Exception {
-        byte[] pcm = new byte[6_000_000];
-        Arrays.fill(pcm, (byte) 7);
-        assertThat(rig.client
-                        .transcribe(pcm, type, Map.of("response_format", "text"))
-                        .body())
-                .asString(UTF_8)
-                .isEqualTo(samples + " samples.\n");
-    }
-
-    @Test
-    void theTranscriptOfSilenceIsEmpty() throws Exception {
-        assertThat(json(rig.client.transcribe(Wav.write(new byte[3200], 16_000), "audio/wav", Map.of())))
-                .isEqualTo(tree("{'text':''}"));
-    }
-
-    @Test
-    void refusesBadTranscriptionRequests() throws Exception {
-        assertError(
-                rig.client.transcribe(new byte[4000], "application/octet-stream", Map.of()),
-                400,
-                "invalid_audio",
-                "file");
-        assertError(rig.client.transcribe(new byte[3], "audio/pcm", Map.of()), 400, "invalid_audio", "file");
-        assertError(
-                rig.client.transcribe(recording(), "audio/wav", Map.of("language", "xx")),
-                400,
-                "invalid_value",
-                "language");
-        assertError(
-                rig.client.transcribe(recording(), "audio/wav", Map.of("response_format", "srt")),
-                400,
-                "unsupported_parameter",
-                "response_format");
-        assertError(
-                rig.client.transcribe(recording(), "audio/wav", Map.of("prompt", "Names")),
-                400,
-                "unsupported_parameter",
-                "prompt");
-        assertError(rig.client.post("/v1/audio/transcriptions", "{}"), 400, "invalid_value", null);
-    }
-
-    @Test
     void largeBodiesOnTheirWayShutOutLargeRequestsButNotSmallOnes() throws Exception {
         // The voice does not exist, so this ends at once if it is let in.
         String longSpeech =
@@ -148,7 +88,7 @@ class AudioRoutesTest {
                 senders.add(rig.client.postAndStall(CHAT, "{", 36 << 20));
                 return rig.client.post(SPEECH, longSpeech).statusCode() == 429;
             });
-            HttpResponse<byte[]> refused = rig.client.transcribe(new byte[24 << 20], "audio/pcm", Map.of());
+            HttpResponse<byte[]> refused = rig.client.post(CHAT, chat("a".repeat(24 << 20), ""));
             assertThat(assertError(refused, 429, "at_capacity", null)).contains("memory");
             assertThat(refused.headers().firstValue("Retry-After")).isPresent();
             assertThat(rig.client.post(SPEECH, speech("Hi", "pcm")).body()).isEqualTo(voiced("Hi"));
@@ -162,18 +102,17 @@ class AudioRoutesTest {
 
     @Test
     void statesItsLimitsOnSize() throws Exception {
-        assertThat(assertError(
-                        rig.client.transcribe(new byte[27 << 20], "audio/wav", Map.of()),
-                        413,
-                        "request_too_large",
-                        "file"))
-                .contains("25 MiB");
-        assertThat(assertError(
-                        rig.client.transcribe(new byte[2_000_000], "audio/pcm;rate=1000", Map.of()),
-                        413,
-                        "request_too_large",
-                        "file"))
-                .contains("15 minutes");
+        String question =
+                "{'messages':[{'role':'user','content':[{'type':'input_audio','input_audio':{'format':'wav','data':'%s'}}]}]}";
+        for (var limit : Map.of("25 MiB", 26 << 20, "15 minutes", 2_000_000).entrySet()) {
+            String wav = Base64.getEncoder().encodeToString(Wav.write(new byte[limit.getValue()], 1_000));
+            assertThat(assertError(
+                            rig.client.post(CHAT, question.formatted(wav)),
+                            413,
+                            "request_too_large",
+                            "messages[0].content[0].input_audio.data"))
+                    .contains(limit.getKey());
+        }
         assertThat(assertError(rig.client.post(CHAT, chat("a".repeat(37 << 20), "")), 413, "request_too_large", null))
                 .contains("36 MiB");
     }

@@ -112,17 +112,19 @@ final class Client implements AutoCloseable {
 
     HttpResponse<byte[]> transcribe(byte[] file, String type, Map<String, String> fields)
             throws IOException, InterruptedException {
+        return send(uploading("/v1/audio/transcriptions", file, type, fields), BodyHandlers.ofByteArray());
+    }
+
+    HttpRequest.Builder uploading(String path, byte[] file, String type, Map<String, String> fields) {
         StringBuilder head = new StringBuilder();
         fields.forEach((name, value) -> head.append(
                 "--b0undary\r\nContent-Disposition: form-data; name=\"" + name + "\"\r\n\r\n" + value + "\r\n"));
         head.append("--b0undary\r\nContent-Disposition: form-data; name=\"file\"; filename=\"upload\"\r\nContent-Type: "
                 + type + "\r\n\r\n");
         List<byte[]> body = List.of(head.toString().getBytes(UTF_8), file, "\r\n--b0undary--\r\n".getBytes(UTF_8));
-        return send(
-                request("/v1/audio/transcriptions")
-                        .header("Content-Type", "multipart/form-data; boundary=b0undary")
-                        .POST(BodyPublishers.ofByteArrays(body)),
-                BodyHandlers.ofByteArray());
+        return request(path)
+                .header("Content-Type", "multipart/form-data; boundary=b0undary")
+                .POST(BodyPublishers.ofByteArrays(body));
     }
 
     /** Sends a request and reads nothing. */

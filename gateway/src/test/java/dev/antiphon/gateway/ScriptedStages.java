@@ -18,6 +18,7 @@ import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
+import dev.antiphon.v1.Passage;
 import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
@@ -74,6 +75,9 @@ final class ScriptedStages {
     final AtomicLong framesSpoken = new AtomicLong();
     /** What the recogniser hears instead, while it is set. */
     volatile String transcript;
+
+    /** What it says of a file at once. With the prompt WAIT it then waits, and with CRASH it fails. */
+    volatile List<Passage> passages = List.of();
 
     volatile int droppedMessages;
     volatile GenerateRequest lastPrefill;
@@ -151,10 +155,19 @@ final class ScriptedStages {
 
     private void hear(Call<TranscribeRequest, TranscribeEvent> call) throws Exception {
         lastTranscribe = call.first().getOptions();
-        if (lastTranscribe.getLanguage().equals("xx")) {
+        if (lastTranscribe.getLanguage().equals("xx")
+                || lastTranscribe.getPassages().getLanguagesList().contains("xx")) {
             throw Status.INVALID_ARGUMENT
                     .withDescription("the model has no language 'xx'")
                     .asRuntimeException();
+        }
+        for (Passage passage : passages) {
+            call.send(TranscribeEvent.newBuilder().setPassage(passage).build());
+        }
+        switch (lastTranscribe.getPrompt()) {
+            case "WAIT" -> letGo.acquire();
+            case "CRASH" -> throw Status.INTERNAL.asRuntimeException();
+            default -> {}
         }
         ByteString pcm = ByteString.EMPTY;
         for (TranscribeRequest piece = call.next(); piece != null; piece = call.next()) {
@@ -162,8 +175,13 @@ final class ScriptedStages {
         }
         boolean silent = pcm.equals(ByteString.copyFrom(new byte[pcm.size()]));
         String text = Objects.requireNonNullElse(transcript, silent ? "" : " " + pcm.size() / 2 + " samples.");
+        if (lastTranscribe.hasPassages() && !text.isEmpty()) {
+            TranscribeEvent.Builder event = TranscribeEvent.newBuilder();
+            event.getPassageBuilder().addSegmentsBuilder().addPiecesBuilder().setText(text);
+            call.send(event.build());
+        }
         call.send(TranscribeEvent.newBuilder()
-                .setTranscript(Transcript.newBuilder().setText(text))
+                .setTranscript(Transcript.newBuilder().setText(text).setLanguage(passages.isEmpty() ? "" : "es"))
                 .build());
     }
 

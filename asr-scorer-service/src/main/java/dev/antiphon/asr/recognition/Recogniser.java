@@ -56,12 +56,11 @@ public final class Recogniser {
 
     <T> T listen(Urgency urgency, BooleanSupplier cancelled, Function<Listener, T> work)
             throws InterruptedException, TimeoutException {
-        Lender<Listener> lender =
-                switch (urgency) {
-                    case RUNNING_DRY, FIRST_AUDIO -> live;
-                    case NORMAL -> normal;
-                    case BACKGROUND -> background;
-                };
+        Lender<Listener> lender = switch (urgency) {
+            case RUNNING_DRY, FIRST_AUDIO -> live;
+            case NORMAL -> normal;
+            case BACKGROUND -> background;
+        };
         Listener listener = lender.borrow(PATIENCE);
         try {
             return pool.call(urgency, cancelled, () -> work.apply(listener));

@@ -37,8 +37,8 @@ final class Aligner {
         tokens.addAll(text);
         tokens.add(vocabulary.end());
         decoder.restart();
-        float[][] queries = decoder.readForAudioQueries(
-                tokens, layer -> heads.stream().anyMatch(head -> head.layer() == layer));
+        float[][] queries =
+                decoder.readForAudioQueries(tokens, layer -> heads.stream().anyMatch(head -> head.layer() == layer));
 
         float[][] sum = new float[tokens.size()][frames];
         float[] keys = new float[0];
@@ -71,7 +71,8 @@ final class Aligner {
         float[][] weights = new float[queries.length / width][frames];
         ComputePool.parallelFor(weights.length, token -> {
             for (int i = 0; i < size; i++) {
-                addScaled(columns[i], queries[token * width + head * size + i] / (float) Math.sqrt(size), weights[token]);
+                addScaled(
+                        columns[i], queries[token * width + head * size + i] / (float) Math.sqrt(size), weights[token]);
             }
             softmax(weights[token]);
         });

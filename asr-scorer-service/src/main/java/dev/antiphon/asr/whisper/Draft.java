@@ -8,7 +8,8 @@ import java.util.List;
  *
  * @param logProbabilities one for each token, and then the end token's if the model chose that
  */
-record Draft(Vocabulary vocabulary, List<Integer> tokens, List<Double> logProbabilities, Stop stop, double temperature) {
+record Draft(
+        Vocabulary vocabulary, List<Integer> tokens, List<Double> logProbabilities, Stop stop, double temperature) {
     enum Stop {
         FINISHED,
         OUT_OF_TOKENS,
@@ -60,6 +61,9 @@ record Draft(Vocabulary vocabulary, List<Integer> tokens, List<Double> logProbab
     }
 
     double averageLogProbability() {
-        return logProbabilities.stream().mapToDouble(Double::doubleValue).average().orElse(0);
+        return logProbabilities.stream()
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .orElse(0);
     }
 }

@@ -90,6 +90,8 @@ final class Drafter {
     }
 
     private boolean startsPastTheEnd(int token, List<Integer> tokens) {
-        return !tokens.isEmpty() && !vocabulary.isText(tokens.getLast()) && token >= vocabulary.firstTimestamp() + frames;
+        return !tokens.isEmpty()
+                && !vocabulary.isText(tokens.getLast())
+                && token >= vocabulary.firstTimestamp() + frames;
     }
 }

@@ -11,7 +11,8 @@ import java.util.List;
  * @param translate whether to write English, whatever is spoken
  * @param timeWords whether to find when each word is said
  */
-public record Guidance(List<String> languages, String prompt, double temperature, boolean translate, boolean timeWords) {
+public record Guidance(
+        List<String> languages, String prompt, double temperature, boolean translate, boolean timeWords) {
     public Guidance in(String language) {
         return new Guidance(List.of(language), prompt, temperature, translate, timeWords);
     }

@@ -13,6 +13,8 @@ public final class Loudness {
     /** 200 ms: longer than the closure of a consonant, so that a pause between words wins. */
     private static final int PAUSE = 10;
 
+    private static final int CONSONANT = 5;
+
     /** A half-open range of frames. */
     record Range(int from, int until) {}
 
@@ -83,7 +85,7 @@ public final class Loudness {
      */
     Range soundIn(Range range) {
         double peak = peak(range.from, range.until);
-        double bar = Math.min(peak * 1e-1, Math.max(peak * 1e-3, noiseBar()));
+        double bar = Math.clamp(noiseBar(), peak * 1e-2, peak * 1e-1);
         Range longest = range;
         int most = 0;
         int count = 0;
@@ -102,10 +104,20 @@ public final class Loudness {
                 }
             }
         }
-        // Less than a pause at an edge is the word's own soft consonant.
+        // A soft consonant lies under the bar, but above the noise.
+        double softBar = Math.max(noiseBar(), peak * 1e-4);
+        int from = longest.from;
+        int until = longest.until;
+        while (from > Math.max(range.from, longest.from - CONSONANT) && levels[from - 1] > softBar) {
+            from--;
+        }
+        while (until < Math.min(range.until, longest.until + CONSONANT) && levels[until] > softBar) {
+            until++;
+        }
+        // What is left at an edge may be too short for a pause.
         return new Range(
-                longest.from - range.from < PAUSE / 2 ? range.from : longest.from,
-                range.until - longest.until < PAUSE / 2 ? range.until : longest.until);
+                from - range.from < CONSONANT ? range.from : from,
+                range.until - until < CONSONANT ? range.until : until);
     }
 
     /** 6 dB above the level that a tenth of the frames stay under. */

@@ -103,7 +103,8 @@ final class Scribe implements Drafter.Model {
             List<Span> closed = spans.stream().filter(Span::closed).toList();
             int end = Math.max(FRAMES_PER_SECOND, draft.frameAt(closed.getLast().until() - 1));
             int pause = loudness.quietest(end - SLACK, end + SLACK);
-            boolean unfinished = spans.getLast().textFrom() < spans.getLast().textUntil() && !spans.getLast().closed();
+            boolean unfinished = spans.getLast().textFrom() < spans.getLast().textUntil()
+                    && !spans.getLast().closed();
             if (pause < frames - SLACK && (unfinished || loudness.speechLikeFrom(pause) >= LEFT_OVER)) {
                 return passage(draft, closed, pause);
             }

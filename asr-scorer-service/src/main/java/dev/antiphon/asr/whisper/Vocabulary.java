@@ -51,7 +51,8 @@ record Vocabulary(
                 ids(json.path("begin_suppress_tokens")),
                 json.path("alignment_heads")
                         .valueStream()
-                        .map(pair -> new Head(pair.path(0).asInt(0), pair.path(1).asInt(0)))
+                        .map(pair ->
+                                new Head(pair.path(0).asInt(0), pair.path(1).asInt(0)))
                         .toList());
     }
 

@@ -51,7 +51,8 @@ final class Words {
         int at = 0;
         for (Piece piece : pieces) {
             int until = at + piece.tokenCount();
-            boolean apart = words.isEmpty() || !waiting.isEmpty() || piece.text().startsWith(" ");
+            boolean apart =
+                    words.isEmpty() || !waiting.isEmpty() || piece.text().startsWith(" ");
             if (SPOKEN.matcher(piece.text()).find()) {
                 if (apart || !atSpaces) {
                     int gap = words.isEmpty() ? 0 : Math.max(0, (waiting + piece.text()).lastIndexOf(' '));

@@ -232,7 +232,7 @@ class WhisperTest {
         }
     }
 
-    private static float[] spoken(String voice, String text) throws IOException {
+    static float[] spoken(String voice, String text) throws IOException {
         Process espeak = new ProcessBuilder("espeak-ng", "-v", voice, "--stdout").start();
         try (OutputStream input = espeak.getOutputStream()) {
             input.write(text.getBytes(UTF_8));

@@ -1,6 +1,5 @@
 package dev.antiphon.gateway.api;
 
-import jakarta.servlet.MultipartConfigElement;
 import java.time.Duration;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
@@ -39,14 +38,6 @@ public class ApiConfiguration {
     /** How long a client may neither send its request nor read its reply. */
     private static final Duration CLIENT_PATIENCE = Duration.ofSeconds(60);
 
-    /** Uploads stay in memory, so a user's audio never reaches the disk. Tomcat wants a folder all the same. */
-    @Bean
-    MultipartConfigElement uploads() {
-        int wholeForm = TranscriptionController.MAX_FORM_BYTES;
-        return new MultipartConfigElement(
-                System.getProperty("java.io.tmpdir"), Limits.RECORDING_BYTES, wholeForm, wholeForm);
-    }
-
     @Bean
     WebServerFactoryCustomizer<TomcatServletWebServerFactory> connections() {
         return tomcat -> {
@@ -58,7 +49,7 @@ public class ApiConfiguration {
                     http.setConnectionTimeout((int) CLIENT_PATIENCE.toMillis());
                     http.setMaxHttpRequestHeaderSize(ClientSecrets.MAX_LENGTH + (8 << 10));
                     // Most clients read the refusal of a large upload only after they have sent it all.
-                    http.setMaxSwallowSize(10 * Limits.RECORDING_BYTES);
+                    http.setMaxSwallowSize(Integer.MAX_VALUE);
                 }
             });
         };

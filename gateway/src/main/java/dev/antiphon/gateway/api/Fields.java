@@ -156,11 +156,14 @@ final class Fields {
 
     /** An ISO 639-1 code without its region; empty if there is none. */
     String language() {
-        String given = string("language").orElse("").strip().toLowerCase(Locale.ROOT);
+        return languageCode(string("language").orElse(""), param("language"));
+    }
+
+    static String languageCode(String tag, String param) {
+        String given = tag.strip().toLowerCase(Locale.ROOT);
         Matcher code = LANGUAGE.matcher(given);
         if (!given.isEmpty() && !code.matches()) {
-            throw ApiException.invalid(
-                    param("language"), "'" + param("language") + "' must be an ISO 639-1 code, such as en");
+            throw ApiException.invalid(param, "'" + param + "' must be an ISO 639-1 code, such as en");
         }
         return given.isEmpty() ? "" : code.group(1);
     }

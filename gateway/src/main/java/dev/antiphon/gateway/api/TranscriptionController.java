@@ -3,130 +3,121 @@ package dev.antiphon.gateway.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Passage;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.Turns;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.Part;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.tomcat.util.http.fileupload.impl.SizeException;
-import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Speech to text. */
+/** Speech to text, in its own language or in English. */
 @Controller
 final class TranscriptionController {
-    static final int MAX_FORM_BYTES = Limits.RECORDING_BYTES + (1 << 20);
-
-    private static final Pattern RAW_TYPE = Pattern.compile("audio/pcm(?:\\s*;\\s*rate=(\\d{1,7}))?");
+    /** What a token takes in its segment, and then in the reply's tree and bytes. */
+    private static final long TOKEN_BYTES = 800;
 
     private final Turns turns;
-    private final Recordings recordings;
 
-    TranscriptionController(Turns turns, Recordings recordings) {
+    TranscriptionController(Turns turns) {
         this.turns = turns;
-        this.recordings = recordings;
     }
 
     @PostMapping("/v1/audio/transcriptions")
-    void transcribe(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        RequestMemory memory = RequestMemory.of(request);
-        memory.expectBody(request.getContentLengthLong(), MAX_FORM_BYTES);
-        Collection<Part> parts = parts(request);
-        memory.bodyWas(parts.stream().mapToLong(Part::getSize).sum());
-        long requestedAt = System.nanoTime();
-        Fields fields = textFields(parts);
-        boolean plain = fields.choice("response_format", List.of("json", "text"))
-                .orElse("json")
-                .equals("text");
-        String language = fields.language();
-        fields.allowOnly("temperature", value -> value.stringValue().matches("0*\\.?0*"));
-        fields.allowOnly("stream", value -> value.stringValue().equalsIgnoreCase("false"));
-        fields.allowOnly("chunking_strategy", value -> value.stringValue().equals("auto"));
-        fields.ignore("model", "user");
-        fields.refuseOthers();
-        Task task = new Task.Transcribe(recordings.read(upload(parts), language, memory));
+    void transcribe(HttpServletRequest http, HttpServletResponse response) throws IOException {
+        serve(http, response, false);
+    }
 
-        try (HttpTurn turn =
-                new HttpTurn(turns.start(task, requestedAt), request, response, TranscriptionController::blame)) {
-            String text = Objects.requireNonNull(turn.finish().heard());
-            if (plain) {
-                response.setContentType("text/plain;charset=utf-8");
-                response.getOutputStream().write((text + "\n").getBytes(UTF_8));
-            } else {
-                Json.write(Json.object().put("text", text), response);
+    @PostMapping("/v1/audio/translations")
+    void translate(HttpServletRequest http, HttpServletResponse response) throws IOException {
+        serve(http, response, true);
+    }
+
+    private void serve(HttpServletRequest http, HttpServletResponse response, boolean translate) throws IOException {
+        try (UploadForm form = new UploadForm(TranscriptionRequest.LISTS)) {
+            form.read(http);
+            long requestedAt = System.nanoTime();
+            TranscriptionRequest request = TranscriptionRequest.read(form.fields(), translate);
+            try (UploadAudio audio = new UploadAudio(form);
+                    HttpTurn turn = new HttpTurn(
+                            turns.start(new Task.TranscribeFile(request.upload(audio)), requestedAt),
+                            http,
+                            response,
+                            failure -> blame(failure, request))) {
+                try {
+                    answer(request, turn, audio, RequestMemory.of(http), response);
+                } catch (ApiException e) {
+                    if (!response.isCommitted()) {
+                        throw audio.explain(e);
+                    }
+                    // The status has gone. OpenAI's clients raise an error when they meet this event.
+                    send(List.of(audio.explain(e).body()), response);
+                }
             }
         }
     }
 
-    private static Collection<Part> parts(HttpServletRequest request) {
-        try {
-            return request.getParts();
-        } catch (IOException | ServletException | IllegalStateException e) {
-            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SizeException) {
-                throw Recordings.tooLarge("file");
+    private static void answer(
+            TranscriptionRequest request,
+            HttpTurn turn,
+            UploadAudio audio,
+            RequestMemory memory,
+            HttpServletResponse response)
+            throws IOException {
+        Transcript transcript = new Transcript(request);
+        TurnEvent event = turn.next();
+        for (; event instanceof Passage passage; event = turn.next()) {
+            passage.segments()
+                    .forEach(segment ->
+                            memory.keep(TOKEN_BYTES * segment.tokens().size()));
+            List<ObjectNode> deltas = transcript.add(passage);
+            if (request.stream()) {
+                send(deltas, response);
             }
-            throw ApiException.invalid(null, "the body must be multipart/form-data, with the audio as 'file'");
+        }
+        int audioMs = audio.millis();
+        if (request.stream()) {
+            send(List.of(transcript.done(audioMs)), response);
+            response.getOutputStream().write("data: [DONE]\n\n".getBytes(UTF_8));
+            return;
+        }
+        switch (request.format()) {
+            case JSON -> Json.write(transcript.json(audioMs), response);
+            case VERBOSE_JSON -> Json.write(transcript.verbose(((Outcome) event).language(), audioMs), response);
+            case TEXT -> write(transcript.text() + "\n", "text/plain", response);
+            case SRT -> write(new Subtitles(transcript.segments(), audioMs).srt(), "text/plain", response);
+            case VTT -> write(new Subtitles(transcript.segments(), audioMs).vtt(), "text/vtt", response);
         }
     }
 
-    private static Fields textFields(Collection<Part> parts) throws IOException {
-        ObjectNode fields = Json.object();
-        for (Part part : parts) {
-            if (!part.getName().equals("file")) {
-                fields.put(part.getName().replace("[]", ""), new String(bytes(part), UTF_8));
-            }
+    private static void send(List<ObjectNode> events, HttpServletResponse response) throws IOException {
+        if (!response.isCommitted()) {
+            response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
         }
-        return new Fields(fields, "");
+        for (ObjectNode event : events) {
+            response.getOutputStream().write(("data: " + event + "\n\n").getBytes(UTF_8));
+        }
+        response.flushBuffer();
     }
 
-    private static Recordings.Upload upload(Collection<Part> parts) throws IOException {
-        List<Part> files =
-                parts.stream().filter(part -> part.getName().equals("file")).toList();
-        if (files.size() != 1) {
-            throw files.isEmpty()
-                    ? ApiException.missing("file")
-                    : ApiException.invalid("file", "send one 'file' at a time");
-        }
-        return new Recordings.Upload("file", bytes(files.getFirst()), rawRate(files.getFirst()));
+    private static void write(String text, String type, HttpServletResponse response) throws IOException {
+        response.setContentType(type + ";charset=utf-8");
+        response.getOutputStream().write(text.getBytes(UTF_8));
     }
 
-    /** Samples without a header cannot be told from noise, so the client has to say. */
-    private static OptionalInt rawRate(Part file) {
-        String type = String.valueOf(file.getContentType()).strip().toLowerCase(Locale.ROOT);
-        Matcher raw = RAW_TYPE.matcher(type);
-        if (raw.matches()) {
-            return OptionalInt.of(raw.group(1) == null ? Recordings.DEFAULT_RAW_RATE : Integer.parseInt(raw.group(1)));
+    /** Only the recogniser knows what its model can do. */
+    private static String blame(Failure failure, TranscriptionRequest request) {
+        if (failure.message().endsWith("cannot translate")) {
+            return "model";
         }
-        if (type.startsWith("audio/pcm")) {
-            throw ApiException.invalid(
-                    "file", "the type of raw 16-bit mono audio is audio/pcm, or as in audio/pcm;rate=16000");
-        }
-        boolean namedRaw = String.valueOf(file.getSubmittedFileName())
-                .toLowerCase(Locale.ROOT)
-                .endsWith(".pcm");
-        return namedRaw ? OptionalInt.of(Recordings.DEFAULT_RAW_RATE) : OptionalInt.empty();
-    }
-
-    private static byte[] bytes(Part part) throws IOException {
-        try (InputStream content = part.getInputStream()) {
-            return content.readAllBytes();
-        }
-    }
-
-    /** Only the recogniser knows which languages its model has. */
-    private static String blame(Failure failure) {
-        return failure.message().contains("language") ? "language" : "file";
+        return failure.message().contains("language") ? request.languageParam() : "file";
     }
 }
