@@ -151,7 +151,7 @@ class RemoteThinkerTest {
     void tooLongARequestIsRefusedButAConversationIsCutToFit() throws Exception {
         // A token for each two characters, which is over twice the estimate.
         String dense = "x q z j ".repeat(150);
-        assertRefused(dense, 400, "too long for the context");
+        assertRefused(dense, 400, "context_length_exceeded");
 
         try (LiveCall call = new LiveCall(HTTP, api.url(), TEXT_ONLY)) {
             long overflows = counter("thinker", "upstream_overflows");

@@ -42,6 +42,8 @@ final class ApiException extends RuntimeException {
         String message = failure.message();
         return switch (failure.reason()) {
             case REJECTED -> invalid(blamed, message);
+            case CONTEXT_EXCEEDED ->
+                new ApiException(HttpStatus.BAD_REQUEST, "context_length_exceeded", blamed, message);
             case NO_SPEECH -> new ApiException(HttpStatus.BAD_REQUEST, "no_speech", blamed, message);
             case UNKNOWN_VOICE -> new ApiException(HttpStatus.BAD_REQUEST, "unknown_voice", blamed, message);
             case AT_CAPACITY -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "at_capacity", null, message);

@@ -12,22 +12,24 @@ final class Statuses {
     static Failure failure(Stage stage, Status status) {
         String cause = describe(status);
         return switch (status.getCode()) {
-            case INVALID_ARGUMENT, OUT_OF_RANGE -> new Failure(Reason.REJECTED, stage, cause);
+            case INVALID_ARGUMENT, OUT_OF_RANGE -> new Failure(reason(stage, status, Reason.REJECTED), stage, cause);
             case NOT_FOUND ->
                 new Failure(stage == Stage.TALKER ? Reason.UNKNOWN_VOICE : Reason.STAGE_FAILED, stage, cause);
             case RESOURCE_EXHAUSTED -> new Failure(Reason.AT_CAPACITY, stage, cause + "; try again shortly");
             case UNAVAILABLE, CANCELLED ->
                 new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " is unavailable: " + cause);
-            default -> new Failure(fault(stage, status), stage, "the " + stage + " failed: " + cause);
+            default ->
+                new Failure(reason(stage, status, Reason.STAGE_FAILED), stage, "the " + stage + " failed: " + cause);
         };
     }
 
     /** Only a thinker may have a server behind it. */
-    private static Reason fault(Stage stage, Status status) {
+    private static Reason reason(Stage stage, Status status, Reason otherwise) {
         return switch (stage == Stage.THINKER ? status.getCode() : Status.Code.UNKNOWN) {
             case FAILED_PRECONDITION -> Reason.UPSTREAM_FAILED;
             case DEADLINE_EXCEEDED -> Reason.UPSTREAM_TIMEOUT;
-            default -> Reason.STAGE_FAILED;
+            case OUT_OF_RANGE -> Reason.CONTEXT_EXCEEDED;
+            default -> otherwise;
         };
     }
 
