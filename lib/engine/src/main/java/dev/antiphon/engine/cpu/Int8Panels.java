@@ -81,15 +81,20 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
         }
         scaleBits = Float.floatToRawIntBits(step / TOP_BYTE);
         packed[block + column % LANES] |= column < LANES ? scaleBits >>> 16 : scaleBits;
-        float inverse = 1 / step;
+        float inverse = 256 / step;
         for (int quad = 0; quad < QUADS; quad++) {
-            int bytes = 0;
-            for (int k = 0; k < 4; k++) {
-                float steps = values[first + 4 * quad + k] * inverse - (bytes << (24 - 8 * k)) * (1 / TOP_BYTE);
-                bytes |= (Float.floatToRawIntBits(steps + ROUNDER) & 0xFF) << (8 * k);
-            }
-            packed[block + LANES + quad * PANEL + column] = bytes;
+            int at = first + 4 * quad;
+            int byte0 = byteAbove(0, values[at] * inverse);
+            int byte1 = byteAbove(byte0, values[at + 1] * inverse);
+            int byte2 = byteAbove(byte1, values[at + 2] * inverse);
+            int byte3 = byteAbove(byte2, values[at + 3] * inverse);
+            packed[block + LANES + quad * PANEL + column] = byte0 | byte1 << 8 | byte2 << 16 | byte3 << 24;
         }
+    }
+
+    /** The byte that, with {@code lower} under it, comes nearest to {@code target}, which is in 256ths of a step. */
+    private static int byteAbove(int lower, float target) {
+        return ((Float.floatToRawIntBits(target + ROUNDER) - lower + 128) >> 8) & 0xFF;
     }
 
     /**
