@@ -10,7 +10,7 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * The settings of {@code docs/recognition.md}.
  *
- * @param precision of the decoder's weights
+ * @param precision on the CPU; float is the model's exact arithmetic
  * @param maxCalls live transcriptions at once, and as many others
  * @param maxAudio the longest recording or spoken turn
  * @param partTimeout how long the scorer waits for a turn's next part

@@ -22,20 +22,26 @@ final class Encoder {
 
     private final Backend backend;
     private final WhisperWeights.OfEncoder weights;
+    private final boolean sketchesPadding;
     private final LogMel logMel;
     private final Tensor features;
-    private final Tensor stemRows;
+    private final Tensor indices;
+    /** Keys and values, side by side, for every position. */
+    private final Tensor spread;
+
     private final Activations activations;
     private final KvRows rows;
     private final List<KvCache> audio;
     private final KvCache scratchCache;
 
-    Encoder(Backend backend, WhisperConfig config, WhisperWeights.OfEncoder weights) {
+    Encoder(Backend backend, WhisperConfig config, WhisperWeights.OfEncoder weights, boolean sketchesPadding) {
+        this.sketchesPadding = sketchesPadding;
         this.backend = backend;
         this.weights = weights;
         logMel = new LogMel(config.melBands());
         features = backend.floats(LogMel.FRAMES, config.melBands());
-        stemRows = backend.ints(AUDIO_POSITIONS, 1);
+        indices = backend.ints(AUDIO_POSITIONS, 1);
+        spread = backend.floats(AUDIO_POSITIONS, 2 * config.width());
         activations = new Activations(
                 backend, AUDIO_POSITIONS, config.width(), config.encoder().innerWidth());
         SingleSequence sequence = new SingleSequence(backend, AUDIO_POSITIONS);
@@ -53,16 +59,25 @@ final class Encoder {
     }
 
     void encode(float[] window) {
-        embed(window);
+        int stemLength =
+                Math.min(AUDIO_POSITIONS, Math.ceilDiv(LogMel.framesTouching(window.length) + PADDING_FRAMES, 2));
+        Sketch sketch = sketchesPadding ? Sketch.after(stemLength) : Sketch.WHOLE;
+        Activations in = activations.firstRows(sketch.rows());
+        embed(window, stemLength, sketch, in);
+        backend.write(sketch.standIns(), indices);
+        int width = in.stream().cols();
         for (WhisperWeights.EncoderLayer layer : weights.layers()) {
-            layer.attention().apply(activations, rows, scratchCache);
-            layer.feedForward().apply(activations);
+            Layers.Attention attention = layer.attention();
+            attention.norm().apply(in);
+            Tensor projected = attention.input().project(in);
+            store(projected.colRange(width, 2 * width), scratchCache);
+            backend.attend(projected.colRange(0, width), rows.firstRows(sketch.rows()), scratchCache, in.narrow());
+            attention.output().addToStream(in.narrow(), in);
+            layer.feedForward().apply(in);
         }
-        weights.norm().apply(activations);
-        int width = activations.stream().cols();
+        weights.norm().apply(in);
         for (int layer = 0; layer < audio.size(); layer++) {
-            Tensor both = weights.audioKeysAndValues().get(layer).project(activations);
-            backend.store(both.colRange(0, width), both.colRange(width, width), rows, audio.get(layer));
+            store(weights.audioKeysAndValues().get(layer).project(in), audio.get(layer));
         }
     }
 
@@ -75,10 +90,19 @@ final class Encoder {
         return keys;
     }
 
+    /** Gives every position the key and value of its stand-in. */
+    private void store(Tensor keysAndValues, KvCache cache) {
+        Tensor both = keysAndValues;
+        if (both.rows() < AUDIO_POSITIONS) {
+            backend.gather(both, indices, spread);
+            both = spread;
+        }
+        int width = both.cols() / 2;
+        backend.store(both.colRange(0, width), both.colRange(width, width), rows, cache);
+    }
+
     /** The stem gives the same row all through the padding, so it sees only a little, and that row is repeated. */
-    private void embed(float[] window) {
-        int stemLength =
-                Math.min(AUDIO_POSITIONS, Math.ceilDiv(LogMel.framesTouching(window.length) + PADDING_FRAMES, 2));
+    private void embed(float[] window, int stemLength, Sketch sketch, Activations in) {
         int frames = 2 * stemLength;
         backend.write(logMel.of(window, frames), features.firstRows(frames));
 
@@ -87,11 +111,17 @@ final class Encoder {
         convolve(features.firstRows(frames), weights.firstConvolution(), Taps.centred(STEM_TAPS, 1), hidden);
         convolve(hidden, weights.secondConvolution(), HALVING, stem);
 
-        int[] sources = new int[AUDIO_POSITIONS];
-        Arrays.setAll(sources, row -> row == AUDIO_POSITIONS - 1 ? stemLength - 1 : Math.min(row, stemLength - 2));
-        backend.write(sources, stemRows);
-        backend.gather(stem, stemRows, activations.stream());
-        backend.add(activations.stream(), weights.positions(), activations.stream());
+        int[] sources = Arrays.stream(sketch.computed())
+                .map(position -> position == AUDIO_POSITIONS - 1 ? stemLength - 1 : Math.min(position, stemLength - 2))
+                .toArray();
+        gather(stem, sources, in.stream());
+        gather(weights.positions(), sketch.computed(), in.narrow());
+        backend.add(in.stream(), in.narrow(), in.stream());
+    }
+
+    private void gather(Tensor from, int[] sources, Tensor to) {
+        backend.write(sources, indices.firstRows(sources.length));
+        backend.gather(from, indices.firstRows(sources.length), to);
     }
 
     private void convolve(Tensor x, Linear kernel, Taps taps, Tensor out) {

@@ -19,7 +19,7 @@ public final class Listener {
         vocabulary = model.vocabulary();
         tokenizer = model.tokenizer();
         maxTokens = model.config().maxTokens();
-        encoder = new Encoder(backend, model.config(), model.encoder());
+        encoder = new Encoder(backend, model.config(), model.encoder(), model.sketchesPadding());
         decoder = new Decoder(backend, model.config(), model.decoder(), encoder.audio());
         openings = new Openings(vocabulary, tokenizer, maxTokens);
         desk = new Scribe.Desk(encoder, decoder, openings, new Aligner(encoder, decoder, model.config(), vocabulary));

@@ -26,14 +26,16 @@ public final class Whisper implements AutoCloseable {
             Vocabulary vocabulary,
             WhisperWeights.OfEncoder encoder,
             WhisperWeights.OfDecoder decoder,
-            Tokenizer tokenizer) {}
+            Tokenizer tokenizer,
+            boolean sketchesPadding) {}
 
     private final Device device;
     private final Parts parts;
     /** The first holds the weights. */
     private final List<Backend> backends = new CopyOnWriteArrayList<>();
 
-    public Whisper(ModelFiles files, Device device, Precision decoderPrecision) {
+    /** Below float precision, a CPU has int8 weights in the decoder, and computes a {@link Sketch} of the padding. */
+    public Whisper(ModelFiles files, Device device, Precision precision) {
         this.device = device;
         WhisperConfig config = WhisperConfig.read(files);
         Vocabulary vocabulary = Vocabulary.read(files);
@@ -41,7 +43,12 @@ public final class Whisper implements AutoCloseable {
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
             WhisperWeights weights = new WhisperWeights(backend, checkpoint, config);
             parts = new Parts(
-                    config, vocabulary, weights.encoder(), weights.decoder(decoderPrecision), Tokenizer.open(files));
+                    config,
+                    vocabulary,
+                    weights.encoder(),
+                    weights.decoder(precision),
+                    Tokenizer.open(files),
+                    precision != Precision.FLOAT && !device.isAccelerator());
         } catch (RuntimeException e) {
             backend.close();
             throw e;

@@ -72,12 +72,13 @@ class WhisperTest {
     }
 
     @Test
-    void floatTranscriptsEqualThoseOfTransformers() throws Exception {
+    void floatTranscriptsEqualThoseOfTransformersAndTheDefaultsAreClose() throws Exception {
         JsonNode references = references();
         try (Whisper exact = new Whisper(FILES, new CpuDevice(), Precision.FLOAT)) {
             Listener listener = exact.newListener();
             for (Clip clip : Clip.all()) {
                 String text = hear(listener, clip.samples(), "en").text();
+                score.add(text, hear(LISTENER, clip.samples(), "en").text());
                 byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
                 assertThat(HexFormat.of().formatHex(digest))
                         .as("%s heard as: %s", clip.file(), text)
@@ -87,6 +88,8 @@ class WhisperTest {
                                 .asString());
             }
         }
+        System.out.println("The default precision against float: " + score.errors());
+        assertThat(score.wer()).isLessThanOrEqualTo(0.02);
     }
 
     @Test
