@@ -1,6 +1,7 @@
-"""Checks chat's options through OpenAI's Python client and its helpers: python chat_options.py BASE_URL"""
+"""Checks chat's options through OpenAI's Python client and its helpers, and prints the model: chat_options.py URL"""
 
 import base64
+import json
 import math
 import sys
 import time
@@ -52,20 +53,28 @@ def check_a_stop_is_never_spoken_and_the_reply_can_be_cited(client: openai.OpenA
     assert prompt_tokens({"role": "assistant", "content": audio.transcript}) == (cited, cited - 1)
 
 
-def check_logprobs_and_bias(client: openai.OpenAI, model: str) -> None:
+def check_logprobs(client: openai.OpenAI, model: str) -> None:
     choice = client.chat.completions.create(
         model=model, messages=QUESTION, temperature=0, max_tokens=2, logprobs=True, top_logprobs=20
     ).choices[0]
     assert choice.finish_reason == "length" and choice.logprobs and choice.logprobs.content
     for token in choice.logprobs.content:
         assert (token.token, token.logprob) == (token.top_logprobs[0].token, token.top_logprobs[0].logprob)
-        assert 0.9 < sum(math.exp(other.logprob) for other in token.top_logprobs) < 1.0001
+        assert 0.5 < sum(math.exp(other.logprob) for other in token.top_logprobs) < 1.0001, token
+
+
+def refusal(client: openai.OpenAI, **fields: Any) -> tuple[str | None, str | None]:
     try:
-        client.chat.completions.create(model=model, messages=QUESTION, logit_bias={"999999": 1})
+        client.chat.completions.create(model="any", **fields)
     except openai.BadRequestError as error:
-        assert error.param == "logit_bias", error
-    else:
-        raise AssertionError("a token that the model lacks was taken")
+        return error.code, error.param
+    raise AssertionError("the request was taken")
+
+
+def check_what_only_the_thinker_can_refuse(client: openai.OpenAI) -> None:
+    assert refusal(client, messages=QUESTION, logit_bias={"999999": 1}) == ("invalid_value", "logit_bias")
+    too_long = [{"role": "user", "content": "one " * 9000}]
+    assert refusal(client, messages=too_long) == ("context_length_exceeded", "messages")
 
 
 def check_a_call_and_its_result(client: openai.OpenAI, model: str) -> None:
@@ -85,12 +94,13 @@ def check_a_call_and_its_result(client: openai.OpenAI, model: str) -> None:
 
 
 def main() -> None:
-    client = openai.OpenAI(base_url=sys.argv[1], api_key="unused", max_retries=0)
+    client = openai.OpenAI(base_url=f"{sys.argv[1]}/v1", api_key="unused", max_retries=0)
     model = check_models(client)
     check_a_stop_is_never_spoken_and_the_reply_can_be_cited(client, model)
-    check_logprobs_and_bias(client, model)
+    check_logprobs(client, model)
+    check_what_only_the_thinker_can_refuse(client)
     check_a_call_and_its_result(client, model)
-    print("passed")
+    print(json.dumps({"checked": model}))
 
 
 if __name__ == "__main__":

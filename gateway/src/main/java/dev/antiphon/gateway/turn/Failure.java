@@ -9,7 +9,7 @@ public record Failure(Reason reason, Stage stage, String message) {
     public enum Reason {
         /** A stage will never take this request. */
         REJECTED,
-        /** A remote thinker's context cannot hold the messages. */
+        /** The thinker's context cannot hold the messages. */
         CONTEXT_EXCEEDED,
         NO_SPEECH,
         UNKNOWN_VOICE,

@@ -105,15 +105,15 @@ public final class Generator implements LanguageModel, AutoCloseable {
         int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
             throw new RefusedException(
-                    Reason.INVALID,
+                    Reason.TOO_LONG,
                     "the messages come to %d tokens, and the thinker's context holds %d"
                             .formatted(prompt.length, capacity.context()));
         }
-        var sequence = new Sequence(prompt, settings(request, capacity.context() - prompt.length));
+        Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
+        var sequence = new Sequence(prompt, settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
         if (!loop.offer(sequence)) {
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }
-        Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var reading = new Generation.Reading(
                 new TextDecoder(tokenizer::decode),
                 tokenBytes,

@@ -114,7 +114,7 @@ final class ModelRunner {
     }
 
     private static boolean isPenalised(Piece piece) {
-        return !piece.sequence().penalised.isEmpty() && piece.draws();
+        return piece.sequence().changesLogits() && piece.draws();
     }
 
     private static boolean isScored(Piece piece) {

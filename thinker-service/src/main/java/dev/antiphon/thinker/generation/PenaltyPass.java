@@ -4,10 +4,13 @@ import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
 import java.util.List;
 
-/** Adds the penalties and biases of some of a step's pieces to their logits, where those lie. */
+/** Adds the penalties, biases and {@link NameGuide guidance} of some of a step's pieces to their logits, where those lie. */
 final class PenaltyPass {
     /** More than these go in several rounds. */
     private static final int CELLS = 4096;
+
+    /** It outweighs any logit, penalty and noise. */
+    private static final float ONLY_CHOICE = 1000;
 
     private final Backend backend;
     private final Tensor logits;
@@ -39,6 +42,14 @@ final class PenaltyPass {
             Sequence sequence = step.get(row).sequence();
             Penalties penalties = sequence.settings.penalties();
             sequence.penalised.forEach((token, times) -> queue(row, token, sign * penalties.change(token, times)));
+        }
+        // A token may have both, and no cell may come twice in a round.
+        flush();
+        for (int row : rows) {
+            NameGuide guide = step.get(row).sequence().guide;
+            if (guide != null) {
+                guide.allowed().forEach(token -> queue(row, token, sign * ONLY_CHOICE));
+            }
         }
         flush();
     }

@@ -6,6 +6,8 @@ public final class RefusedException extends RuntimeException {
 
     public enum Reason {
         INVALID,
+        /** For the context. */
+        TOO_LONG,
         /** Another try, later or elsewhere, may succeed. */
         FULL
     }

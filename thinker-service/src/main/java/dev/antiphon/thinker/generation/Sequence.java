@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** One request's tokens and its place in the KV cache. The step thread owns it, but for its events and its cancelling. */
 final class Sequence {
@@ -66,11 +67,18 @@ final class Sequence {
     /** The tokens that have a bias or a penalty, and how often the reply has each. */
     final Map<Integer, Integer> penalised = new HashMap<>();
 
+    final @Nullable NameGuide guide;
+
     private final int[] tokens;
     private int length;
     private volatile boolean cancelled;
 
     Sequence(int[] prompt, Settings settings) {
+        this(prompt, settings, null);
+    }
+
+    Sequence(int[] prompt, Settings settings, @Nullable NameGuide guide) {
+        this.guide = guide;
         this.settings = settings;
         promptLength = prompt.length;
         length = prompt.length;
@@ -95,7 +103,15 @@ final class Sequence {
         if (settings.penalties().countsTokens()) {
             penalised.merge(token, 1, Integer::sum);
         }
+        if (guide != null) {
+            guide.follow(this);
+        }
         events.add(new Token(token, drawnOdds));
+    }
+
+    /** Whether the next token is drawn from other logits than the model's own. */
+    boolean changesLogits() {
+        return !penalised.isEmpty() || (guide != null && guide.isInName());
     }
 
     boolean isFull() {

@@ -98,7 +98,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
                         tool.parameters().isBlank() ? "{}" : tool.parameters());
     }
 
-    private static String quoted(String text) {
+    static String quoted(String text) {
         return StringNode.valueOf(text).toString();
     }
 }

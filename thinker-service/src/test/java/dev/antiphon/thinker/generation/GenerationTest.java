@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,6 +81,23 @@ class GenerationTest {
         var pieces = new TokenBytes(file, 4);
         assertThat(IntStream.range(0, 4).mapToObj(id -> new String(pieces.of(id), UTF_8)))
                 .containsExactly(" é", "\n", "</s>", "");
+    }
+
+    @Test
+    void onlyTheNameOfACallIsGuidedAndOnlyToAToolOnOffer() {
+        var tools = new Tools(Stream.of("get_time", "get_time_zone", "ring").map(name -> new Tools.Tool(name, "", "")).toList(), false, "");
+        NameGuide guide = NameGuide.of(tools, tokenizer);
+        sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 100, false), guide);
+        List<String> choices = new ArrayList<>();
+        for (int token : tokenizer.encode("""
+                {"name": "Ann"} <tool_call>
+                {"name": "get_time", "arguments": {"name": "Bo"}}""")) {
+            if (sequence.changesLogits()) {
+                choices.add(guide.allowed().mapToObj(id -> new String(bytes.of(id), UTF_8)).collect(Collectors.joining(" ")));
+            }
+            sequence.append(token);
+        }
+        assertThat(choices).containsExactly("get ring", "_", "time", "\", _");
     }
 
     /** A reply that the limit on tokens ends. */

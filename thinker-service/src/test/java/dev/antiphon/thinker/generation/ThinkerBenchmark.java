@@ -56,28 +56,31 @@ final class ThinkerBenchmark {
             Map<String, Long> rates = new LinkedHashMap<>();
             rates.put("prefill_32", median(() -> benchmark.prefillRate(32)));
             rates.put("prefill_256", median(() -> benchmark.prefillRate(256)));
-            rates.put("decode_1", median(() -> benchmark.decodeRate(1)));
-            rates.put("decode_8_total", median(() -> benchmark.decodeRate(8)));
+            rates.put("decode_1", median(() -> benchmark.decodeRate(1, 0)));
+            rates.put("decode_8_total", median(() -> benchmark.decodeRate(8, 0)));
+            rates.put("decode_8_total_one_with_penalties_and_logprobs", median(() -> benchmark.decodeRate(8, 1)));
             System.out.println(JsonMapper.shared()
                     .writeValueAsString(Map.of("device", device.description(), "tokens_per_s", rates)));
         }
     }
 
     private double prefillRate(int tokens) {
-        return tokens / seconds(scheduler(1, tokens), Math.ceilDiv(tokens, capacity.stepTokens()));
+        return tokens / seconds(scheduler(1, tokens, 0), Math.ceilDiv(tokens, capacity.stepTokens()));
     }
 
-    private double decodeRate(int sequences) {
-        Scheduler scheduler = scheduler(sequences, PROMPT);
+    private double decodeRate(int sequences, int withExtras) {
+        Scheduler scheduler = scheduler(sequences, PROMPT, withExtras);
         seconds(scheduler, PROMPT_STEPS);
         return sequences * STEPS / seconds(scheduler, STEPS);
     }
 
-    private Scheduler scheduler(int sequences, int promptTokens) {
+    private Scheduler scheduler(int sequences, int promptTokens, int withExtras) {
         var scheduler = new Scheduler(capacity, Set.of());
         for (int i = 0; i < sequences; i++) {
             int[] prompt = random.ints(promptTokens, 100, 40_000).toArray();
-            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false)));
+            Penalties penalties = i < withExtras ? new Penalties(1, 1, Map.of()) : Penalties.NONE;
+            int logprobs = i < withExtras ? 1 + LogprobPass.MOST_ALTERNATIVES : 0;
+            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false, penalties, logprobs)));
         }
         return scheduler;
     }
