@@ -10,6 +10,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ChatOptionsTest {
     @Test
     void stopsCitedAudioLogprobsAndToolsWorkThroughOpenAisClient(@TempDir Path folder) throws Exception {
-        assertThat(Scripts.report(folder, "checks/chat_options.py").path("checked").asString()).isEqualTo(ThinkerApplication.DEFAULT_MODEL);
+        assertThat(Scripts.report(folder, "checks/chat_options.py")
+                        .path("checked")
+                        .asString())
+                .isEqualTo(ThinkerApplication.DEFAULT_MODEL);
     }
 }

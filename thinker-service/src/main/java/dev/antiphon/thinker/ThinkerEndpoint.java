@@ -57,12 +57,11 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
             }
             call.send(Messages.finished(generation.summary()));
         } catch (RefusedException e) {
-            Status status =
-                    switch (e.reason()) {
-case FULL -> Status.RESOURCE_EXHAUSTED;
-case TOO_LONG -> Status.OUT_OF_RANGE;
-case INVALID -> Status.INVALID_ARGUMENT;
-};
+            Status status = switch (e.reason()) {
+                case FULL -> Status.RESOURCE_EXHAUSTED;
+                case TOO_LONG -> Status.OUT_OF_RANGE;
+                case INVALID -> Status.INVALID_ARGUMENT;
+            };
             throw status.withDescription(e.getMessage()).asRuntimeException();
         } catch (BadCallException e) {
             throw Status.ABORTED.withDescription(e.getMessage()).asRuntimeException();

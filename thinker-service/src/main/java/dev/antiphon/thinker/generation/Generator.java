@@ -110,7 +110,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
                             .formatted(prompt.length, capacity.context()));
         }
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
-        var sequence = new Sequence(prompt, settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
+        var sequence = new Sequence(
+                prompt, settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
         if (!loop.offer(sequence)) {
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }

@@ -71,7 +71,8 @@ final class NameGuide {
                     .map(rest -> Arrays.copyOfRange(rest, 1, rest.length))
                     .toList();
         } else if (token == openingQuote) {
-            String latest = tokenizer.decode(sequence.tokens(Math.max(sequence.promptLength, length - LOOK_BACK), length));
+            String latest =
+                    tokenizer.decode(sequence.tokens(Math.max(sequence.promptLength, length - LOOK_BACK), length));
             rests = AT_NAME.matcher(latest).find() ? names : List.of();
         }
     }

@@ -85,7 +85,12 @@ class GenerationTest {
 
     @Test
     void onlyTheNameOfACallIsGuidedAndOnlyToAToolOnOffer() {
-        var tools = new Tools(Stream.of("get_time", "get_time_zone", "ring").map(name -> new Tools.Tool(name, "", "")).toList(), false, "");
+        var tools = new Tools(
+                Stream.of("get_time", "get_time_zone", "ring")
+                        .map(name -> new Tools.Tool(name, "", ""))
+                        .toList(),
+                false,
+                "");
         NameGuide guide = NameGuide.of(tools, tokenizer);
         sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 100, false), guide);
         List<String> choices = new ArrayList<>();
@@ -93,7 +98,9 @@ class GenerationTest {
                 {"name": "Ann"} <tool_call>
                 {"name": "get_time", "arguments": {"name": "Bo"}}""")) {
             if (sequence.changesLogits()) {
-                choices.add(guide.allowed().mapToObj(id -> new String(bytes.of(id), UTF_8)).collect(Collectors.joining(" ")));
+                choices.add(guide.allowed()
+                        .mapToObj(id -> new String(bytes.of(id), UTF_8))
+                        .collect(Collectors.joining(" ")));
             }
             sequence.append(token);
         }

@@ -152,7 +152,8 @@ class GeneratorTest {
     void aCallNamesOneOfSeveralTools() throws InterruptedException {
         var tools = new Tools(List.of(new Tools.Tool("zq", "", ""), new Tools.Tool("xj", "", "")), true, "", true);
         var sampling = new Request.Sampling(0f, null, null, 40);
-        Generation generation = generator.start(new Request(List.of(new Message("user", "Call get_weather.")), tools, sampling, Purpose.TEXT, false));
+        Generation generation = generator.start(
+                new Request(List.of(new Message("user", "Call get_weather.")), tools, sampling, Purpose.TEXT, false));
         assertThat(((Output.Call) generation.next()).name()).isIn("zq", "xj");
         while (generator.counters().get("sequences") > 0) {
             Thread.sleep(5);

@@ -80,7 +80,8 @@ final class ThinkerBenchmark {
             int[] prompt = random.ints(promptTokens, 100, 40_000).toArray();
             Penalties penalties = i < withExtras ? new Penalties(1, 1, Map.of()) : Penalties.NONE;
             int logprobs = i < withExtras ? 1 + LogprobPass.MOST_ALTERNATIVES : 0;
-            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false, penalties, logprobs)));
+            scheduler.add(new Sequence(
+                    prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false, penalties, logprobs)));
         }
         return scheduler;
     }
