@@ -9,7 +9,7 @@ import java.util.List;
  * @param prompt text that the speech may follow, which guides spelling and style; only its end is read
  * @param temperature of the first try, from 0 to 1
  * @param translate whether to write English, whatever is spoken
- * @param timeWords whether to find when each word is said
+ * @param timeWords whether segments list their words
  */
 public record Guidance(
         List<String> languages, String prompt, double temperature, boolean translate, boolean timeWords) {

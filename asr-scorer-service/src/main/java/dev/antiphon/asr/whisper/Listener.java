@@ -52,7 +52,7 @@ public final class Listener {
             spoken = openings.likeliestLanguage(logits, List.of());
         }
         List<Integer> opening = openings.untimed(spoken, false);
-        if (!prompt.isBlank() && noSpeech.allowsPrompt()) {
+        if (!prompt.isBlank() && noSpeech.isPlainlySpeech()) {
             decoder.restart();
             decoder.readContext(previousText(prompt));
             decoder.read(opening);
@@ -75,6 +75,10 @@ public final class Listener {
     public Passage hear(float[] window, Guidance guidance) {
         require(window, guidance.languages());
         return Scribe.hear(desk, window, guidance);
+    }
+
+    Scribe.Desk desk() {
+        return desk;
     }
 
     List<Integer> previousText(String prompt) {

@@ -21,6 +21,8 @@ public final class Loudness {
     /** Mean squares. */
     private final double[] levels;
 
+    private double noiseBar = Double.NaN;
+
     public Loudness(float[] samples) {
         levels = new double[Math.ceilDiv(samples.length, FRAME_SAMPLES)];
         for (int frame = 0; frame < levels.length; frame++) {
@@ -70,11 +72,10 @@ public final class Loudness {
         return new Range(Math.max(0, from - margin), Math.min(levels.length, until + margin));
     }
 
-    /** How many frames from {@code frame} on stand out of the noise, and come within 20 dB of the loudest before it. */
-    long speechLikeFrom(int frame) {
-        int from = Math.min(frame, levels.length);
-        double bar = Math.max(peak(0, from) * 1e-2, noiseBar());
-        return Arrays.stream(levels, from, levels.length)
+    /** How many frames of a range stand out of the noise, and come within 20 dB of the loudest of all. */
+    long speechLike(int from, int until) {
+        double bar = Math.max(peak(0, levels.length) * 1e-2, noiseBar());
+        return Arrays.stream(levels, Math.min(from, until), until)
                 .filter(level -> level > bar)
                 .count();
     }
@@ -120,11 +121,17 @@ public final class Loudness {
                 range.until - until < CONSONANT ? range.until : until);
     }
 
-    /** 6 dB above the level that a tenth of the frames stay under. */
+    /** 6 dB above the level that a tenth of the frames stay under. Found when first needed. */
     private double noiseBar() {
-        double[] sorted = levels.clone();
-        Arrays.sort(sorted);
-        return 4 * sorted[sorted.length / 10];
+        if (Double.isNaN(noiseBar)) {
+            noiseBar = 4
+                    * Arrays.stream(levels)
+                            .sorted()
+                            .skip(levels.length / 10)
+                            .findFirst()
+                            .orElse(0);
+        }
+        return noiseBar;
     }
 
     private double peak(int from, int until) {

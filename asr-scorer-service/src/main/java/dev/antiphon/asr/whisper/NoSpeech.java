@@ -13,8 +13,8 @@ record NoSpeech(double logProbability) {
         return new NoSpeech(Logits.logProbability(logits, logits.length, vocabulary.noSpeech()));
     }
 
-    /** Given a prompt and no speech, Whisper recites the prompt. */
-    boolean allowsPrompt() {
+    /** Only then is a prompt given: with no speech, Whisper recites it. */
+    boolean isPlainlySpeech() {
         return logProbability < LOG_PLAINLY_SPEECH;
     }
 

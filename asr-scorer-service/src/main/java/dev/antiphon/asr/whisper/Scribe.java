@@ -5,23 +5,16 @@ import static dev.antiphon.asr.whisper.Loudness.FRAME_MS;
 import static dev.antiphon.asr.whisper.Loudness.FRAME_SAMPLES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.antiphon.asr.whisper.Draft.Span;
 import dev.antiphon.asr.whisper.Draft.Stop;
 import dev.antiphon.asr.whisper.Loudness.Range;
-import dev.antiphon.asr.whisper.Passage.Piece;
 import dev.antiphon.asr.whisper.Passage.Segment;
-import dev.antiphon.asr.whisper.Passage.Word;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.zip.Deflater;
 
 /** Hears one window with timestamps. Frames count from the start of {@code heard}, which is all that the model gets. */
 final class Scribe implements Drafter.Model {
-    /** How far a timestamp is moved to find a pause, in frames. */
-    private static final int SLACK = 15;
-    /** This many frames of sound after the last segment are worth hearing again. */
-    private static final int LEFT_OVER = 15;
     /** A shorter window is never halved. */
     private static final int HALVED_FROM = 4 * FRAMES_PER_SECOND;
 
@@ -57,7 +50,7 @@ final class Scribe implements Drafter.Model {
         float[] logits = decoder.logitsAfterFirst();
         noSpeech = NoSpeech.of(logits, openings.vocabulary());
         language = openings.likeliestLanguage(logits, guidance.languages());
-        boolean prompted = !guidance.prompt().isBlank() && noSpeech.allowsPrompt();
+        boolean prompted = !guidance.prompt().isBlank() && noSpeech.isPlainlySpeech();
         context = prompted ? openings.previousText(guidance.prompt()) : List.of();
     }
 
@@ -98,34 +91,37 @@ final class Scribe implements Drafter.Model {
             return Passage.silence(window.length);
         }
 
-        List<Span> spans = draft.spans();
-        if (spans.getFirst().closed()) {
-            List<Span> closed = spans.stream().filter(Span::closed).toList();
-            int end = Math.max(FRAMES_PER_SECOND, draft.frameAt(closed.getLast().until() - 1));
-            int pause = loudness.quietest(end - SLACK, end + SLACK);
-            boolean unfinished = spans.getLast().textFrom() < spans.getLast().textUntil()
-                    && !spans.getLast().closed();
-            if (pause < frames - SLACK && (unfinished || loudness.speechLikeFrom(pause) >= LEFT_OVER)) {
-                return passage(draft, closed, pause);
-            }
-        } else if (draft.stop() != Stop.FINISHED && frames >= HALVED_FROM) {
-            // Nothing says how far the model got, so it is given less.
-            int cut = heard.from() + loudness.quietest(frames / 3, 2 * frames / 3);
-            return hear(desk, Arrays.copyOf(window, cut * FRAME_SAMPLES), guidance);
-        }
-        return passage(draft, spans, frames);
+        int[] starts = desk.aligner.starts(openings.untimed(language, guidance.translate()), text, frames);
+        boolean hasSpaces = guidance.translate() || Words.hasSpaces(language);
+        Segments segments = new Segments(draft, openings.tokenizer(), hasSpaces, starts, loudness);
+        return segments.count() == 0 ? Passage.silence(window.length) : soundPart(draft, segments);
     }
 
-    /** Of {@code spans}, which fill the first {@code frames}. */
-    private Passage passage(Draft draft, List<Span> spans, int frames) {
-        List<Segment> segments = spans.stream()
-                .map(span -> segment(draft, span, frames))
-                .filter(segment -> !segment.text().isBlank())
-                .toList();
-        int samples = frames == loudness.frames() ? window.length : (heard.from() + frames) * FRAME_SAMPLES;
-        if (segments.isEmpty()) {
-            return Passage.silence(samples);
+    /** As far as the draft can be believed. The rest is heard again, at the start of the next window. */
+    private Passage soundPart(Draft draft, Segments segments) {
+        Coverage coverage = segments.coverage(!guidance.translate());
+        // Music and applause are also sound without words.
+        OptionalInt beforeGap = noSpeech.isPlainlySpeech() ? coverage.segmentsBeforeGap() : OptionalInt.empty();
+        boolean brokeOff = segments.closed() == 0 && draft.stop() != Stop.FINISHED;
+        if ((brokeOff || beforeGap.orElse(-1) == 0) && loudness.frames() >= HALVED_FROM) {
+            // There is no point to go on from, so the model is given less.
+            int cut = heard.from() + loudness.quietest(loudness.frames() / 3, 2 * loudness.frames() / 3);
+            Passage half = hear(desk, Arrays.copyOf(window, cut * FRAME_SAMPLES), guidance);
+            if (brokeOff || new NoSpeech(Math.log(half.figures().noSpeechProbability())).isPlainlySpeech()) {
+                return half;
+            }
         }
+        int kept = beforeGap.orElse(0) > 0 ? beforeGap.getAsInt() : segments.closed();
+        OptionalInt pause = kept == 0 ? OptionalInt.empty() : coverage.pauseAfter(kept);
+        if (pause.isPresent() && (kept < segments.count() || coverage.hasSpeechAfter(pause.getAsInt()))) {
+            return passage(draft, segments, kept, pause.getAsInt());
+        }
+        return passage(draft, segments, segments.count(), loudness.frames());
+    }
+
+    /** Of the first {@code count} segments, which fill the first {@code frames}. */
+    private Passage passage(Draft draft, Segments all, int count, int frames) {
+        List<Segment> segments = all.first(count, frame -> millis(Math.min(frame, frames)), guidance.timeWords());
         String text = String.join("", segments.stream().map(Segment::text).toList());
         Passage.Figures figures = new Passage.Figures(
                 draft.temperature(),
@@ -133,50 +129,8 @@ final class Scribe implements Drafter.Model {
                 compressionRatio(text.strip()),
                 Math.exp(noSpeech.logProbability()),
                 Math.max(0, context.size() - 1));
-        return new Passage(samples, language, guidance.timeWords() ? withWords(segments, frames) : segments, figures);
-    }
-
-    private Segment segment(Draft draft, Span span, int frames) {
-        List<Piece> pieces = Words.pieces(
-                openings.tokenizer(),
-                draft.tokens().subList(span.textFrom(), span.textUntil()),
-                draft.logProbabilities().subList(span.textFrom(), span.textUntil()));
-        if (hasSpaces() && !pieces.isEmpty() && !pieces.getFirst().text().startsWith(" ")) {
-            Piece first = pieces.getFirst();
-            pieces.set(0, new Piece(" " + first.text(), first.tokenCount(), first.logProbability()));
-        }
-        return new Segment(
-                millis(Math.min(frames, draft.frameAt(span.from()))),
-                millis(span.closed() ? Math.min(frames, draft.frameAt(span.until() - 1)) : frames),
-                pieces,
-                List.copyOf(draft.tokens().subList(span.from(), span.until())),
-                List.of());
-    }
-
-    /** Timestamps are often whole seconds, and take pauses in, so each segment's times become those of its words. */
-    private List<Segment> withWords(List<Segment> segments, int frames) {
-        List<Integer> text = segments.stream()
-                .flatMap(segment -> segment.tokens().stream())
-                .filter(openings.vocabulary()::isText)
-                .toList();
-        int[] starts = desk.aligner.starts(openings.untimed(language, guidance.translate()), text, frames);
-        List<Segment> timed = new ArrayList<>();
-        int first = 0;
-        for (Segment segment : segments) {
-            List<Word> words = new ArrayList<>();
-            for (Words.Untimed word : Words.split(segment.pieces(), hasSpaces())) {
-                Range range = loudness.soundIn(new Range(starts[first + word.from()], starts[first + word.until()]));
-                words.add(new Word(word.text(), millis(range.from()), millis(range.until())));
-            }
-            first += segment.pieces().stream().mapToInt(Piece::tokenCount).sum();
-            timed.add(new Segment(
-                    words.getFirst().startMs(), words.getLast().endMs(), segment.pieces(), segment.tokens(), words));
-        }
-        return timed;
-    }
-
-    private boolean hasSpaces() {
-        return guidance.translate() || Words.hasSpaces(language);
+        int samples = frames == loudness.frames() ? window.length : (heard.from() + frames) * FRAME_SAMPLES;
+        return new Passage(samples, language, segments, figures);
     }
 
     /** From the window's start. Its last frame may be only part of one. */

@@ -10,10 +10,11 @@ import java.util.regex.Pattern;
 
 /** Groups a segment's tokens into whole characters, and those into words. */
 final class Words {
-    /** In these, each piece counts as a word. */
+    /** In these, each piece counts as a word, but for those in Latin letters. */
     private static final Set<String> WITHOUT_SPACES = Set.of("zh", "yue", "ja", "th", "lo", "km", "my");
 
     private static final Pattern SPOKEN = Pattern.compile("[\\p{L}\\p{N}%]");
+    private static final Pattern LATIN_PAIR = Pattern.compile("[\\p{IsLatin}\\d]{2}");
     /** Bytes that never make a character are given up on after this many tokens. */
     private static final int MAX_PIECE_TOKENS = 8;
 
@@ -43,7 +44,7 @@ final class Words {
         return pieces;
     }
 
-    /** Joined, the words are the pieces' text. Punctuation that stands alone goes with the word before it. */
+    /** Joined, the words are the pieces' text, unless that is all punctuation. A lone mark goes with the word before. */
     static List<Untimed> split(List<Piece> pieces, boolean atSpaces) {
         List<Untimed> words = new ArrayList<>();
         // What has followed the last word after a space, and has nothing to say so far.
@@ -54,7 +55,7 @@ final class Words {
             boolean apart =
                     words.isEmpty() || !waiting.isEmpty() || piece.text().startsWith(" ");
             if (SPOKEN.matcher(piece.text()).find()) {
-                if (apart || !atSpaces) {
+                if (apart || !(atSpaces || continuesLatin(words.getLast().text, piece.text()))) {
                     int gap = words.isEmpty() ? 0 : Math.max(0, (waiting + piece.text()).lastIndexOf(' '));
                     gap = Math.min(gap, waiting.length());
                     append(words, waiting.substring(0, gap));
@@ -72,10 +73,14 @@ final class Words {
             at = until;
         }
         if (words.isEmpty()) {
-            return List.of(new Untimed(waiting, 0, at));
+            return words;
         }
         append(words, waiting);
         return words;
+    }
+
+    private static boolean continuesLatin(String word, String piece) {
+        return LATIN_PAIR.matcher(word.substring(word.length() - 1) + piece).lookingAt();
     }
 
     private static void append(List<Untimed> words, String punctuation) {

@@ -29,6 +29,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -106,6 +107,48 @@ class TimedHearingTest {
             assertThat(words.get(i).startMs()).as("%s", words).isBetween(startsMs[i] - 150, startsMs[i] + 150);
             assertThat(words.get(i).endMs()).as("%s", words).isBetween(endsMs[i] - 200, endsMs[i] + 200);
         }
+    }
+
+    @Test
+    void whatDoesNotFitTheModelsTokensIsLeftForTheNextWindow() {
+        // A script of many tokens a word meets the real limit. With 26, so does English.
+        Scribe.Desk whole = LISTENER.desk();
+        Openings few =
+                new Openings(whole.openings().vocabulary(), whole.openings().tokenizer(), 26);
+        Scribe.Desk desk = new Scribe.Desk(whole.encoder(), whole.decoder(), few, whole.aligner());
+        FloatBuffer speech = FloatBuffer.allocate(13 * SAMPLE_RATE);
+        Stream.of("common_voice_en_153872.wav", "LJ001-0007.wav")
+                .forEach(file -> speech.put(new Clip(file, "").samples()));
+
+        StringBuilder text = new StringBuilder();
+        for (int at = 0; at < speech.position(); at += passages.getLast().samples()) {
+            float[] rest = Arrays.copyOfRange(speech.array(), at, speech.position());
+            passages.add(POOL.call(Urgency.NORMAL, () -> false, () -> Scribe.hear(desk, rest, WITH_WORDS.in("en"))));
+            text.append(passages.getLast().text());
+        }
+
+        score.add(
+                Clip.clear().text()
+                        + " The earliest book printed with movable types, the Guttenberg, or 42 line Bible of about 1455",
+                text.toString());
+        assertThat(passages).hasSizeGreaterThan(1);
+        assertThat(score.errors().deletions()).as("%s", text).isZero();
+        assertThat(score.errors().insertions()).as("%s", text).isZero();
+        assertThat(score.wer()).as("%s", text).isLessThanOrEqualTo(0.1);
+    }
+
+    @Test
+    void aSentenceThatIsSaidAgainAndAgainIsWrittenEveryTime() throws Exception {
+        float[] once = Clip.clear().samples();
+        FloatBuffer speech = FloatBuffer.allocate(9 * once.length);
+        while (speech.hasRemaining()) {
+            speech.put(once);
+        }
+        transcribe(speech.array(), WITH_WORDS);
+
+        assertThat(words.stream().filter(word -> word.text().equals(" falling")))
+                .map(word -> word.startMs() * SAMPLES_PER_MS / once.length)
+                .containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8);
     }
 
     @Test

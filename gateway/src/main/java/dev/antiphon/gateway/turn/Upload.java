@@ -9,7 +9,7 @@ import java.util.List;
  * @param languages the ISO 639-1 codes that it may be in; empty for any
  * @param prompt text that the speech may follow, which guides spelling
  * @param translate whether to write English, whatever is spoken
- * @param timeWords whether to find when each word is said
+ * @param timeWords whether segments list their words
  */
 public record Upload(
         Source source,
