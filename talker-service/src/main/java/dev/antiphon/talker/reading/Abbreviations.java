@@ -6,6 +6,7 @@ import static dev.antiphon.talker.reading.Syntax.STOP;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Abbreviations that are said in full. Those that are spelled, such as "DNA", espeak-ng tells by itself. */
 final class Abbreviations {
@@ -38,6 +39,8 @@ final class Abbreviations {
             and/or=and or; TL;DR|tl;dr=T L D R; I/O=I O; C#=C sharp; F#=F sharp; 401(k)|401k|401K=four oh one k
             """);
 
+    private static final Pattern ANSWER = Syntax.after("said|says?|or");
+
     static final List<Rule> RULES = List.of(
             leading(TITLES, "(?:\\.|(?= \\p{Lu}))"),
             leading(DOTTED_TITLES, "\\.(?= \\p{Lu})"),
@@ -48,7 +51,7 @@ final class Abbreviations {
                     match -> match.say("short", word -> NUMBERING.getOrDefault(word.toLowerCase(Locale.ROOT), word))
                             .tieToNext()),
             Rule.saying("Apt(?= #?\\d)", "apartment"),
-            Rule.saying("(?<=\\p{Ll} )v\\.(?= \\p{Lu})", "versus"),
+            Rule.saying("v\\.(?= \\p{Lu})", "versus"),
             Rule.of(
                     "(?<short>" + Syntax.anyOf(OTHERS.keySet()) + ")" + END + STOP,
                     match -> match.say("short", word -> OTHERS.getOrDefault(word, word))));
@@ -65,6 +68,6 @@ final class Abbreviations {
     /** A sentence can end in "no", "art" or "vitamin C", and the next begin with a number. */
     private static boolean isNumbering(Match match) {
         String word = match.get("short");
-        return NUMBERING.containsKey(word.toLowerCase(Locale.ROOT)) && !word.matches("art|figs?|C|P");
+        return NUMBERING.containsKey(word.toLowerCase(Locale.ROOT)) && !word.matches("art|figs?|C|P") && !match.follows(ANSWER);
     }
 }

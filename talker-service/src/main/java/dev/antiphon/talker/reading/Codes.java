@@ -22,7 +22,7 @@ final class Codes {
             Pattern.compile("(?=.*[aeiou])[A-Za-z][a-z]{3,}|(?=.*[AEIOU].*[AEIOU])[A-Z]{5,}");
     private static final Pattern RUN = Pattern.compile("\\d+(?:\\.\\d+)?|\\p{L}+");
     private static final Pattern LABEL = Pattern.compile(
-            "(?i)\\b(?:code|id|reference|ref\\.?|number|plate|password|serial|pnr|coupon)(?: is|:)? [*`\"]*\\z");
+            "(?i)\\b(?:code|id|reference|ref\\.?|number|plate|password|serial|pnr|otp|coupon)(?: is|:)? [*`\"]*\\z");
 
     static final List<Rule> RULES = List.of(
             Rule.when("(?=[A-Za-z_-]*+\\d)" + GROUPS, Codes::isCode, match -> match.sayEach(GROUP, Codes::group)),

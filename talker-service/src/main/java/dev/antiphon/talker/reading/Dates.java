@@ -70,7 +70,7 @@ final class Dates {
                         "(?<first>" + DAY + ")(?<mark>[-/.])(?<second>" + DAY + ")\\k<mark>(?<year>[12]\\d{3}|\\d\\d)"
                                 + END + "(?!\\k<mark>\\d)",
                         Dates::isNumericDate,
-                        match -> numeric(match, monthFirst && !match.get("mark").equals("."))),
+                        match -> numeric(match, monthFirst)),
                 Rule.when(
                         "(?<first>" + DAY + ")(?<mark>/)(?<second>" + DAY + ")" + NUMBER_END,
                         match -> isNumericDate(match)
@@ -78,7 +78,7 @@ final class Dates {
                                 && !match.precedes(NOT_AFTER_DATE),
                         match -> numeric(match, monthFirst)),
                 Rule.when(
-                        "(?:(?<![\\p{L}\\p{N}])['‘])?(?<decade>(?:[12]\\d\\d|[1-9])0)'?s" + END,
+                        "(?:(?<![\\p{L}\\p{N}])['‘])?(?<decade>(?:[12]\\d\\d|[1-9])0)(?:'|(?<=1[89]\\d0|20[0-2]0) )?s" + END,
                         match -> match.written().length() > 3 || !match.follows(BEFORE_DURATION),
                         match -> match.say(Spelling.plural(Spelling.inPairs(match.get("decade"))))),
                 Rule.of(
@@ -88,9 +88,10 @@ final class Dates {
                 Rule.of(
                         "(?<year>[1-9]\\d{0,3}) ?(?<era>BCE?|AD|CE|B\\.C(?:\\.E)?|A\\.D)" + END + STOP,
                         match -> match.say("year", Spelling::inPairs).say("era", era -> era.replace(".", ""))),
+                Rule.of("FY(?<year>(?:20)?\\d\\d)" + END, match -> match.say("year", Dates::year)),
                 Rule.when(
                         WEEKDAY + END,
-                        match -> match.follows(NEAR_WEEKDAY) || match.precedes(AFTER_WEEKDAY),
+                        match -> !match.follows(THE) && (match.follows(NEAR_WEEKDAY) || match.precedes(AFTER_WEEKDAY)),
                         match -> match.say(inFull(WEEKDAYS, match.written()))),
                 Rule.when(
                         "\\.(?=,? [\\dJFMASOND]|[-–])",

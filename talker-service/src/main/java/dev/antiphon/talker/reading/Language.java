@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Language {
     private final String voice;
     private final boolean english;
-    private final List<Rule> rules;
+    private final Rules rules;
     private final Set<Integer> scripts = new HashSet<>();
 
     /** {@code code} is as in {@code en_US} or {@code de}. {@code voice} is the name that errors give. */
@@ -21,7 +21,7 @@ public final class Language {
         this.voice = voice;
         Locale locale = Locale.forLanguageTag(code.replace('_', '-'));
         english = locale.getLanguage().equals("en");
-        rules = english ? englishRules(Set.of("", "US").contains(locale.getCountry())) : Markup.RULES;
+        rules = new Rules(english ? englishRules(Set.of("", "US").contains(locale.getCountry())) : Markup.RULES);
         // espeak-ng reads Latin words in every language.
         scripts.addAll(List.of(UScript.LATIN, UScript.COMMON, UScript.INHERITED));
         int[] own = english ? null : UScript.getCode(ULocale.forLocale(locale));
@@ -51,7 +51,7 @@ public final class Language {
                 .toList();
     }
 
-    List<Rule> rules() {
+    Rules rules() {
         return rules;
     }
 

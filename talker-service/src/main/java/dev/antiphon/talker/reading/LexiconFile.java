@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -26,10 +26,12 @@ public final class LexiconFile {
     /** Where several divide as many lines, the first of them counts. */
     private static final List<String> SEPARATORS = List.of("\t", "=>", "->", "=", ";", "|", ",", ":");
 
-    private static final Pattern COMMENT = Pattern.compile("#(?:[ #\\t].*)?|sep=.");
-    private static final Pattern HEADER = Pattern.compile(
-            "(?i)(?:word|term|text|written|phrase|grapheme|from|key)s?"
-                    + "\\n(?:pronunciation|pronounced|say|said|spoken|reading|sounds.like|alias|replacement|to|value)s?(?:.as)?");
+    /** With a spreadsheet's note of its separator, and the fence around text copied from a chat. */
+    private static final Pattern COMMENT = Pattern.compile("#(?:[ #\\t].*)?|// .*|sep=.|```\\w*");
+
+    private static final Pattern WRITTEN_HEADING = Pattern.compile("(?i)(?:word|term|text|written|phrase|grapheme|from|key)s?");
+    private static final Pattern SPOKEN_HEADING = Pattern.compile(
+            "(?i)(?:pronunciation|pronounced|say|said|spoken|reading|sounds.like|alias|replacement|to|value)s?(?:.as)?");
 
     private final Path file;
     private final Map<String, String> entries = new HashMap<>();
@@ -41,11 +43,15 @@ public final class LexiconFile {
     /** Throws IllegalArgumentException, naming the file and the line, for what it cannot be sure of. */
     public static Map<String, String> read(Path file) {
         LexiconFile reader = new LexiconFile(file);
-        String text = reader.text();
+        List<String> lines = reader.text()
+                .lines()
+                .map(line -> COMMENT.matcher(line.strip()).matches() ? "" : line)
+                .toList();
+        String text = String.join("\n", lines);
         if (text.stripLeading().startsWith("{")) {
             reader.readJson(text);
         } else {
-            reader.readColumns(text.lines().toList());
+            reader.readColumns(lines);
         }
         return reader.entries;
     }
@@ -80,7 +86,7 @@ public final class LexiconFile {
     private void readJson(String text) {
         try {
             JsonNode object = JsonMapper.builder()
-                    .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                    .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
                     .build()
                     .readTree(text);
             object.forEachEntry((written, spoken) -> {
@@ -94,42 +100,43 @@ public final class LexiconFile {
         }
     }
 
-    /** Columns after the second are notes. Lines above a header are its title. */
+    /** A header says which two columns count, and the lines above it are a title. Without one the first two do. */
     private void readColumns(List<String> lines) {
         String separator = SEPARATORS.stream()
-                .max(Comparator.comparingLong(candidate -> lines.stream()
-                        .filter(line -> !isComment(line) && line.strip().contains(candidate))
-                        .count()))
+                .max(Comparator.comparingLong(candidate ->
+                        lines.stream().filter(line -> line.strip().contains(candidate)).count()))
                 .orElseThrow();
-        List<List<String>> rows = lines.stream()
-                .map(line -> isComment(line) ? List.<String>of() : cells(line, separator))
-                .toList();
-        int header = Stream.iterate(0, i -> i < rows.size(), i -> i + 1)
-                .filter(i -> rows.get(i).size() > 1)
+        List<List<String>> rows = lines.stream().map(line -> cells(line, separator)).toList();
+        List<String> header = rows.stream()
+                .filter(cells -> column(cells, WRITTEN_HEADING) >= 0 && column(cells, SPOKEN_HEADING) >= 0)
                 .findFirst()
-                .filter(i -> HEADER.matcher(String.join("\n", rows.get(i).subList(0, 2)))
-                        .matches())
-                .orElse(-1);
-        for (int i = header + 1; i < rows.size(); i++) {
+                .filter(cells -> rows.stream().filter(row -> row.size() > 1).findFirst().orElseThrow().equals(cells))
+                .orElse(List.of());
+        int written = header.isEmpty() ? 0 : column(header, WRITTEN_HEADING);
+        int spoken = header.isEmpty() ? 1 : column(header, SPOKEN_HEADING);
+        for (int i = header.isEmpty() ? 0 : rows.indexOf(header) + 1; i < rows.size(); i++) {
             List<String> cells = rows.get(i);
             String place = ", line " + (i + 1);
-            if (cells.size() == 1) {
-                throw error(
-                        place,
-                        "'" + cells.getFirst() + "' has no pronunciation; write a word, then "
-                                + (separator.equals("\t") ? "a tab" : "'" + separator + "'")
-                                + ", then how to say it, or begin the line with '# '");
-            } else if (cells.size() > 2 && header < 0 && separator.equals(",")) {
-                throw error(
-                        place, "it has more than two columns; put quotes around a pronunciation that holds a comma");
-            } else if (!cells.isEmpty()) {
-                add(place, cells.get(0), cells.get(1));
+            if (cells.isEmpty() || cells.equals(header)) {
+                continue;
             }
+            if (cells.size() <= Math.max(written, spoken)) {
+                throw error(place, "'" + cells.getFirst() + "' has no pronunciation; write a word, then "
+                        + (separator.equals("\t") ? "a tab" : "'" + separator + "'")
+                        + ", then how to say it, or begin the line with '# '");
+            }
+            if (cells.size() > 2 && header.isEmpty() && separator.equals(",")) {
+                throw error(place, "it has more than two columns; put quotes around a pronunciation that holds a comma");
+            }
+            add(place, cells.get(written), cells.get(spoken));
         }
     }
 
-    private static boolean isComment(String line) {
-        return COMMENT.matcher(line.strip()).matches();
+    private static int column(List<String> cells, Pattern heading) {
+        return IntStream.range(0, cells.size())
+                .filter(i -> heading.matcher(cells.get(i)).matches())
+                .findFirst()
+                .orElse(-1);
     }
 
     /** Without their quotes, and without the empty cells at each end. */

@@ -38,7 +38,7 @@ final class Match {
     /** Whether the text here begins with {@code pattern}, which then is the match. */
     boolean begins(Pattern pattern) {
         boolean found = matcher.usePattern(pattern).region(start, text.length()).lookingAt();
-        reachedEnd |= matcher.hitEnd();
+        reachedEnd |= hitEnd(matcher);
         end = found ? matcher.end() : start;
         return found;
     }
@@ -52,7 +52,7 @@ final class Match {
     boolean precedes(Pattern pattern) {
         Matcher ahead = matcherFrom(end, pattern);
         boolean found = ahead.lookingAt();
-        reachedEnd |= ahead.hitEnd();
+        reachedEnd |= hitEnd(ahead);
         return found;
     }
 
@@ -60,6 +60,11 @@ final class Match {
     int peek(int offset) {
         reachedEnd |= start + offset >= text.length();
         return start + offset < text.length() ? text.codePointAt(start + offset) : -1;
+    }
+
+    /** As many of the next {@code length} chars as have arrived. */
+    String opening(int length) {
+        return text.substring(start, Math.min(text.length(), start + length));
     }
 
     /** Makes the next {@code length} chars the match. */
@@ -164,6 +169,12 @@ final class Match {
         for (int left = text.codePointCount(from, to); left > 0; left--) {
             listener.character(blank);
         }
+    }
+
+    /** The linter takes this for a slip, but it is the streaming use that the method is meant for. */
+    @SuppressWarnings("JdkObsolete")
+    private static boolean hitEnd(Matcher matcher) {
+        return matcher.hitEnd();
     }
 
     private Matcher matcherFrom(int index, Pattern pattern) {

@@ -20,10 +20,16 @@ final class Measures {
             Pattern.compile(" ?[x×] ?\\d|\\)| (?:long|wide|tall|high|deep|thick)\\b");
     private static final Pattern BY = Pattern.compile(" ?[x×]");
     private static final Pattern NAME = Pattern.compile("\\.? \\p{Lu}|['-]\\p{L}");
+    private static final Pattern MODEL = Pattern.compile("\\p{L}-\\z");
+    private static final Pattern CROWD = Pattern.compile(" (?:people|users|views|followers|subscribers|copies|downloads)\\b");
     private static final Pattern HOURS = Pattern.compile("\\dh ?\\z");
     private static final Pattern OPEN_QUOTE = Pattern.compile("(?:^|\\s)[\"“][^\"”]*\\z");
 
     static final List<Rule> RULES = List.of(
+            Rule.when(
+                    "(?<amount>" + DECIMAL + ")(?<scale>[mM])" + END,
+                    match -> match.precedes(CROWD),
+                    match -> match.say("amount", Spelling::multiplier).say("scale", "million")),
             Rule.of(
                     "(?<amount>(?:" + Syntax.MINUS + ")?\\d(?:\\.\\d++)?)(?<e>[eE]\\+?)(?<power>-?\\d\\d?)" + END
                             + "(?!-)",
@@ -71,7 +77,7 @@ final class Measures {
     /** Some units are also words or initials: "5 in a row", "12 N Main", "3 V-necks". */
     private static boolean isMeasure(Match match) {
         String unit = match.get("unit");
-        if (match.get("amount").matches("0\\d+")) {
+        if (match.get("amount").matches("0\\d+") || (unit.equals("s") && match.follows(MODEL))) {
             return false;
         }
         if (unit.equals("in") && match.has("joint")) {

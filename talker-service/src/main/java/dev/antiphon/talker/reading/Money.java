@@ -51,7 +51,7 @@ final class Money {
                     "(?<sign>" + MINUS + ")?(?<currency>" + CURRENCY + ") ?\\*{0,2}(?<minus>-)?(?<amount>" + NUMBER
                             + ")(?:(?<to>" + DASH + "| to )(?<upper>" + NUMBER + ")(?=" + END + "(?! ?%)|[kKmMbB]))?"
                             + SCALE
-                            + "(?: (?<code>[A-Z]{3})(?<=USD|CAD|AUD|NZD|HKD|SGD|MXN|EUR|GBP))?" + END + PER,
+                            + "(?: (?<code>USD|CAD|AUD|NZD|HKD|SGD|MXN|EUR|GBP|dollars|pounds|euros|yen))?" + END + PER,
                     Money::read),
             Rule.when(
                     "(?<sign>" + MINUS + ")?(?<amount>" + NUMBER + ")" + SCALE + SPACE + "?(?<code>" + CURRENCY
@@ -63,7 +63,7 @@ final class Money {
 
     private static void read(Match match) {
         String[] names = CURRENCIES
-                .getOrDefault(match.get(match.has("code") ? "code" : "currency"), "")
+                .getOrDefault(match.get("code"), CURRENCIES.getOrDefault(match.get("currency"), ""))
                 .split(",", -1);
         // "A $5 bill" is a five dollar bill.
         boolean describes = match.follows(ARTICLE) && match.precedes(NOUN);

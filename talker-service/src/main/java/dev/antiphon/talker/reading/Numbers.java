@@ -23,7 +23,9 @@ final class Numbers {
     private static final Pattern LABEL = Pattern.compile("(?i)(?:\\b(?:code|pin|zip|otp|id|passcode|password|ending in"
             + "|ends in|ending with|call|dial|extension|ext\\.?|(?:account|order|ticket|tracking|confirmation|reference"
             + "|serial|phone|card|booking|case|invoice|policy) (?:number|no\\.))(?: is|:)? \\**"
-            + "|\\b(?:order|ticket|account|invoice|reference) (?=\\z)|#)\\z");
+            + "|#)\\z");
+    /** These are also verbs, or take a count, so only a long number after them is a name. */
+    private static final Pattern WEAK_LABEL = Syntax.after("order|ticket|account|invoice|reference");
 
     private static final Pattern SAID_IN_PAIRS =
             Syntax.after("room|suite|flight|route|highway|apt\\.?|gate|boeing|rtx");
@@ -49,7 +51,7 @@ final class Numbers {
                     Numbers::isRating,
                     match -> between(match, "out of")),
             Rule.when(
-                    "(?<score>" + DECIMAL + ")(?<of>/)(?<most>" + DECIMAL + ")" + NUMBER_END,
+                    "(?<!\\d/)(?<score>" + DECIMAL + ")(?<of>/)(?<most>" + DECIMAL + ")" + NUMBER_END,
                     Numbers::isQuotient,
                     match -> between(match, "over")),
             Rule.of(
@@ -82,7 +84,7 @@ final class Numbers {
                 || (length > 2 && match.follows(LABEL) && !match.precedes(COUNTED))) {
             return Spelling.characters(digits);
         }
-        if (length > 6 && !round && !isQuantity(match)) {
+        if (length > (match.follows(WEAK_LABEL) ? 4 : 6) && !round && !isQuantity(match)) {
             return Spelling.characters(digits);
         }
         boolean likeYear = length == 4 && match.written().compareTo("2100") < 0;

@@ -1,7 +1,5 @@
 package dev.antiphon.talker.reading;
 
-import java.util.List;
-
 /**
  * Applies rules to one turn's text as it arrives. It waits only where a rule has looked at the end of the text so far,
  * and then only for that rule, so what the listener hears depends on the text alone. For one thread at a time.
@@ -30,7 +28,7 @@ public final class Reader {
     }
 
     private final Lexicon lexicon;
-    private final List<Rule> rules;
+    private final Rules rules;
     private final Listener listener;
     /** What has not been read, from {@link #next}, after enough of what has. */
     private final StringBuilder text = new StringBuilder();
@@ -100,7 +98,7 @@ public final class Reader {
         if (lexicon.read(match)) {
             return new Outcome(match, true, match.reachedEnd());
         }
-        boolean applies = applyRules(match);
+        boolean applies = rules.read(match);
         boolean mayChange = match.reachedEnd();
         boolean mayHoldEntry = applies && !lexicon.isEmpty() && !match.isSilent();
         for (int inner = start + 1; mayHoldEntry && inner < match.end(); inner++) {
@@ -109,19 +107,10 @@ public final class Reader {
             mayChange |= entry.reachedEnd();
             if (found) {
                 Match shorter = new Match(window.substring(0, inner), start);
-                return new Outcome(shorter, applyRules(shorter), mayChange);
+                return new Outcome(shorter, rules.read(shorter), mayChange);
             }
         }
         return new Outcome(match, applies, mayChange);
-    }
-
-    private boolean applyRules(Match match) {
-        for (Rule rule : rules) {
-            if (rule.read(match)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static boolean mayBeginAt(CharSequence text, int index) {

@@ -20,6 +20,7 @@ final class RomanNumerals {
             + "|Wilhelm|Napoleon|Ramesses|Ramses|Felipe|Ferdinand|Constantine|Cleopatra|Robert|Thomas|Francis|Otto";
 
     private static final Pattern AFTER_PART = Pattern.compile("\\b(?:" + PARTS + ") \\z");
+    private static final Pattern AFTER_PART_IN_CAPITALS = Pattern.compile("\\b(?:CHAPTER|PART|BOOK|VOLUME|ARTICLE) \\z");
     private static final Pattern AFTER_ANY_PART = Syntax.after(PARTS);
     private static final Pattern AFTER_TITLE =
             Pattern.compile("\\b(?:King|Queen|Pope|Emperor|Empress|Tsar|Pharaoh|Sultan)(?: \\p{Lu}\\p{L}+){1,2} \\z");
@@ -59,7 +60,7 @@ final class RomanNumerals {
         if (SMALL.matcher(numeral).matches()) {
             return !numeral.matches("IV|XX|XXX|XI|VI") || match.follows(AFTER_ANY_PART) || match.follows(AFTER_CAPITAL);
         }
-        return numeral.length() > 4 || match.follows(AFTER_PART);
+        return numeral.length() > 4 || match.follows(AFTER_PART) || match.follows(AFTER_PART_IN_CAPITALS);
     }
 
     private static String value(Match match) {

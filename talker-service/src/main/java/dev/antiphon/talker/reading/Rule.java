@@ -4,25 +4,17 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** One way to read what begins at some place in a text. Rules are tried in order, and hold no state. */
-@FunctionalInterface
-interface Rule {
-    /** Returns whether the rule applies, having told {@code match} what to say if so. */
-    boolean read(Match match);
-
+/**
+ * One way to read what begins at some place in a text. A pattern that can begin with a letter leaves what must come
+ * before it to the condition, since {@link Rules} tries patterns without any context.
+ */
+record Rule(Pattern pattern, Predicate<Match> condition, Consumer<Match> reading) {
     static Rule of(String regex, Consumer<Match> reading) {
         return when(regex, _ -> true, reading);
     }
 
     static Rule when(String regex, Predicate<Match> condition, Consumer<Match> reading) {
-        Pattern pattern = Pattern.compile(regex);
-        return match -> {
-            boolean applies = match.begins(pattern) && condition.test(match);
-            if (applies) {
-                reading.accept(match);
-            }
-            return applies;
-        };
+        return new Rule(Pattern.compile(regex), condition, reading);
     }
 
     /** Says {@code words} for all of the match. */
@@ -32,5 +24,20 @@ interface Rule {
 
     static Rule silent(String regex) {
         return of(regex, match -> match.silence(' '));
+    }
+
+    /** Returns whether the rule applies, having told {@code match} what to say if so. */
+    boolean read(Match match) {
+        boolean applies = match.begins(pattern) && condition.test(match);
+        if (applies) {
+            reading.accept(match);
+        }
+        return applies;
+    }
+
+    /** Whether it could apply to any text that begins so. */
+    boolean mayBeginWith(String opening) {
+        Match match = new Match(opening, 0);
+        return match.begins(pattern) || match.reachedEnd();
     }
 }

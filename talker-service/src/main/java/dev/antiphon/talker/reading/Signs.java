@@ -22,7 +22,7 @@ final class Signs {
 
     private static final Pattern AFTER_OPERAND = Pattern.compile(LEFT + " ?\\z");
     private static final Pattern AFTER_BASE = Pattern.compile("(?:[\\d)}]|(?<![\\p{L}'])\\p{L}{1,2}|\\d\\p{L})\\z");
-    private static final Pattern IN_NAME = Pattern.compile("\\p{Lu}\\p{L}*-?\\d[\\d.]*\\z");
+    private static final Pattern IN_NAME = Pattern.compile("(?:\\p{Lu}\\p{L}*-?|\\b\\p{L}-)\\d[\\d.]*\\z");
     private static final Pattern AFTER_NUMBER = Pattern.compile("\\d ?\\z");
     private static final Pattern AFTER_WORD = Pattern.compile("[\\p{L}\\p{N})%*`\"] ?\\z");
     private static final Pattern AFTER_QUANTITY = Pattern.compile(

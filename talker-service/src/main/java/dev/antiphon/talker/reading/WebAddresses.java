@@ -27,7 +27,7 @@ final class WebAddresses {
     static final List<Rule> RULES = List.of(
             Rule.of("[a-zA-Z]{2,8}://" + PATH + "|localhost:\\d" + PATH, WebAddresses::read),
             Rule.of(
-                    "[\\p{L}\\d][\\p{L}\\d._%+-]*+@" + LABEL + "(?:\\." + LABEL + ")++(?:/" + PATH + ")?",
+                    "[\\p{L}\\d][\\p{L}\\d._%+&-]*+@" + LABEL + "(?:\\." + LABEL + ")++(?:/" + PATH + ")?",
                     WebAddresses::read),
             Rule.when(
                     "(?:" + LABEL + "\\.)+(?:[a-z][a-z\\d]{1,11}|COM|ORG|NET)" + END + "(?::\\d++)?(?:/" + PATH + ")?",
