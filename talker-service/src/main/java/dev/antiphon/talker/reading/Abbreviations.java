@@ -68,6 +68,8 @@ final class Abbreviations {
     /** A sentence can end in "no", "art" or "vitamin C", and the next begin with a number. */
     private static boolean isNumbering(Match match) {
         String word = match.get("short");
-        return NUMBERING.containsKey(word.toLowerCase(Locale.ROOT)) && !word.matches("art|figs?|C|P") && !match.follows(ANSWER);
+        return NUMBERING.containsKey(word.toLowerCase(Locale.ROOT))
+                && !word.matches("art|figs?|C|P")
+                && !match.follows(ANSWER);
     }
 }

@@ -78,7 +78,8 @@ final class Dates {
                                 && !match.precedes(NOT_AFTER_DATE),
                         match -> numeric(match, monthFirst)),
                 Rule.when(
-                        "(?:(?<![\\p{L}\\p{N}])['‘])?(?<decade>(?:[12]\\d\\d|[1-9])0)(?:'|(?<=1[89]\\d0|20[0-2]0) )?s" + END,
+                        "(?:(?<![\\p{L}\\p{N}])['‘])?(?<decade>(?:[12]\\d\\d|[1-9])0)(?:'|(?<=1[89]\\d0|20[0-2]0) )?s"
+                                + END,
                         match -> match.written().length() > 3 || !match.follows(BEFORE_DURATION),
                         match -> match.say(Spelling.plural(Spelling.inPairs(match.get("decade"))))),
                 Rule.of(

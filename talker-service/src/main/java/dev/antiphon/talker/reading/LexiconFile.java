@@ -29,7 +29,8 @@ public final class LexiconFile {
     /** With a spreadsheet's note of its separator, and the fence around text copied from a chat. */
     private static final Pattern COMMENT = Pattern.compile("#(?:[ #\\t].*)?|// .*|sep=.|```\\w*");
 
-    private static final Pattern WRITTEN_HEADING = Pattern.compile("(?i)(?:word|term|text|written|phrase|grapheme|from|key)s?");
+    private static final Pattern WRITTEN_HEADING =
+            Pattern.compile("(?i)(?:word|term|text|written|phrase|grapheme|from|key)s?");
     private static final Pattern SPOKEN_HEADING = Pattern.compile(
             "(?i)(?:pronunciation|pronounced|say|said|spoken|reading|sounds.like|alias|replacement|to|value)s?(?:.as)?");
 
@@ -103,14 +104,20 @@ public final class LexiconFile {
     /** A header says which two columns count, and the lines above it are a title. Without one the first two do. */
     private void readColumns(List<String> lines) {
         String separator = SEPARATORS.stream()
-                .max(Comparator.comparingLong(candidate ->
-                        lines.stream().filter(line -> line.strip().contains(candidate)).count()))
+                .max(Comparator.comparingLong(candidate -> lines.stream()
+                        .filter(line -> line.strip().contains(candidate))
+                        .count()))
                 .orElseThrow();
-        List<List<String>> rows = lines.stream().map(line -> cells(line, separator)).toList();
+        List<List<String>> rows =
+                lines.stream().map(line -> cells(line, separator)).toList();
         List<String> header = rows.stream()
                 .filter(cells -> column(cells, WRITTEN_HEADING) >= 0 && column(cells, SPOKEN_HEADING) >= 0)
                 .findFirst()
-                .filter(cells -> rows.stream().filter(row -> row.size() > 1).findFirst().orElseThrow().equals(cells))
+                .filter(cells -> rows.stream()
+                        .filter(row -> row.size() > 1)
+                        .findFirst()
+                        .orElseThrow()
+                        .equals(cells))
                 .orElse(List.of());
         int written = header.isEmpty() ? 0 : column(header, WRITTEN_HEADING);
         int spoken = header.isEmpty() ? 1 : column(header, SPOKEN_HEADING);
@@ -121,12 +128,15 @@ public final class LexiconFile {
                 continue;
             }
             if (cells.size() <= Math.max(written, spoken)) {
-                throw error(place, "'" + cells.getFirst() + "' has no pronunciation; write a word, then "
-                        + (separator.equals("\t") ? "a tab" : "'" + separator + "'")
-                        + ", then how to say it, or begin the line with '# '");
+                throw error(
+                        place,
+                        "'" + cells.getFirst() + "' has no pronunciation; write a word, then "
+                                + (separator.equals("\t") ? "a tab" : "'" + separator + "'")
+                                + ", then how to say it, or begin the line with '# '");
             }
             if (cells.size() > 2 && header.isEmpty() && separator.equals(",")) {
-                throw error(place, "it has more than two columns; put quotes around a pronunciation that holds a comma");
+                throw error(
+                        place, "it has more than two columns; put quotes around a pronunciation that holds a comma");
             }
             add(place, cells.get(written), cells.get(spoken));
         }

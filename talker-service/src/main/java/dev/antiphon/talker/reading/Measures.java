@@ -21,7 +21,8 @@ final class Measures {
     private static final Pattern BY = Pattern.compile(" ?[x×]");
     private static final Pattern NAME = Pattern.compile("\\.? \\p{Lu}|['-]\\p{L}");
     private static final Pattern MODEL = Pattern.compile("\\p{L}-\\z");
-    private static final Pattern CROWD = Pattern.compile(" (?:people|users|views|followers|subscribers|copies|downloads)\\b");
+    private static final Pattern CROWD =
+            Pattern.compile(" (?:people|users|views|followers|subscribers|copies|downloads)\\b");
     private static final Pattern HOURS = Pattern.compile("\\dh ?\\z");
     private static final Pattern OPEN_QUOTE = Pattern.compile("(?:^|\\s)[\"“][^\"”]*\\z");
 

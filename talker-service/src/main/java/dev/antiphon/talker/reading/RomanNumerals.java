@@ -20,7 +20,8 @@ final class RomanNumerals {
             + "|Wilhelm|Napoleon|Ramesses|Ramses|Felipe|Ferdinand|Constantine|Cleopatra|Robert|Thomas|Francis|Otto";
 
     private static final Pattern AFTER_PART = Pattern.compile("\\b(?:" + PARTS + ") \\z");
-    private static final Pattern AFTER_PART_IN_CAPITALS = Pattern.compile("\\b(?:CHAPTER|PART|BOOK|VOLUME|ARTICLE) \\z");
+    private static final Pattern AFTER_PART_IN_CAPITALS =
+            Pattern.compile("\\b(?:CHAPTER|PART|BOOK|VOLUME|ARTICLE) \\z");
     private static final Pattern AFTER_ANY_PART = Syntax.after(PARTS);
     private static final Pattern AFTER_TITLE =
             Pattern.compile("\\b(?:King|Queen|Pope|Emperor|Empress|Tsar|Pharaoh|Sultan)(?: \\p{Lu}\\p{L}+){1,2} \\z");

@@ -17,7 +17,9 @@ final class Rules {
     /** As {@link Rule#read}. */
     boolean read(Match match) {
         String opening = match.opening(2);
-        if (opening.length() < 2 || !Character.isLetter(opening.charAt(0)) || (opening.charAt(0) | opening.charAt(1)) >= 0x80) {
+        if (opening.length() < 2
+                || !Character.isLetter(opening.charAt(0))
+                || (opening.charAt(0) | opening.charAt(1)) >= 0x80) {
             return readByAll(match);
         }
         return readBy(byOpening.computeIfAbsent(opening, this::select), match);

@@ -21,7 +21,8 @@ final class Syntax {
     static final String MINUS = "(?<![\\p{L}\\p{N}%°).-])-";
     static final String INTEGER = "(?:[1-9]\\d{0,2}(?:,\\d\\d)*(?:,\\d{3})++(?!\\d)|\\d++)";
     static final String DECIMAL = "(?:" + INTEGER + "(?:\\.\\d++)?+|(?<![\\p{L}\\p{N}.)])\\.\\d++)";
-    static final String FRACTION = "(?:(?<!\\d/)(?:\\d{1,3}[ -])?\\d{1,5}+/[1-9]\\d{0,4}+(?![/.,]?\\d)|(?:\\d{1,3} ?)?[¼-¾⅐-⅞])";
+    static final String FRACTION =
+            "(?:(?<!\\d/)(?:\\d{1,3}[ -])?\\d{1,5}+/[1-9]\\d{0,4}+(?![/.,]?\\d)|(?:\\d{1,3} ?)?[¼-¾⅐-⅞])";
     /** What {@link Spelling#amount} reads. */
     static final String AMOUNT = "(?:" + MINUS + ")?(?:" + FRACTION + "|" + DECIMAL + ")";
 

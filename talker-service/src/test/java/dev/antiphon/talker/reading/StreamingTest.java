@@ -132,13 +132,16 @@ class StreamingTest {
 
     @Test
     void choosingRulesByAWordsOpeningLeavesOutNoneThatApplies() throws IOException {
-        String text = Files.readString(Fixtures.root().resolve("talker-service/src/test/resources/english-readings.txt"));
+        String text =
+                Files.readString(Fixtures.root().resolve("talker-service/src/test/resources/english-readings.txt"));
         for (int start = 0; start < text.length(); start++) {
             String window = text.substring(Math.max(0, start - 20), Math.min(text.length(), start + 40));
             Match fast = new Match(window, Math.min(start, 20));
             Match reference = new Match(window, Math.min(start, 20));
 
-            assertThat(ENGLISH.rules().read(fast)).as(window).isEqualTo(ENGLISH.rules().readByAll(reference));
+            assertThat(ENGLISH.rules().read(fast))
+                    .as(window)
+                    .isEqualTo(ENGLISH.rules().readByAll(reference));
             assertThat(fast.end()).as(window).isEqualTo(reference.end());
         }
     }
