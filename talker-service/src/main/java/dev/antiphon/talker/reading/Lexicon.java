@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lexicon {
     public static final Lexicon EMPTY = new Lexicon(new TreeMap<>(), null);
 
-    private static final int LONGEST_ENTRY = 100;
+    private static final int LONGEST_ENTRY = 200;
 
     private record Entry(String written, String spoken) {
         boolean matches(String text) {

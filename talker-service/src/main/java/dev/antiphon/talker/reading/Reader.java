@@ -6,7 +6,7 @@ package dev.antiphon.talker.reading;
  */
 public final class Reader {
     /** The most characters that are said for one word. */
-    public static final int LONGEST_READING = 160;
+    public static final int LONGEST_READING = 200;
 
     /** How many chars a rule can see on each side, which bounds the work at any one place. */
     private static final int BEHIND = 48;

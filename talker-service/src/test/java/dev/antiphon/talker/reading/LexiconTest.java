@@ -51,7 +51,7 @@ class LexiconTest {
     void aBadEntryIsNamed() {
         assertThatThrownBy(() -> Lexicon.EMPTY.with(Map.of(" ", "space"))).hasMessageContaining("an empty word");
         assertThatThrownBy(() -> Lexicon.EMPTY.with(Map.of("la", "la ".repeat(99))))
-                .hasMessage("the pronunciation of 'la' is longer than 160 characters");
+                .hasMessage("the pronunciation of 'la' is longer than 200 characters");
     }
 
     @ParameterizedTest

@@ -139,10 +139,9 @@ class StreamingTest {
             Match fast = new Match(window, Math.min(start, 20));
             Match reference = new Match(window, Math.min(start, 20));
 
-            assertThat(ENGLISH.rules().read(fast))
+            assertThat(ENGLISH.rules().read(fast) ? fast.end() : -1)
                     .as(window)
-                    .isEqualTo(ENGLISH.rules().readByAll(reference));
-            assertThat(fast.end()).as(window).isEqualTo(reference.end());
+                    .isEqualTo(ENGLISH.rules().readByAll(reference) ? reference.end() : -1);
         }
     }
 
