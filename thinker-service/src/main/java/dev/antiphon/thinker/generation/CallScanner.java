@@ -123,6 +123,7 @@ final class CallScanner {
                 || (!tools.offered().isEmpty() && (mayStart(CALL_START, at) || mayStartBare(at)));
     }
 
+    @SuppressWarnings("JdkObsolete") // The text is a stream, and hitEnd tells that more of it could make a match.
     private boolean mayStartBare(int at) {
         Matcher start = BARE_START.matcher(held).region(at, held.length());
         return start.lookingAt() || start.hitEnd();
