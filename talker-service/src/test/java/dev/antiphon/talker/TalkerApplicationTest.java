@@ -1,5 +1,12 @@
 package dev.antiphon.talker;
 
+import static org.assertj.core.api.Assertions.within;
+import dev.antiphon.v1.DescribeRequest;
+import dev.antiphon.v1.StageGrpc;
+import dev.antiphon.v1.VoiceDescription;
+import dev.antiphon.testing.Fixtures;
+import java.util.ArrayList;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -37,7 +44,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
-/** The talker over real gRPC and a real broker, with room for one turn. */
+/** The talker over real gRPC and a real broker, with two voices and room for one turn. */
 @Timeout(120)
 class TalkerApplicationTest {
     private static final EmbeddedKafkaKraftBroker BROKER = new EmbeddedKafkaKraftBroker(1, 1);
@@ -55,6 +62,7 @@ class TalkerApplicationTest {
                 "0",
                 "antiphon.talker.max-turns",
                 "1",
+"antiphon.talker.model", TalkerApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice(),
                 "antiphon.talker.pronunciations",
                 pronunciations.toString(),
                 "antiphon.kafka.address",
@@ -148,6 +156,35 @@ class TalkerApplicationTest {
     }
 
     @Test
+void eachSpeakerOfASecondVoiceHasItsOwnEmbedding() throws Exception {
+List<FrameBatch> batches = new ArrayList<>();
+for (String name : List.of("tiny", "tiny:ash", "tiny:cedar")) {
+try (Turn turn = new Turn(SpeakOpen.newBuilder().setVoice(name).setSpeed(3))) {
+turn.text.append("Hello.");
+turn.text.end().get();
+batches.add(turn.next().getFrames());
+assertThat(turn.accepted.getVoice()).isEqualTo(name);
+}
+}
+
+FrameBatch first = batches.getFirst();
+assertThat(first.getCodec()).startsWith("piper/tiny/");
+assertThat(first.getLatents().getChannels()).isEqualTo(6);
+assertThat(first.getFrameMs() * first.getTempo()).isCloseTo(0.75, within(1e-6));
+assertThat(first.getLatents().getSpeaker()).hasSize(5 * Float.BYTES)
+.isEqualTo(batches.get(1).getLatents().getSpeaker()).isNotEqualTo(batches.get(2).getLatents().getSpeaker());
+}
+
+@Test
+void itDescribesItsVoicesAndRefusesOthers() {
+List<VoiceDescription> voices = StageGrpc.newBlockingStub(channel).describe(DescribeRequest.getDefaultInstance()).getVoicesList();
+
+assertThat(voices).map(VoiceDescription::getSampleRate).containsExactly(22_050, 16_000);
+assertThat(voices.getLast().getSpeakersList()).containsExactly("ash", "birch", "cedar");
+assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setVoice("tiny:oak"))).hasMessageStartingWith("NOT_FOUND").hasMessageContaining("en_US-ljspeech-medium,tiny");
+}
+
+@Test
     void anImpossibleSpeedIsRefused() {
         assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setSpeed(Float.NaN)))
                 .hasMessage("INVALID_ARGUMENT: speed must be from 0.25 to 4, but is NaN");
