@@ -36,7 +36,7 @@ final class Api {
     /** A large model on a CPU is slower than speech. */
     private static final Duration LONGEST_UPLOAD = Duration.ofDays(1);
 
-    /** OpenAI's requests must name a model and a voice; the server has only its own. */
+    /** OpenAI's requests must name a model and a voice; these lead to the server's defaults. */
     private static final String MODEL = "antiphon";
 
     private static final String VOICE = "alloy";

@@ -62,7 +62,7 @@ final class ModelOptions {
     @Nullable
     Integer thinkerContext;
 
-    @Option(names = "--talker", paramLabel = "MODEL", description = "The voice, for the talker and codec2wav.")
+    @Option(names = "--talker", paramLabel = "MODEL", description = "The voices, with commas; the first is the default.")
     @Nullable
     String talker;
 
