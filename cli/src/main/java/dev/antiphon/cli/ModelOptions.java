@@ -62,7 +62,10 @@ final class ModelOptions {
     @Nullable
     Integer thinkerContext;
 
-    @Option(names = "--talker", paramLabel = "MODEL", description = "The voices, with commas; the first is the default.")
+    @Option(
+            names = "--talker",
+            paramLabel = "MODEL",
+            description = "The voices, with commas; the first is the default.")
     @Nullable
     String talker;
 

@@ -1,6 +1,5 @@
 package dev.antiphon.codec2wav;
 
-import dev.antiphon.testing.Fixtures;
 import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
+import dev.antiphon.testing.Fixtures;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.Credit;
@@ -81,29 +81,34 @@ class Codec2WavApplicationTest {
     }
 
     @Test
-void aTempoShortensThePhraseButNotThePauseAfterIt() throws Exception {
-List<AudioChunk> chunks = replica.decode(codec, phrase(50).setTempo(2.5f).setPauseMs(100), phrase(1).setTempo(4));
+    void aTempoShortensThePhraseButNotThePauseAfterIt() throws Exception {
+        List<AudioChunk> chunks = replica.decode(
+                codec, phrase(50).setTempo(2.5f).setPauseMs(100), phrase(1).setTempo(4));
 
-assertThat(samples(chunks)).hasSize(20 * 256 + 2205 + 64);
-assertThat(chunks).map(AudioChunk::getFramesDone).isSorted().endsWith(50, 51);
-assertThatThrownBy(() -> replica.decode(codec, phrase(1).setTempo(0))).hasMessageContaining("the tempo must");
-}
+        assertThat(samples(chunks)).hasSize(20 * 256 + 2205 + 64);
+        assertThat(chunks).map(AudioChunk::getFramesDone).isSorted().endsWith(50, 51);
+        assertThatThrownBy(() -> replica.decode(codec, phrase(1).setTempo(0))).hasMessageContaining("the tempo must");
+    }
 
-@Test
-void aSecondVoiceHasItsOwnRateAndSoundsLikeTheSpeakerThatItIsGiven() throws Exception {
-String tiny = replica.service.bean(LoadedVoices.class).all().getLast().codec().name();
-FrameBatch.Builder batch = FrameBatch.newBuilder().setCodec(tiny).setFrameCount(40);
-ByteString values = phrase(2).getLatents().getValues();
-batch.getLatentsBuilder().setValues(values.substring(0, 40 * 6 * Float.BYTES)).setSpeaker(values.substring(0, 20));
-List<AudioChunk> one = replica.decode(tiny, batch);
-batch.getLatentsBuilder().setSpeaker(values.substring(20, 40));
+    @Test
+    void aSecondVoiceHasItsOwnRateAndSoundsLikeTheSpeakerThatItIsGiven() throws Exception {
+        String tiny =
+                replica.service.bean(LoadedVoices.class).all().getLast().codec().name();
+        FrameBatch.Builder batch = FrameBatch.newBuilder().setCodec(tiny).setFrameCount(40);
+        ByteString values = phrase(2).getLatents().getValues();
+        batch.getLatentsBuilder()
+                .setValues(values.substring(0, 40 * 6 * Float.BYTES))
+                .setSpeaker(values.substring(0, 20));
+        List<AudioChunk> one = replica.decode(tiny, batch);
+        batch.getLatentsBuilder().setSpeaker(values.substring(20, 40));
 
-assertThat(one).map(AudioChunk::getSampleRate).containsOnly(16_000);
-assertThat(samples(one)).hasSize(40 * 12);
-assertThat(largestDifference(samples(replica.decode(tiny, batch)), samples(one))).isGreaterThan(0.01);
-}
+        assertThat(one).map(AudioChunk::getSampleRate).containsOnly(16_000);
+        assertThat(samples(one)).hasSize(40 * 12);
+        assertThat(largestDifference(samples(replica.decode(tiny, batch)), samples(one)))
+                .isGreaterThan(0.01);
+    }
 
-@Test
+    @Test
     void theReferenceRuntimeGivesTheSameAudio() throws Exception {
         try (Replica reference = new Replica("onnx")) {
             float[] expected = samples(reference.decode(codec, phrase(37)));
@@ -180,8 +185,13 @@ assertThat(largestDifference(samples(replica.decode(tiny, batch)), samples(one))
         final ManagedChannel channel;
 
         Replica(String runtime) {
-            Map<String, String> settings =
-                    Map.of("antiphon.codec2wav.port", "0", "antiphon.codec2wav.runtime", runtime, "antiphon.talker.model", Codec2WavApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice());
+            Map<String, String> settings = Map.of(
+                    "antiphon.codec2wav.port",
+                    "0",
+                    "antiphon.codec2wav.runtime",
+                    runtime,
+                    "antiphon.talker.model",
+                    Codec2WavApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice());
             service = Service.CODEC2WAV.start(Codec2WavApplication.class, settings, compute);
             channel = Grpc.newChannelBuilderForAddress("127.0.0.1", service.port(), InsecureChannelCredentials.create())
                     .build();

@@ -1,14 +1,8 @@
 package dev.antiphon.talker;
 
-import static org.assertj.core.api.Assertions.within;
-import dev.antiphon.v1.DescribeRequest;
-import dev.antiphon.v1.StageGrpc;
-import dev.antiphon.v1.VoiceDescription;
-import dev.antiphon.testing.Fixtures;
-import java.util.ArrayList;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.cpu.CpuDevice;
@@ -19,14 +13,18 @@ import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.testing.Fixtures;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Credit;
+import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.SpeakOpen;
 import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.StageGrpc;
 import dev.antiphon.v1.TalkerGrpc;
+import dev.antiphon.v1.VoiceDescription;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -34,6 +32,8 @@ import io.grpc.stub.BlockingClientCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -62,7 +62,8 @@ class TalkerApplicationTest {
                 "0",
                 "antiphon.talker.max-turns",
                 "1",
-"antiphon.talker.model", TalkerApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice(),
+                "antiphon.talker.model",
+                TalkerApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice(),
                 "antiphon.talker.pronunciations",
                 pronunciations.toString(),
                 "antiphon.kafka.address",
@@ -156,35 +157,41 @@ class TalkerApplicationTest {
     }
 
     @Test
-void eachSpeakerOfASecondVoiceHasItsOwnEmbedding() throws Exception {
-List<FrameBatch> batches = new ArrayList<>();
-for (String name : List.of("tiny", "tiny:ash", "tiny:cedar")) {
-try (Turn turn = new Turn(SpeakOpen.newBuilder().setVoice(name).setSpeed(3))) {
-turn.text.append("Hello.");
-turn.text.end().get();
-batches.add(turn.next().getFrames());
-assertThat(turn.accepted.getVoice()).isEqualTo(name);
-}
-}
+    void eachSpeakerOfASecondVoiceHasItsOwnEmbedding() throws Exception {
+        List<FrameBatch> batches = new ArrayList<>();
+        for (String name : List.of("tiny", "tiny:ash", "tiny:cedar")) {
+            try (Turn turn = new Turn(SpeakOpen.newBuilder().setVoice(name).setSpeed(3))) {
+                turn.text.append("Hello.");
+                turn.text.end().get();
+                batches.add(turn.next().getFrames());
+                assertThat(turn.accepted.getVoice()).isEqualTo(name);
+            }
+        }
 
-FrameBatch first = batches.getFirst();
-assertThat(first.getCodec()).startsWith("piper/tiny/");
-assertThat(first.getLatents().getChannels()).isEqualTo(6);
-assertThat(first.getFrameMs() * first.getTempo()).isCloseTo(0.75, within(1e-6));
-assertThat(first.getLatents().getSpeaker()).hasSize(5 * Float.BYTES)
-.isEqualTo(batches.get(1).getLatents().getSpeaker()).isNotEqualTo(batches.get(2).getLatents().getSpeaker());
-}
+        FrameBatch first = batches.getFirst();
+        assertThat(first.getCodec()).startsWith("piper/tiny/");
+        assertThat(first.getLatents().getChannels()).isEqualTo(6);
+        assertThat(first.getFrameMs() * first.getTempo()).isCloseTo(0.75, within(1e-6));
+        assertThat(first.getLatents().getSpeaker())
+                .hasSize(5 * Float.BYTES)
+                .isEqualTo(batches.get(1).getLatents().getSpeaker())
+                .isNotEqualTo(batches.get(2).getLatents().getSpeaker());
+    }
 
-@Test
-void itDescribesItsVoicesAndRefusesOthers() {
-List<VoiceDescription> voices = StageGrpc.newBlockingStub(channel).describe(DescribeRequest.getDefaultInstance()).getVoicesList();
+    @Test
+    void itDescribesItsVoicesAndRefusesOthers() {
+        List<VoiceDescription> voices = StageGrpc.newBlockingStub(channel)
+                .describe(DescribeRequest.getDefaultInstance())
+                .getVoicesList();
 
-assertThat(voices).map(VoiceDescription::getSampleRate).containsExactly(22_050, 16_000);
-assertThat(voices.getLast().getSpeakersList()).containsExactly("ash", "birch", "cedar");
-assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setVoice("tiny:oak"))).hasMessageStartingWith("NOT_FOUND").hasMessageContaining("en_US-ljspeech-medium,tiny");
-}
+        assertThat(voices).map(VoiceDescription::getSampleRate).containsExactly(22_050, 16_000);
+        assertThat(voices.getLast().getSpeakersList()).containsExactly("ash", "birch", "cedar");
+        assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setVoice("tiny:oak")))
+                .hasMessageStartingWith("NOT_FOUND")
+                .hasMessageContaining("en_US-ljspeech-medium,tiny");
+    }
 
-@Test
+    @Test
     void anImpossibleSpeedIsRefused() {
         assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setSpeed(Float.NaN)))
                 .hasMessage("INVALID_ARGUMENT: speed must be from 0.25 to 4, but is NaN");

@@ -106,7 +106,12 @@ final class SpeechController {
                 .put("object", "audio.speech")
                 .put("voice", spoken.voice())
                 .put("format", speech.encoding().id())
-                .put("audio", speech.encoding().encode(spoken.pcm().length == 0 ? speech.silence() : spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE));
+                .put(
+                        "audio",
+                        speech.encoding()
+                                .encode(
+                                        spoken.pcm().length == 0 ? speech.silence() : spoken.pcm(),
+                                        TurnEvent.Sound.SAMPLE_RATE));
         return SpeechEvents.withTotals(
                 SpeechEvents.withWords(body, turn.takeWords()),
                 speech.characters(),
@@ -114,13 +119,13 @@ final class SpeechController {
     }
 
     private static void finish(AudioEncoder encoder, SpeechRequest speech, Outcome.Spoken spoken) throws IOException {
-if (spoken.pcm().length == 0) {
-encoder.write(speech.silence());
-}
-encoder.finish();
-}
+        if (spoken.pcm().length == 0) {
+            encoder.write(speech.silence());
+        }
+        encoder.finish();
+    }
 
-private static Outcome.Spoken spoken(TurnEvent last) {
+    private static Outcome.Spoken spoken(TurnEvent last) {
         return Objects.requireNonNull(((Outcome) last).spoken());
     }
 

@@ -1,9 +1,9 @@
 package dev.antiphon.gateway.api;
 
-import dev.antiphon.gateway.turn.TurnEvent;
-import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.AudioEncoding;
+import dev.antiphon.audio.Pcm16;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import java.util.List;
 import java.util.Locale;
@@ -49,12 +49,12 @@ record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding
     }
 
     /** What to encode for a text with nothing to say. A codec's stream without a frame is one that players refuse. */
-byte[] silence() {
-boolean plain = encoding == AudioEncoding.PCM || encoding == AudioEncoding.WAV;
-return new byte[plain ? 0 : TurnEvent.Sound.SAMPLE_RATE / 10 * Pcm16.SAMPLE_BYTES];
-}
+    byte[] silence() {
+        boolean plain = encoding == AudioEncoding.PCM || encoding == AudioEncoding.WAV;
+        return new byte[plain ? 0 : TurnEvent.Sound.SAMPLE_RATE / 10 * Pcm16.SAMPLE_BYTES];
+    }
 
-/** Of PCM. */
+    /** Of PCM. */
     long expectedAudioBytes() {
         return (long) (input.length()
                 * BYTES_PER_CHARACTER

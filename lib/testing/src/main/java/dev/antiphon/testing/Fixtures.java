@@ -31,11 +31,11 @@ public final class Fixtures {
     }
 
     /** A random Piper voice named tiny, at 16 kHz, with the speakers ash, birch and cedar and 12 samples a frame. */
-public static Path tinyVoice() {
-return root().resolve("lib/testing/voices/tiny.onnx");
-}
+    public static Path tinyVoice() {
+        return root().resolve("lib/testing/voices/tiny.onnx");
+    }
 
-/** The rows of a tab-separated file of the test data, each keyed by the header. */
+    /** The rows of a tab-separated file of the test data, each keyed by the header. */
     public static List<Map<String, String>> table(String name) {
         try {
             List<String> lines = Files.readAllLines(data(name));
