@@ -19,8 +19,9 @@ FRAMES_PER_ID = 30
 
 class VoiceBuilder(Builder):
     def constant(self, value: np.ndarray) -> str:
-        self.weights.append(numpy_helper.from_array(value, f"c{len(self.weights)}"))
-        return self.weights[-1].name
+        name = f"c{len(self.weights)}"
+        self.weights.append(numpy_helper.from_array(value, name))
+        return name
 
     def noise(self, like: str, scale: int) -> str:
         strength = self.node("Gather", "scales", self.constant(np.array(scale)))

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record SpeechOptions(Task.Voicing voicing, boolean timed, boolean instructed) {
     private static final int MOST_PRONUNCIATIONS = 1_000;
-    private static final int LONGEST_ENTRY = 100;
+    private static final int LONGEST_ENTRY = 200;
 
     static SpeechOptions read(Fields fields, VoiceCatalogue voices) {
         Task.Voicing voicing = new Task.Voicing(

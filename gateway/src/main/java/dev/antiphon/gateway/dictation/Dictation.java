@@ -203,7 +203,8 @@ public final class Dictation implements AutoCloseable {
 
     private void drop(Predicate<Passage> which) {
         if (!passages.isEmpty() && which.test(passages.getFirst())) {
-            mayHold.test(0);
+            // There is always room for nothing.
+            var _ = mayHold.test(0);
         }
         passages.stream().filter(which).forEach(Passage::cancel);
         passages.removeIf(which);
