@@ -83,6 +83,10 @@ final class Client implements AutoCloseable {
         return error.path("message").stringValue();
     }
 
+    <T> T bean(Class<T> type) {
+        return gateway.bean(type);
+    }
+
     String address() {
         return gateway.address();
     }

@@ -23,6 +23,7 @@ import org.springframework.context.annotation.Import;
     TranscriptionController.class,
     StatusController.class,
     TalkPageController.class,
+    OpenApiController.class,
     ApiErrors.class,
     ApiKey.class,
     ApiKeyFilter.class,
@@ -42,6 +43,7 @@ public class ApiConfiguration {
     WebServerFactoryCustomizer<TomcatServletWebServerFactory> connections() {
         return tomcat -> {
             tomcat.addContextValves(new Hangup());
+            tomcat.addContextCustomizers(TomcatErrors::install);
             tomcat.addConnectorCustomizers(connector -> {
                 // OpenAI's clients encode the slash in a model's id. It stays encoded, so it never parts a path.
                 connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());

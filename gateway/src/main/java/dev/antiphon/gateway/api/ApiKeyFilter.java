@@ -9,10 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** When a key is set, every route asks for it but those that a probe calls, and the talk page's. */
+/** When a key is set, every route asks for it but the probes', the talk page's and the OpenAPI document's. */
 final class ApiKeyFilter extends OncePerRequestFilter {
-    private static final Set<String> OPEN =
-            Set.of("/health", "/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness");
+    private static final Set<String> OPEN = Set.of(
+            "/health",
+            OpenApiController.PATH,
+            "/actuator/health",
+            "/actuator/health/liveness",
+            "/actuator/health/readiness");
 
     private final ApiKey key;
 

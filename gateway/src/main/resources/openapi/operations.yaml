@@ -1,0 +1,109 @@
+paths:
+  /health:
+    get:
+      operationId: getHealth
+      tags: [Operations]
+      summary: Whether a spoken turn can be served
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Health" }
+        "503": { $ref: "#/components/responses/Health" }
+  /v1/status:
+    get:
+      operationId: getStatus
+      tags: [Operations]
+      summary: Stages, replicas, models, devices and counters
+      responses:
+        "200":
+          description: Every replica is asked anew.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Status" }
+        default: { $ref: "#/components/responses/Error" }
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Operations]
+      summary: Series for Prometheus
+      responses:
+        "200":
+          description: In Prometheus's text format.
+          content:
+            text/plain: {}
+        default: { $ref: "#/components/responses/Error" }
+  /actuator/health/{probe}:
+    get:
+      operationId: getProbe
+      tags: [Operations]
+      summary: A probe that depends on no other service
+      security: []
+      parameters:
+        - { name: probe, in: path, required: true, schema: { enum: [liveness, readiness] }, example: readiness }
+      responses:
+        "200":
+          description: Up.
+          content:
+            application/*:
+              schema: { type: object }
+        "503": { description: Down. }
+  /openapi.json:
+    get:
+      operationId: getOpenApi
+      tags: [Operations]
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/json:
+              schema: { type: object }
+components:
+  responses:
+    Health:
+      description: 200 when Kafka and a replica of each stage are up.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ready, waiting_for]
+            properties:
+              ready: { type: boolean }
+              waiting_for: { type: array, items: { type: string } }
+  schemas:
+    Status:
+      type: object
+      required: [ready, stages, kafka, vad, counters]
+      properties:
+        ready: { type: boolean }
+        stages:
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              ready: { type: boolean }
+              replicas: { type: array, items: { $ref: "#/components/schemas/Replica" } }
+        kafka:
+          type: object
+          properties:
+            ready: { type: boolean }
+            address: { type: string }
+            scored_topic: { type: string }
+        vad:
+          type: object
+          properties:
+            detector: { enum: [silero, adaptive] }
+            detail: { type: string }
+        counters: { $ref: "#/components/schemas/Counters" }
+    Replica:
+      type: object
+      required: [address, ready]
+      properties:
+        address: { type: string }
+        ready: { type: boolean }
+        problem: { type: string, description: Why it is not ready. }
+        model: { type: string }
+        revision: { type: string }
+        device: { type: string }
+        counters: { $ref: "#/components/schemas/Counters" }
+    Counters: { type: object, additionalProperties: { type: integer } }
