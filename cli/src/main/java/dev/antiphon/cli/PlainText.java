@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads text however an editor saved it. */
@@ -25,6 +26,11 @@ final class PlainText {
     /** The mark of UTF-32LE begins with that of UTF-16LE. */
     private static final List<Charset> WIDE = List.of(UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE);
 
+    private static final Pattern ZEROS_WITHIN = Pattern.compile("\\x00[^\\x00]");
+
+    /** Those that text does not have. It may have a terminal's colours. */
+    private static final Pattern CONTROL = Pattern.compile("[\\x01-\\x08\\x0e-\\x19\\x1c-\\x1f]");
+
     private PlainText() {}
 
     /**
@@ -34,14 +40,12 @@ final class PlainText {
      */
     static String read(byte[] bytes, String source) {
         String text = marked(bytes)
+                .or(() -> narrow(bytes).filter(PlainText::looksNarrow))
                 .or(() -> unmarkedWide(bytes))
-                .or(() -> narrow(bytes))
-                // Padding, and the mark with which DOS ends a file.
-                .map(decoded -> decoded.replaceFirst("(?<![\\x00\\x1a])[\\x00\\x1a]++\\z", ""))
-                .filter(decoded -> decoded.indexOf(0) < 0)
                 .orElseThrow(() -> new CommandException(
                         source + " is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"));
-        String lines = text.replace(BOM, "").replaceAll("\\R", "\n");
+        // Exports pad with zeros, and DOS marks the end of a file.
+        String lines = text.replace(BOM, "").replaceAll("[\\x00\\x1a]+", " ").replaceAll("\\R", "\n");
         return Normalizer.normalize(lines, Normalizer.Form.NFC).strip();
     }
 
@@ -55,18 +59,23 @@ final class PlainText {
                 .flatMap(charset -> decode(bytes, charset));
     }
 
-    /** Only these have zero bytes within the text. */
+    /** Wide text, read as narrow, has a zero beside each ASCII character, and control codes for other scripts. */
+    private static boolean looksNarrow(String text) {
+        long gaps = ZEROS_WITHIN.matcher(text).results().count();
+        return gaps * 4 < Math.max(1, text.replace("\0", "").length())
+                && !CONTROL.matcher(text).find();
+    }
+
+    /** Any bytes can be read as UTF-16, so a zero among them has to suggest it. */
     private static Optional<String> unmarkedWide(byte[] bytes) {
-        boolean zeroWithin = false;
-        for (int i = 1; i < bytes.length && !zeroWithin; i++) {
-            zeroWithin = bytes[i - 1] == 0 && bytes[i] != 0;
-        }
-        if (!zeroWithin) {
+        if (new String(bytes, ISO_8859_1).indexOf(0) < 0) {
             return Optional.empty();
         }
         return WIDE.stream()
                 .flatMap(charset -> decode(bytes, charset).stream())
-                .max(Comparator.comparingLong(PlainText::likelihood));
+                .max(Comparator.comparingLong(PlainText::likelihood))
+                .filter(text -> !CONTROL.matcher(text).find()
+                        && !ZEROS_WITHIN.matcher(text).find());
     }
 
     /** Read in the wrong order, ASCII turns into Chinese, and other scripts scatter over Unicode. */

@@ -33,6 +33,7 @@ class TextInputTest {
         assertThat(read(WESTERN.getBytes(windows))).isEqualTo(WESTERN);
         assertThat(read("Où?".getBytes(windows))).isEqualTo("Où?");
         assertThat(read("caf\u00c3\u00a9 one\ncafé two".getBytes(windows))).isEqualTo("café one\ncafé two");
+        assertThat(read("A padded\0\0field.".getBytes(UTF_8))).isEqualTo("A padded field.");
         assertThat(read("One\rtwo\u001a\0\0".getBytes(UTF_8))).isEqualTo("One\ntwo");
         assertThat(read("\uFEFFcafe\u0301\n\uFEFFbar".getBytes(UTF_8))).isEqualTo("café\nbar");
     }

@@ -64,6 +64,21 @@ class AudioEncodingTest {
     }
 
     @Test
+    void aPartlyFilledLastFrameIsKept() throws IOException {
+        // Opus has frames of 480 samples at this rate.
+        ByteArrayOutputStream sink = new ByteArrayOutputStream();
+        try (AudioEncoder encoder = AudioEncoding.OPUS.open(RATE, sink)) {
+            encoder.write(Arrays.copyOf(TONE, 1_000 * Pcm16.SAMPLE_BYTES));
+            encoder.finish();
+        }
+        float[] heard = decode(AudioEncoding.OPUS, sink.toByteArray());
+
+        assertThat(heard).hasSize(480 + 480 + 40);
+        assertThat(Arrays.copyOfRange(heard, 960, 990))
+                .containsExactly(Arrays.copyOfRange(Pcm16.toFloats(TONE), 960, 990), within(0.15f));
+    }
+
+    @Test
     void aWholeFileStatesItsLength() throws IOException {
         assertThat(decode(AudioEncoding.MP3, AudioEncoding.MP3.encode(TONE, RATE)))
                 .hasSize(SAMPLES);
