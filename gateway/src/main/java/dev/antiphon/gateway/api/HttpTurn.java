@@ -33,6 +33,8 @@ final class HttpTurn implements AutoCloseable {
         this.request = request;
         this.blame = blame;
         response.setHeader("X-Antiphon-Turn-Id", turn.id());
+        // OpenAI's clients show this one, and LiveKit logs a warning without it.
+        response.setHeader("X-Request-Id", turn.id());
     }
 
     String id() {
