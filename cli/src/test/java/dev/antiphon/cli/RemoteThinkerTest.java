@@ -92,7 +92,7 @@ class RemoteThinkerTest {
     @Test
     void aSpokenReplyIsStreamed() throws Exception {
         List<JsonNode> chunks;
-        try (Stream<String> lines = stream("What is the capital of France?", SPOKEN + ", 'max_tokens': 12")) {
+        try (Stream<String> lines = stream("What is the capital of France?", SPOKEN + ", 'max_tokens': 12, 'seed': 1")) {
             chunks = lines.filter(line -> line.startsWith("data: {"))
                     .map(line -> json(line.substring("data: ".length())))
                     .toList();
@@ -104,7 +104,8 @@ class RemoteThinkerTest {
 
         assertThat(chunks.getFirst().get("model").asString()).isEqualTo(LlamaServer.MODEL);
         assertThat(words).hasSizeGreaterThan(3).contains(" Paris");
-        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000))).containsIgnoringCase("capital of France");
+        // "France is" and "Francis" sound the same.
+        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000))).containsPattern("(?i)capital of Franc.* Paris");
         assertThat(api.status().toString()).contains("remote (" + llama.url()).doesNotContain(LlamaServer.KEY);
     }
 
@@ -255,11 +256,12 @@ class RemoteThinkerTest {
     }
 
     private static HttpRequest chat(String question, String options) {
-        String body = "{'model': 'any', 'messages': [{'role': 'user', 'content': '%s'}], %s}";
+        String body =
+                "{'model': 'any', 'messages': [{'role': 'user', 'content': '" + question + "'}], " + options + "}";
         return HttpRequest.newBuilder(api.url().resolve(CHAT))
                 .header("Content-Type", "application/json")
                 .timeout(PATIENCE)
-                .POST(HttpRequest.BodyPublishers.ofString(quoted(body.formatted(question, options))))
+                .POST(HttpRequest.BodyPublishers.ofString(quoted(body)))
                 .build();
     }
 
