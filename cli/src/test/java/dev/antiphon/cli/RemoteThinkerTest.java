@@ -92,7 +92,8 @@ class RemoteThinkerTest {
     @Test
     void aSpokenReplyIsStreamed() throws Exception {
         List<JsonNode> chunks;
-        try (Stream<String> lines = stream("What is the capital of France?", SPOKEN + ", 'max_tokens': 12, 'seed': 1")) {
+        try (Stream<String> lines =
+                stream("What is the capital of France?", SPOKEN + ", 'max_tokens': 12, 'seed': 1")) {
             chunks = lines.filter(line -> line.startsWith("data: {"))
                     .map(line -> json(line.substring("data: ".length())))
                     .toList();
@@ -105,7 +106,8 @@ class RemoteThinkerTest {
         assertThat(chunks.getFirst().get("model").asString()).isEqualTo(LlamaServer.MODEL);
         assertThat(words).hasSizeGreaterThan(3).contains(" Paris");
         // "France is" and "Francis" sound the same.
-        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000))).containsPattern("(?i)capital of Franc.* Paris");
+        assertThat(api.transcribe(Wav.write(pcm.toByteArray(), 24_000)))
+                .containsPattern("(?i)capital of Franc.* Paris");
         assertThat(api.status().toString()).contains("remote (" + llama.url()).doesNotContain(LlamaServer.KEY);
     }
 
