@@ -103,11 +103,11 @@ class AudioRoutesTest {
     @Test
     void statesItsLimitsOnSize() throws Exception {
         String question =
-                "{'messages':[{'role':'user','content':[{'type':'input_audio','input_audio':{'format':'wav','data':'%s'}}]}]}";
+                "{'messages':[{'role':'user','content':[{'type':'input_audio','input_audio':{'format':'wav','data':'WAV'}}]}]}";
         for (var limit : Map.of("25 MiB", 26 << 20, "15 minutes", 2_000_000).entrySet()) {
             String wav = Base64.getEncoder().encodeToString(Wav.write(new byte[limit.getValue()], 1_000));
             assertThat(assertError(
-                            rig.client.post(CHAT, question.formatted(wav)),
+                            rig.client.post(CHAT, question.replace("WAV", wav)),
                             413,
                             "request_too_large",
                             "messages[0].content[0].input_audio.data"))

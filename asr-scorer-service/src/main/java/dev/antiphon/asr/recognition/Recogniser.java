@@ -22,7 +22,7 @@ public final class Recogniser {
     /** Takes each window's result on the transcription's thread, and may wait. */
     @FunctionalInterface
     public interface PassageSink {
-        /** @param startMs where the window starts in the recording */
+        /** The window starts {@code startMs} into the recording. */
         void accept(Passage passage, int startMs) throws InterruptedException, TimeoutException;
     }
 

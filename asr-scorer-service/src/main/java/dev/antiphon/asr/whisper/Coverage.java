@@ -14,8 +14,13 @@ record Coverage(Loudness loudness, List<Placed> segments) {
     /** This much sound without a word is speech that was passed over. */
     private static final int PASSED_OVER = 3 * FRAMES_PER_SECOND / 2;
 
-    /** At the end less will do, since hearing that again can repeat nothing. */
+    /** At the end less will do, if it is about as loud as the rest. */
     private static final int LEFT_OVER = 15;
+
+    /** How far below the loudest moment such sound may be. */
+    private static final int QUIET_SPEAKER_DB = 40;
+
+    private static final int SAME_SPEAKER_DB = 20;
 
     /** Alignment gives all sound to some word, so a longer one has swallowed others. */
     private static final int LONGEST_WORD = 3 * FRAMES_PER_SECOND / 2;
@@ -45,7 +50,7 @@ record Coverage(Loudness loudness, List<Placed> segments) {
         int covered = 0;
         for (int index = 0; index < segments.size(); index++) {
             for (Range word : segments.get(index).words) {
-                if (loudness.speechLike(covered, word.from()) >= PASSED_OVER) {
+                if (loudness.speechLike(covered, word.from(), QUIET_SPEAKER_DB) >= PASSED_OVER) {
                     return OptionalInt.of(index);
                 }
                 covered = Math.min(word.until(), word.from() + LONGEST_WORD);
@@ -66,6 +71,7 @@ record Coverage(Loudness loudness, List<Placed> segments) {
     }
 
     boolean hasSpeechAfter(int frame) {
-        return loudness.speechLike(frame, loudness.frames()) >= LEFT_OVER;
+        return loudness.speechLike(frame, loudness.frames(), SAME_SPEAKER_DB) >= LEFT_OVER
+                || loudness.speechLike(frame, loudness.frames(), QUIET_SPEAKER_DB) >= PASSED_OVER;
     }
 }

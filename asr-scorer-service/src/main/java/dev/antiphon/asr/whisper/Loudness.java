@@ -72,9 +72,9 @@ public final class Loudness {
         return new Range(Math.max(0, from - margin), Math.min(levels.length, until + margin));
     }
 
-    /** How many frames of a range stand out of the noise, and come within 20 dB of the loudest of all. */
-    long speechLike(int from, int until) {
-        double bar = Math.max(peak(0, levels.length) * 1e-2, noiseBar());
+    /** How many frames of a range stand out of the noise, and come within {@code decibels} of the loudest of all. */
+    long speechLike(int from, int until, int decibels) {
+        double bar = Math.max(peak(0, levels.length) * Math.pow(10, -decibels / 10.0), noiseBar());
         return Arrays.stream(levels, Math.min(from, until), until)
                 .filter(level -> level > bar)
                 .count();
