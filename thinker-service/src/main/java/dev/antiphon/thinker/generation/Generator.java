@@ -166,8 +166,19 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 seed,
                 tokens,
                 request.purpose() == Purpose.SPEECH,
-                checked(sampling.penalties()),
+                barringCalls(request, checked(sampling.penalties())),
                 logprobs(sampling.topLogprobs()));
+    }
+
+    /** A model imitates the calls in its history even with no tool on offer, and such a call would be spoken. */
+    private Penalties barringCalls(Request request, Penalties penalties) {
+        if (!request.tools().offered().isEmpty()
+                || request.messages().stream().allMatch(m -> m.calls().isEmpty())) {
+            return penalties;
+        }
+        Map<Integer, Float> bias = new HashMap<>(penalties.bias());
+        bias.putIfAbsent(tokenizer.encode(Tools.CALL_START)[0], -100f);
+        return new Penalties(penalties.frequency(), penalties.presence(), bias);
     }
 
     /** A GPU would write wherever a wrong id pointed. */
