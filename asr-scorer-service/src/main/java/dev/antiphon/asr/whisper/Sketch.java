@@ -11,6 +11,7 @@ import java.util.Arrays;
  * @param computed the position of each row, in order
  * @param standIns for every position of the window, the row whose keys and values it takes
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Sketch(int[] computed, int[] standIns) {
     /** A second of padding is computed in full. */
     private static final int MARGIN = 50;
