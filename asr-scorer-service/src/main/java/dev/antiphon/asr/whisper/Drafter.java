@@ -8,6 +8,7 @@ import java.util.SplittableRandom;
 /** Decodes an encoded window with timestamps, and tries again, hotter each time, while it falls into a loop. */
 final class Drafter {
     private static final double TEMPERATURE_STEP = 0.2;
+    private static final int MILD_RETRIES = 2;
 
     /** The decoder, as a draft needs it. */
     interface Model {
@@ -31,21 +32,29 @@ final class Drafter {
         this.frames = frames;
     }
 
-    /** If every try loops, the first is kept up to the end of its loop's first round. */
+    /**
+     * If every try loops, the first is kept up to the end of its loop's first round. One that repeats itself at a
+     * speaker's pace may be right, so it gets only mild retries, and is kept whole if they repeat too.
+     */
     Draft best(double temperature) {
         Draft first = write(temperature, true);
-        for (int retry = 1; first.stop() == Stop.LOOPED; retry++) {
+        for (int retry = 1; first.stop() == Stop.LOOPED || (retry <= MILD_RETRIES && repeats(first)); retry++) {
             double hotter = Math.round(100 * (temperature + retry * TEMPERATURE_STEP)) / 100.0;
             if (hotter > 1) {
                 break;
             }
             // A prompt that repeats itself is one cause of loops.
             Draft draft = write(hotter, retry == 1);
-            if (draft.stop() != Stop.LOOPED) {
+            if (draft.stop() != Stop.LOOPED && (first.stop() == Stop.LOOPED || !repeats(draft))) {
                 return draft;
             }
         }
         return first;
+    }
+
+    private static boolean repeats(Draft draft) {
+        List<Integer> text = draft.text();
+        return RepeatLoop.lengthWithoutRepeats(text) < text.size();
     }
 
     Draft write(double temperature, boolean withPrompt) {

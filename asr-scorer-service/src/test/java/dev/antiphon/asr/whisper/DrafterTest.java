@@ -68,6 +68,17 @@ class DrafterTest {
     }
 
     @Test
+    void aRepetitionAtASpeakersPaceIsTriedAgainAndKeptOnlyIfItRecurs() {
+        Function<List<Integer>, Map<Integer, Float>> chant =
+                tokens -> Map.of(tokens.isEmpty() ? ZERO : tokens.size() > 24 ? END : 1 + tokens.size() % 2, 0f);
+        assertThat(best(chant).text()).hasSize(24);
+        assertThat(prompted).containsExactly(true, true, false);
+
+        Draft mended = best(tokens -> (prompted.getLast() ? chant : saying(ZERO, 7, END)).apply(tokens));
+        assertThat(mended.text()).containsExactly(7);
+    }
+
+    @Test
     void manyTokensWithoutRepetitionAreNoLoop() {
         Draft draft = best(tokens -> Map.of(tokens.isEmpty() ? ZERO : 10 + tokens.size(), 0f));
 
