@@ -92,7 +92,7 @@ class UsageTest {
         run("ask", tooLarge.toString(), "--url", url).assertOneLineFailure(1, "25 MiB", "MP3");
         run("ask", fits.toString(), "--url", url).assertOneLineFailure(1, "cannot connect");
         Path hours = Files.write(folder.resolve("hours.wav"), Wav.write(new byte[14_401 * 2_000], 1_000));
-        run("transcribe", hours.toString(), "--url", url).assertOneLineFailure(1, "240 minutes");
+        run("transcribe", hours.toString(), "--url", url).assertOneLineFailure(1, "longer than 4 hours");
         run("transcribe", tooLong.toString(), "--url", url).assertOneLineFailure(1, "cannot connect");
     }
 
