@@ -1,6 +1,7 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.gateway.api.Limits;
+import dev.antiphon.text.PlainText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -109,6 +110,12 @@ final class SayCommand implements Callable<Integer> {
         if (bytes.length > MAX_INPUT_BYTES) {
             throw new CommandException("standard input holds more than " + (MAX_INPUT_BYTES >> 20) + " MiB of text");
         }
-        return PlainText.read(bytes, "standard input");
+        return decode(bytes);
+    }
+
+    static String decode(byte[] input) {
+        return PlainText.read(input)
+                .orElseThrow(() -> new CommandException("standard input " + PlainText.REFUSAL))
+                .strip();
     }
 }

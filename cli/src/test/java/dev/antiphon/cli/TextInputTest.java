@@ -75,6 +75,6 @@ class TextInputTest {
     }
 
     private static String read(byte[] bytes) {
-        return PlainText.read(bytes, "the text");
+        return SayCommand.decode(bytes);
     }
 }

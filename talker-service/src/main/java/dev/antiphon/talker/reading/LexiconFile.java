@@ -1,10 +1,7 @@
 package dev.antiphon.talker.reading;
 
+import dev.antiphon.text.PlainText;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -59,28 +56,11 @@ public final class LexiconFile {
 
     private String text() {
         try {
-            return decode(Files.readAllBytes(file)).replace("\uFEFF", "").replace("\u001a", "");
+            return PlainText.read(Files.readAllBytes(file)).orElseThrow(() -> error("", "it " + PlainText.REFUSAL));
         } catch (NoSuchFileException e) {
             throw error("", "there is no such file");
         } catch (IOException e) {
             throw error("", "it cannot be read: " + e.getMessage());
-        }
-    }
-
-    private static String decode(byte[] bytes) {
-        if (bytes.length >= 2 && (bytes[1] == 0 || (bytes[0] == (byte) 0xff && bytes[1] == (byte) 0xfe))) {
-            return new String(bytes, StandardCharsets.UTF_16LE);
-        }
-        if (bytes.length >= 2 && (bytes[0] == 0 || (bytes[0] == (byte) 0xfe && bytes[1] == (byte) 0xff))) {
-            return new String(bytes, StandardCharsets.UTF_16BE);
-        }
-        try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-        } catch (CharacterCodingException notUtf8) {
-            return new String(bytes, Charset.forName("windows-1252"));
         }
     }
 

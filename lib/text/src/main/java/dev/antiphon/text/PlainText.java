@@ -1,4 +1,4 @@
-package dev.antiphon.cli;
+package dev.antiphon.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
@@ -19,7 +19,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads text however an editor saved it. */
-final class PlainText {
+public final class PlainText {
+    /** What to tell the user of bytes that cannot be read, after their name. */
+    public static final String REFUSAL = "is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8";
+
     private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
     private static final String BOM = "\uFEFF";
 
@@ -35,18 +38,19 @@ final class PlainText {
 
     /**
      * Of UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark. Lines end in a bare newline.
-     *
-     * @param source to name in an error
+     * Empty for anything else.
      */
-    static String read(byte[] bytes, String source) {
-        String text = marked(bytes)
+    public static Optional<String> read(byte[] bytes) {
+        return marked(bytes)
                 .or(() -> narrow(bytes).filter(PlainText::looksNarrow))
                 .or(() -> unmarkedWide(bytes))
-                .orElseThrow(() -> new CommandException(
-                        source + " is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"));
+                .map(PlainText::tidy);
+    }
+
+    private static String tidy(String text) {
         // Exports pad with zeros, and DOS marks the end of a file.
         String lines = text.replace(BOM, "").replaceAll("[\\x00\\x1a]+", " ").replaceAll("\\R", "\n");
-        return Normalizer.normalize(lines, Normalizer.Form.NFC).strip();
+        return Normalizer.normalize(lines, Normalizer.Form.NFC);
     }
 
     private static Optional<String> marked(byte[] bytes) {
