@@ -68,10 +68,14 @@ public final class Characters {
                     case '‐', '‑', '‒', '−' -> '-';
                     case '’' -> '\'';
                     case '⁄' -> '/';
-                    case 'º' -> '°';
                     default -> c;
                 };
         };
+    }
+
+    /** English has no use for the ordinal sign of {@code 1º}, and types it for degrees. */
+    static int plainEnglish(int c) {
+        return c == 'º' ? '°' : plain(c);
     }
 
     /** Whether the two belong to one word. Ideographs are written without spaces, so each may begin or end one. */

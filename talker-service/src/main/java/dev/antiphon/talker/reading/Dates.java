@@ -29,8 +29,15 @@ final class Dates {
     private static final String WEEKDAY = "(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)";
 
     private static final Pattern THE = Syntax.after("the");
-    private static final Pattern BEFORE_DATE =
-            Syntax.after("on|due|dated|until|since|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?");
+    private static final Pattern BEFORE_DATE = Syntax.after(
+            "on|due|dated|until|since|(?:expires|expired|expiry|exp|deadline):?|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?");
+    /** A fraction can follow these too. */
+    private static final Pattern BEFORE_DATE_OR_FRACTION = Syntax.after(
+            "(?<!(?:multiply|multiplied|divide|divided) (?:\\w{1,9} )?)by|before|after|from|through|thru|till|starting|ends");
+
+    private static final Pattern USUAL_FRACTION = Pattern.compile("[1-9]/[2-9]|\\d+/1[06]|[157]/12|24/7|9/11");
+    private static final Pattern ALSO_A_VERB = Pattern.compile("may|mar|march");
+    private static final Pattern WORD_NEXT = Pattern.compile(" [a-z]");
     private static final Pattern BEFORE_DURATION =
             Syntax.after("for|after|every|took|takes|wait|within|about|under|of");
     private static final Pattern BEFORE_MONTH = Syntax.after("in|of|since|until|early|late|last|next");
@@ -45,9 +52,10 @@ final class Dates {
     /** {@code monthFirst} settles {@code 10/06/2005}, where the numbers do not. */
     static List<Rule> rules(boolean monthFirst) {
         return List.of(
-                Rule.of(
+                Rule.when(
                         MONTH + MONTH_STOP + "(?:" + SPACE + "|-)" + DAYS + END + "(?![.:]\\d|%|,\\d{3}" + END + ")"
                                 + "(?:(?:,?" + SPACE + "|[,-])" + YEAR + ")?",
+                        match -> !isVerb(match),
                         match -> named(match, "", "")),
                 Rule.when(
                         DAYS + "(?<of> of)?(?:" + SPACE + "|[-/])?" + MONTH + "(?:" + MONTH_STOP + "(?:,?" + SPACE
@@ -73,10 +81,13 @@ final class Dates {
                         match -> numeric(match, monthFirst)),
                 Rule.when(
                         "(?<first>" + DAY + ")(?<mark>/)(?<second>" + DAY + ")" + NUMBER_END,
-                        match -> isNumericDate(match)
-                                && (match.written().matches("0.*|.*/0.") || match.follows(BEFORE_DATE))
-                                && !match.precedes(NOT_AFTER_DATE),
+                        Dates::isShortDate,
                         match -> numeric(match, monthFirst)),
+                Rule.when(
+                        "(?<!\\d/)(?<month>1[0-2]|0?[1-9])/(?<year>(?:19|20)\\d\\d)" + NUMBER_END,
+                        // "1/2000" is a fraction.
+                        match -> !match.written().matches("[1-9]/..00") || match.follows(BEFORE_DATE),
+                        match -> match.say(MONTHS.get(match.number("month") - 1) + " " + year(match.get("year")))),
                 Rule.when(
                         "(?:(?<![\\p{L}\\p{N}])['‘])?(?<decade>(?:[12]\\d\\d|[1-9])0)(?:'|(?<=1[89]\\d0|20[0-2]0) )?s"
                                 + END,
@@ -108,6 +119,26 @@ final class Dates {
                 .say("last", last -> (of.isEmpty() ? "" : "the ") + day(last) + of)
                 .say("year", Dates::year)
                 .say("short", Dates::year);
+    }
+
+    /** As in "they march 20 miles". */
+    private static boolean isVerb(Match match) {
+        return ALSO_A_VERB.matcher(match.get("month")).matches()
+                && match.get("day").matches("\\d+")
+                && !match.has("year")
+                && !match.follows(BEFORE_DATE)
+                && match.precedes(WORD_NEXT);
+    }
+
+    /** Without a year, only a leading zero or the word before tells a date from a fraction. */
+    private static boolean isShortDate(Match match) {
+        String written = match.written();
+        return isNumericDate(match)
+                && (written.matches("0.*|.*/0.")
+                        || match.follows(BEFORE_DATE)
+                        || (match.follows(BEFORE_DATE_OR_FRACTION)
+                                && !USUAL_FRACTION.matcher(written).matches()))
+                && !match.precedes(NOT_AFTER_DATE);
     }
 
     /** "1.2.10" is more likely a version, and "10-12-14" a list. */

@@ -37,6 +37,7 @@ public final class Language {
                         WebAddresses.RULES,
                         Dates.rules(monthFirst),
                         Times.RULES,
+                        Formulas.RULES,
                         Money.RULES,
                         Telephones.RULES,
                         Streets.RULES,

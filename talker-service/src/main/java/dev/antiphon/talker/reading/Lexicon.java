@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +44,8 @@ public final class Lexicon {
         NavigableMap<String, List<Entry>> added = new TreeMap<>();
         new TreeMap<>(pronunciations).forEach((written, spoken) -> {
             check(written, spoken);
-            for (Normalizer.Form form : List.of(Normalizer.Form.NFC, Normalizer.Form.NFD)) {
-                Entry entry = new Entry(Normalizer.normalize(tidy(written), form), tidy(spoken));
-                added.computeIfAbsent(lower(entry.written), _ -> new ArrayList<>())
-                        .add(entry);
+            for (String form : forms(tidy(written))) {
+                added.computeIfAbsent(lower(form), _ -> new ArrayList<>()).add(new Entry(form, tidy(spoken)));
             }
         });
         return new Lexicon(added, isEmpty() ? null : this);
@@ -106,6 +105,15 @@ public final class Lexicon {
             }
         }
         return found != null || fallback == null ? found : fallback.find(key, written);
+    }
+
+    /** The ways in which a reader of any language may hold {@code written}. */
+    private static List<String> forms(String written) {
+        return Stream.of(written, mapped(written, Characters::plainEnglish))
+                .flatMap(text -> Stream.of(Normalizer.Form.NFC, Normalizer.Form.NFD)
+                        .map(form -> Normalizer.normalize(text, form)))
+                .distinct()
+                .toList();
     }
 
     /** Letter by letter, so that the start of a word has the same form alone as within it. */

@@ -11,6 +11,12 @@ final class Markup {
     private static final Pattern LINE_START = Pattern.compile("(?:^|\\n)[ \\t>]*\\z");
     private static final Pattern BULLET = Pattern.compile("[-*+] +\\z");
 
+    private static final String INDICES = "(?:\\[\\d+\\])*+";
+    private static final Pattern AFTER_NAME = Pattern.compile("\\p{L}" + INDICES + "\\z");
+    private static final Pattern AFTER_CODE =
+            Pattern.compile("(?:(?:[`_]|\\w\\.)\\w+|(?<![\\p{L}'])\\p{L}|\\[0\\])" + INDICES + "\\z");
+    private static final Pattern CLAUSE_END = Pattern.compile(INDICES + "(?:[.,;:!?](?!\\S)|[\\r\\n]|\\z)");
+
     private static final String ATTRIBUTES = "(?: +[\\w:-]++=(?:\"[^\"\\n]*+\"|'[^'\\n]*+'|[\\w-]++))*+ ?/?>";
     private static final String BLOCKS = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|pre|blockquote|details|summary";
     /** With SSML's, whose tags are dropped and never obeyed. */
@@ -20,8 +26,8 @@ final class Markup {
     static final List<Rule> RULES = List.of(
             // A link's target, and the mark of an image or a footnote.
             Rule.silent("\\]\\((?:[^\\s()]|\\([^\\s()]*+\\))++(?: \"[^\"\\n]*+\")?\\)"),
-            Rule.silent(
-                    "(?<![\\p{L}\\p{N}])!(?=\\[)|\\[\\^\\w{1,20}\\]:?|(?<=[\\p{L}.,!?\\]])(?<!\\b\\p{L})\\[\\d{1,3}\\](?!\\()"),
+            Rule.silent("(?<![\\p{L}\\p{N}])!(?=\\[)|\\[\\^\\w{1,20}\\]:?"),
+            Rule.when("(?<=[\\p{L}.,!?\\]])\\[[1-9]\\d{0,2}\\](?!\\()", match -> !isIndex(match), Markup::drop),
             Rule.when("\\[[ xX]\\](?= )", match -> match.follows(BULLET), Markup::drop),
             // A code fence with the name of its language, and a quotation's mark.
             Rule.when(
@@ -37,6 +43,11 @@ final class Markup {
             Rule.silent("(?<!\\S)(?:[:;]-?[()DP]|<3(?= *+(?:[\\r\\n!]|\\z)))(?![\\p{L}\\p{N}])"));
 
     private Markup() {}
+
+    /** A footnote's mark stands at the end of a clause, and after a plain word. */
+    private static boolean isIndex(Match match) {
+        return match.follows(AFTER_CODE) || (match.follows(AFTER_NAME) && !match.precedes(CLAUSE_END));
+    }
 
     private static void drop(Match match) {
         match.silence(' ');

@@ -32,7 +32,7 @@ final class Measures {
                     match -> match.precedes(CROWD),
                     match -> match.say("amount", Spelling::multiplier).say("scale", "million")),
             Rule.of(
-                    "(?<amount>(?:" + Syntax.MINUS + ")?\\d(?:\\.\\d++)?)(?<e>[eE]\\+?)(?<power>-?\\d\\d?)" + END
+                    "(?<amount>(?:" + Syntax.MINUS + ")?\\d(?:\\.\\d++)?)(?<e>[eE]\\+?)(?<power>[-–]?\\d\\d?)" + END
                             + "(?!-)",
                     match -> match.say("amount", Spelling::amount)
                             .say("e", "times ten to the power of")
@@ -96,7 +96,7 @@ final class Measures {
         String unit = match.get("unit").equals("m") && match.follows(HOURS) ? "min" : match.get("unit");
         boolean describes = match.get("joint").equals("-") || (match.follows(ARTICLE) && match.precedes(NOUN));
         boolean part = Spelling.withSlash(amount).matches("\\d/\\d+") && !unit.equals("%");
-        boolean one = amount.matches("-?1") && !match.has("scale") && !match.has("first");
+        boolean one = amount.matches("[-–]?1") && !match.has("scale") && !match.has("first");
         String name = Units.name(unit, !(one || part || describes));
         String article = name.matches("[aeiou].*|hour") ? "of an " : "of a ";
         match.say("first", Spelling::amount)

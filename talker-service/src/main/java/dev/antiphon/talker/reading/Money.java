@@ -35,31 +35,46 @@ final class Money {
 
     private static final Pattern IS_CONTINENTAL = Pattern.compile(CONTINENTAL);
     private static final String NUMBER = "(?:" + CONTINENTAL + "|" + Syntax.DECIMAL + "|\\.\\d++)";
-    private static final String SCALE = "(?:" + SPACE
-            + "?(?<scale>(?i:thousand|million|billion|trillion|lakh|crore|mil|bn|mn|tn|[kmb])|MM|T)" + END + ")?";
+    /** A letter that stands apart may begin the next word, as in {@code $90 B&B}. */
+    private static final String SCALE_LETTER = "(?<=\\d)[kmbKMBT]|[kmbKMB](?![-&'.]\\p{L}| & )";
+
+    private static final String SCALE =
+            "(?:" + SPACE + "?(?<scale>(?i:thousand|million|billion|trillion|lakh|crore|mil|bn|mn|tn)|MM|"
+                    + SCALE_LETTER + ")" + END + ")?";
     private static final String PER = "(?:(?<per> ?/ ?\\p{L}++[²³]?)" + END + ")?";
 
-    /** LaTeX closes a formula with the sign that opened it. */
-    private static final Pattern OPEN_FORMULA = Pattern.compile("\\$[\\\\a-z][^$\\n]*\\z");
+    private static final String FROM =
+            "(?<sign>" + MINUS + ")?(?<currency>" + CURRENCY + ") ?\\*{0,2}(?<minus>[-–])?(?<amount>" + NUMBER + ")";
+    private static final String UP_TO =
+            "(?<to>" + DASH + "| to )(?<upper>" + NUMBER + ")(?=" + END + "(?! ?%)|[kKmMbB])";
+    private static final String TAIL =
+            SCALE + "(?: (?<code>USD|CAD|AUD|NZD|HKD|SGD|MXN|EUR|GBP|dollars|pounds|euros|yen))?" + END + PER;
 
     private static final Pattern ARTICLE = Syntax.after("a|an");
     private static final Pattern NOUN =
-            Pattern.compile(" (?!(?:a|an|and|or|to|for|per|in|on|at|if|is|of|each|but)\\b)[a-z]");
+            Pattern.compile(" (?!(?:a|an|and|or|to|for|per|in|on|at|if|is|of|each|but)\\b)(?:[a-z]|[A-Z][-&])");
 
     static final List<Rule> RULES = List.of(
-            Rule.of(
-                    "(?<sign>" + MINUS + ")?(?<currency>" + CURRENCY + ") ?\\*{0,2}(?<minus>-)?(?<amount>" + NUMBER
-                            + ")(?:(?<to>" + DASH + "| to )(?<upper>" + NUMBER + ")(?=" + END + "(?! ?%)|[kKmMbB]))?"
-                            + SCALE
-                            + "(?: (?<code>USD|CAD|AUD|NZD|HKD|SGD|MXN|EUR|GBP|dollars|pounds|euros|yen))?" + END + PER,
-                    Money::read),
+            Rule.when(FROM + UP_TO + TAIL, Money::isRange, Money::read),
+            Rule.of(FROM + TAIL, Money::read),
             Rule.when(
                     "(?<sign>" + MINUS + ")?(?<amount>" + NUMBER + ")" + SCALE + SPACE + "?(?<code>" + CURRENCY
-                            + ")(?<!Rs\\.)" + END + "(?! ?\\.?\\d)" + PER,
-                    match -> !match.follows(OPEN_FORMULA),
+                            + ")(?<!Rs\\.)" + END + "(?! ?\\.?\\d|\\$)" + PER,
+                    match -> !(match.get("code").equals("$") && match.follows(Formulas.OPEN)),
                     Money::read));
 
     private Money() {}
+
+    /** "$20 to 3 friends" and "$5 to 20 friends" are no ranges. */
+    private static boolean isRange(Match match) {
+        double upper = value(match.get("upper")) * (match.get("scale").equalsIgnoreCase("k") ? 1000 : 1);
+        return (upper > value(match.get("amount")) || match.has("sign") || match.has("minus"))
+                && !(match.get("to").equals(" to ") && match.precedes(Numbers.COUNTED));
+    }
+
+    private static double value(String number) {
+        return Double.parseDouble(withPoint(number).replace(",", ""));
+    }
 
     private static void read(Match match) {
         String[] names = CURRENCIES

@@ -32,7 +32,7 @@ final class Numbers {
     private static final Pattern BEFORE_YEAR =
             Syntax.after("in|since|by|until|from|the|year|during|early|late|his|her");
     private static final Pattern AFTER_OPERATOR = Pattern.compile("[=+×÷^] ?\\z|\\d ?[*x/] ?\\z");
-    private static final Pattern COUNTED = Pattern.compile(" ?[=+×÷^]| [*x/] \\d|(?:" + Syntax.DASH + "\\d++)?" + SPACE
+    static final Pattern COUNTED = Pattern.compile(" ?[=+×÷^]| [*x/] \\d|(?:" + Syntax.DASH + "\\d++)?" + SPACE
             + "(?:people|men|women|children|feet|(?!(?:was|has|as|is|his|its|this|does|plus|thus|us)\\b)[a-z]+s)\\b");
     private static final Pattern PART_OF = Pattern.compile(" of\\b");
     private static final Pattern STARS = Pattern.compile(" (?:stars|rating)\\b");

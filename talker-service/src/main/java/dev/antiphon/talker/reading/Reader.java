@@ -1,5 +1,7 @@
 package dev.antiphon.talker.reading;
 
+import java.util.function.IntUnaryOperator;
+
 /**
  * Applies rules to one turn's text as it arrives. It waits only where a rule has looked at the end of the text so far,
  * and then only for that rule, so what the listener hears depends on the text alone. For one thread at a time.
@@ -29,6 +31,7 @@ public final class Reader {
 
     private final Lexicon lexicon;
     private final Rules rules;
+    private final IntUnaryOperator plain;
     private final Listener listener;
     /** What has not been read, from {@link #next}, after enough of what has. */
     private final StringBuilder text = new StringBuilder();
@@ -42,11 +45,12 @@ public final class Reader {
         this.lexicon = lexicon;
         this.listener = listener;
         rules = language.rules();
+        plain = language.isEnglish() ? Characters::plainEnglish : Characters::plain;
     }
 
     /** {@code slice} is whole code points. */
     public void append(String slice) {
-        slice.codePoints().map(Characters::plain).forEach(text::appendCodePoint);
+        slice.codePoints().map(plain).forEach(text::appendCodePoint);
         readOn();
     }
 

@@ -18,7 +18,7 @@ final class Signs {
     /** A number, a bracket or a variable. */
     private static final String LEFT = "(?:[\\d)²³%π]|(?<![\\p{L}'])\\p{L})";
 
-    private static final String RIGHT = "(?:[-$€£]?\\.?\\d|[(√π]|\\p{L}(?![\\p{L}']))";
+    private static final String RIGHT = "(?:[-–$€£]?\\.?\\d|[(√π]|\\p{L}(?![\\p{L}']))";
 
     private static final Pattern AFTER_OPERAND = Pattern.compile(LEFT + " ?\\z");
     private static final Pattern AFTER_BASE = Pattern.compile("(?:[\\d)}]|(?<![\\p{L}'])\\p{L}{1,2}|\\d\\p{L})\\z");
@@ -26,11 +26,15 @@ final class Signs {
     private static final Pattern AFTER_NUMBER = Pattern.compile("\\d ?\\z");
     private static final Pattern AFTER_WORD = Pattern.compile("[\\p{L}\\p{N})%*`\"] ?\\z");
     private static final Pattern AFTER_QUANTITY = Pattern.compile(
-            "(?:[\\d½¼¾](?:[%°]|°?\\p{L}{1,3}| (?i:[ap]\\.?m\\.?))?|\\b(?:noon|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|\\p{Lu}\\p{Ll}+day)\\.?) ?\\z");
+            "(?:[\\d½¼¾](?:[%°℃℉]| ?\\p{Sc}|°?\\p{L}{1,3}| (?i:[ap]\\.?m\\.?))?|\\b(?:noon|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|\\p{Lu}\\p{Ll}+day)\\.?)(?: ?|\\*\\*|[\"″′'])\\z");
     private static final Pattern QUANTITY = Pattern.compile(
-            " ?(?:[$€£¥'‘]?\\.?\\d|(?:present|noon|midnight|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|\\p{Lu}\\p{Ll}+day)\\b|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\\p{L}*+\\.? \\d)");
+            "(?: ?|\\*\\*)(?:[$€£¥'‘]?\\.?\\d|(?:present|noon|midnight|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|\\p{Lu}\\p{Ll}+day)\\b|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\\p{L}*+\\.? \\d)");
     private static final Pattern AFTER_LABEL = Pattern.compile(
             "(?i)(?:\\b(?:step|day|week|option|part|phase|level|chapter|item) \\d+|\\p{L}day|\\b(?:mon|tue|wed|thu|fri)) \\z");
+    /** {@link Money} has taken the number after this already, if the two make a range. */
+    private static final Pattern AFTER_PRICE = Pattern.compile("\\p{Sc}\\d[\\d.,]* \\z");
+
+    private static final Pattern BARE_NUMBER_NEXT = Pattern.compile(" \\d");
     private static final Pattern NUMBER_NEXT = Pattern.compile(" ?[$€£]?\\d");
     private static final Pattern IN_SUM =
             Pattern.compile("(?:[=+×÷^(]|\\d ?\\*|(?i:what is|what's|calculate|compute)) ?[\\w.,$²³)]+ ?\\z");
@@ -62,15 +66,15 @@ final class Signs {
                     match -> match.say("equals").tieToNext()),
             Rule.saying("(?<!\\+)\\+\\+(?!\\+)", "plus plus"),
             Rule.saying("(?<!\\+)\\+(?!\\+)", "plus"),
-            Rule.saying("<(?= ?[-$€£]?\\d)|(?<= )<(?= )", "less than"),
-            Rule.saying("(?<![-=>])>(?= ?[-$€£]?\\d)|(?<=\\b\\p{L} )>(?= " + RIGHT + ")", "greater than"),
+            Rule.saying("<(?= ?[-–$€£]?\\d)|(?<= )<(?= )", "less than"),
+            Rule.saying("(?<![-=>])>(?= ?[-–$€£]?\\d)|(?<=\\b\\p{L} )>(?= " + RIGHT + ")", "greater than"),
             Rule.saying("(?<!~)~(?= ?[$€£]?\\d)", "about"),
             Rule.saying("(?<![#&\\p{L}])#(?=\\d)", "number"),
             Rule.saying("@", "at"),
             Rule.saying("(?<=\\p{L})/(?=\\p{L})|(?<=\\p{L} )/(?= \\p{L})", "slash"),
             power("(?:²|\\^2|\\^\\{2\\})(?![\\d⁰-⁹¹²³]|\\.\\d)", "squared"),
             power("(?:³|\\^3|\\^\\{3\\})(?![\\d⁰-⁹¹²³]|\\.\\d)", "cubed"),
-            power("\\^(?=[-{(\\p{L}\\d])", "to the power of"),
+            power("\\^(?=[-–{(\\p{L}\\d])", "to the power of"),
             Rule.when(
                     "⁻?[⁰⁴-⁹¹²³]++",
                     match -> match.follows(AFTER_BASE),
@@ -79,7 +83,7 @@ final class Signs {
             Rule.saying("[⁰⁴-⁹¹²³]++", ""),
             Rule.of("[₀-₉]++", match -> match.say(small(match))),
             Rule.silent("\\\\(?:d?frac|text(?:bf)?|math(?:rm|bf)|boxed|left|right|quad)" + END
-                    + "|\\\\[()\\[\\],;]|\\$\\$++" + "|\\$(?=[\\\\a-z])|(?<=[\\p{L}\\d}])\\$"),
+                    + "|\\\\[()\\[\\],;]|\\$\\$++" + "|\\$(?=[\\\\a-z])|(?<=[\\p{L}\\d})%])\\$"),
             Rule.saying("\\}\\{", "over"));
 
     private Signs() {}
@@ -106,6 +110,7 @@ final class Signs {
                 && !match.follows(IN_NAME)
                 && match.precedes(QUANTITY)
                 && !(match.follows(AFTER_LABEL) && match.precedes(NUMBER_NEXT))
+                && !(match.follows(AFTER_PRICE) && match.precedes(BARE_NUMBER_NEXT))
                 && !(match.follows(AFTER_LONG_NUMBER) && match.precedes(SHORT_NUMBER));
     }
 

@@ -72,7 +72,7 @@ final class Spelling {
 
     /** Anything that {@link Syntax#AMOUNT} matches. */
     static String amount(String written) {
-        if (written.startsWith("-")) {
+        if (written.startsWith("-") || written.startsWith("–")) {
             return "minus " + amount(written.substring(1));
         }
         Matcher fraction = FRACTION.matcher(withSlash(written));

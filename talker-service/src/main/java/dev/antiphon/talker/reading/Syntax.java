@@ -18,7 +18,10 @@ final class Syntax {
     /** An abbreviation's full stop, if the sentence plainly goes on after it. */
     static final String STOP = "(?:\\.(?=[,;:?!]|\\)? [a-z(&–-]|[-–])|(?<=ft|lbs?|hrs?|Hwy)\\.(?= \\d))?";
 
-    static final String MINUS = "(?<![\\p{L}\\p{N}%°).-])-";
+    /** A dash that touches what comes before it is none, as in {@code 5€-10€} or {@code **5**-10}. */
+    static final String MINUS = "(?=[-–])(?<![\\p{L}\\p{N}%°℃℉).–-])(?<!\\d ?\\p{Sc})(?<!\\d[\"″′'])"
+            + "(?<!\\*\\*[^*]{0,20}[\\p{L}\\p{N}%\\p{Sc}]\\*\\*)[-–]";
+
     static final String INTEGER = "(?:[1-9]\\d{0,2}(?:,\\d\\d)*(?:,\\d{3})++(?!\\d)|\\d++)";
     static final String DECIMAL = "(?:" + INTEGER + "(?:\\.\\d++)?+|(?<![\\p{L}\\p{N}.)])\\.\\d++)";
     static final String FRACTION =

@@ -19,12 +19,16 @@ final class Times {
 
     private static final Pattern RANGE_WITH_HALF =
             Pattern.compile(" ?(?:[-–]|to) ?\\d\\d?(?::\\d\\d)? ?(?i:[ap]\\.?m)");
+    /** A word that leads to a time of day, or the end of a date. */
+    private static final Pattern BEFORE_TIME = Pattern.compile("(?:(?i:\\b(?:at|until|till|since|before))" + SPACE
+            + "|\\dT|(?:\\b(?:19|20)\\d\\d|\\d[-/]\\d\\d?[-/]\\d\\d?),? )\\z");
+
     private static final Pattern RATIO = Pattern.compile(" (?:ratio|scale|odds|split)\\b");
 
     static final List<Rule> RULES = List.of(
             Rule.of(
-                    "(?<hour>\\d\\d?):(?<minute>[0-5]\\d):(?<second>[0-5]\\d(?:\\.\\d{1,9})?)(?!:\\d)(?:" + SPACE + "?"
-                            + HALF + ")?" + TAIL,
+                    "(?<clock>(?<hour>\\d\\d?):(?<minute>[0-5]\\d)):(?<second>[0-5]\\d(?:\\.\\d{1,9})?)(?!:\\d)(?:"
+                            + SPACE + "?" + HALF + ")?" + TAIL,
                     Times::withSeconds),
             Rule.of(
                     "(?<clock>(?<hour>2[0-3]|[01]?\\d)(?:[:.](?<minute>[0-5]\\d))?)" + SPACE + "?" + HALF + TAIL,
@@ -47,18 +51,15 @@ final class Times {
         sayTail(match.say("clock", words));
     }
 
-    /** With "AM" or "PM" it can only be a time of day. */
+    /** A duration, unless something marks it as a time of day. */
     private static void withSeconds(Match match) {
-        if (match.has("half")) {
-            match.say("hour", Spelling::cardinal)
-                    .say("minute", minute -> minute.equals("00") ? "" : Spelling.pair(minute))
-                    .say("second", second -> second.equals("00") ? "" : "and " + counted(second, "second"));
+        if (match.has("half") || match.has("zone") || (match.number("hour") < 24 && match.follows(BEFORE_TIME))) {
+            clock(match.say("second", second -> second.matches("[0.]+") ? "" : "and " + counted(second, "second")));
         } else {
             match.say("hour", hour -> counted(hour, "hour"))
                     .say("minute", minute -> counted(minute, "minute"))
                     .say("second", second -> "and " + counted(second, "second"));
         }
-        sayTail(match);
     }
 
     private static void sayTail(Match match) {

@@ -64,6 +64,14 @@ class EnglishTest {
     }
 
     @Test
+    void onlyEnglishTakesTheOrdinalSignForDegrees() {
+        Language portuguese = new Language("pt_BR", "a-portuguese-voice");
+
+        assertThat(said(phrases(portuguese, Lexicon.EMPTY, true, "1º andar, nº 5.")))
+                .isEqualTo("1º andar, nº 5.");
+    }
+
+    @Test
     void anotherLanguageKeepsItsNumbersAndLosesOnlyItsMarkup() {
         assertThat(said(phrases(Aloud.GERMAN, Lexicon.EMPTY, true, "Dr. Ott zahlt **3,50** € [hier](http://a.de).")))
                 .isEqualTo("Dr. Ott zahlt 3,50 € hier.");

@@ -48,6 +48,21 @@ class LexiconTest {
     }
 
     @Test
+    void anEntryWithAnOrdinalSignMatchesInEveryLanguage() {
+        Lexicon lexicon = Lexicon.EMPTY.with(Map.of("nº", "numero"));
+
+        assertThat(say(lexicon, "nº one.")).isEqualTo("numero one.");
+        assertThat(said(phrases(Aloud.GERMAN, lexicon, true, "nº eins."))).isEqualTo("numero eins.");
+    }
+
+    @Test
+    void aFileInAnotherEncodingIsRefused() throws IOException {
+        Path file = Files.writeString(folder.resolve("words"), "Привет = здравствуй", Charset.forName("windows-1251"));
+
+        assertThatThrownBy(() -> LexiconFile.read(file)).hasMessageContainingAll(file.toString(), "save it as UTF-8");
+    }
+
+    @Test
     void aBadEntryIsNamed() {
         assertThatThrownBy(() -> Lexicon.EMPTY.with(Map.of(" ", "space"))).hasMessageContaining("an empty word");
         assertThatThrownBy(() -> Lexicon.EMPTY.with(Map.of("la", "la ".repeat(99))))
@@ -82,6 +97,7 @@ class LexiconTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
             a = b⏎c d => line 2: 'c d' has no pronunciation
+            ⏎⏎a = b⏎c d => line 4: 'c d' has no pronunciation
             a = b⏎a = c => line 2: 'a' is given as both 'b' and 'c'
             a,b⏎c,d,e => line 2: it has more than two columns
             {"a": 1} => the pronunciation of 'a' must be a string
