@@ -30,17 +30,23 @@ public final class Generation implements Reply {
      * What turns a reply's tokens into its pieces.
      *
      * @param tools those that it may call
+     * @param startsInThought whether the prompt has opened a {@code <think>} block
      */
-    record Reading(TextDecoder decoder, TokenBytes bytes, Tools tools, List<String> stop) {}
+    record Reading(TextDecoder decoder, TokenBytes bytes, Tools tools, List<String> stop, boolean startsInThought) {}
 
     private final Sequence sequence;
     private final TextDecoder decoder;
     private final TokenBytes bytes;
     private final int droppedMessages;
     private final Queue<Output> ready = new ArrayDeque<>();
+    private final ThinkFilter thoughts;
     private final CallScanner scanner;
     private final StopScanner stops;
     private final LogprobQueue logprobs = new LogprobQueue();
+    /** In chars: all that was written, and the reasoning in it that never reached the scanner. */
+    private int written;
+
+    private int skipped;
     private int generatedTokens;
     private @Nullable Ended ending;
 
@@ -51,8 +57,9 @@ public final class Generation implements Reply {
         this.droppedMessages = droppedMessages;
         stops = new StopScanner(reading.stop(), this::give);
         scanner = new CallScanner(reading.tools(), this::scanned);
+        thoughts = new ThinkFilter(reading.startsInThought(), this::answered);
         // The prompt may have it without tags. With them, what follows can only be a call.
-        scanner.add(reading.tools().opening(ToolForm.TAGGED));
+        write(reading.tools().opening(ToolForm.TAGGED));
     }
 
     /**
@@ -95,14 +102,15 @@ public final class Generation implements Reply {
                 generatedTokens++;
                 String text = decoder.add(token.id());
                 if (!token.odds().isEmpty()) {
-                    logprobs.wrote(spelled(token.odds()), scanner.written(), text.length());
+                    logprobs.wrote(spelled(token.odds()), written, text.length());
                 }
-                scanner.add(text);
+                write(text);
             }
             case Ended.CANCELLED -> throw new CancellationException("the reply was cancelled");
             case Ended ended -> {
                 ending = ended;
-                scanner.add(decoder.flush());
+                write(decoder.flush());
+                thoughts.end(ended == Ended.LENGTH);
                 scanner.end(ended == Ended.LENGTH);
                 stops.flush();
             }
@@ -110,10 +118,21 @@ public final class Generation implements Reply {
         }
     }
 
+    private void write(String text) {
+        written += text.length();
+        thoughts.add(text);
+    }
+
+    /** Reasoning goes first, so that a call or a stop text that the model only thinks of has no effect. */
+    private void answered(int offset, String text) {
+        skipped = offset - scanner.written();
+        scanner.add(text);
+    }
+
     /** Stop texts count in the text alone, so that a line break among them does not break a call. */
     private void scanned(Output output) {
         if (output instanceof Output.Text text) {
-            logprobs.keep(scanner.scanned(), text.text().length());
+            logprobs.keep(skipped + scanner.scanned(), text.text().length());
             stops.add(text.text());
         } else if (!stops.hasStopped()) {
             stops.flush();

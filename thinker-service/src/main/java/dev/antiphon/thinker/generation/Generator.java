@@ -10,6 +10,7 @@ import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Request.Purpose;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A language model that writes many replies at once. Thread-safe. */
 public final class Generator implements LanguageModel, AutoCloseable {
+    /** Enough for {@code <think>} and a blank line, a character at a time. */
+    private static final int THINK_TAG_TOKENS = 10;
+
     /** For each sequence in a step, this many in all are taken before requests are refused. */
     private static final int QUEUE_FACTOR = 4;
 
@@ -119,7 +123,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 new TextDecoder(tokenizer::decode),
                 tokenBytes,
                 callable,
-                request.sampling().stop());
+                request.sampling().stop(),
+                startsInThought(request, prompt));
         return new Generation(sequence, reading, fit.dropped());
     }
 
@@ -142,6 +147,17 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 request.purpose() == Purpose.PREFILL
                         ? prompter.beforeNextMessage(messages, request.tools())
                         : prompter.forReply(messages, request.tools()));
+    }
+
+    /**
+     * Decoding hides special tokens. A model whose tags are special would never be seen to close the block, so the tokens
+     * must show the tag; and a user's own tag could seem to come last, so the prompt's text must too.
+     */
+    private boolean startsInThought(Request request, int[] prompt) {
+        int[] tail = Arrays.copyOfRange(prompt, Math.max(0, prompt.length - THINK_TAG_TOKENS), prompt.length);
+        return request.purpose() != Purpose.PREFILL
+                && ThinkFilter.isOpenedBy(tokenizer.decode(tail))
+                && ThinkFilter.isOpenedBy(prompter.forReply(request.messages(), request.tools()));
     }
 
     /** Leaves an eighth of the context for the reply. A prefill leaves as much again for the question. */

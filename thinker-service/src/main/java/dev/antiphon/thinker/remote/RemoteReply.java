@@ -4,6 +4,7 @@ import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.Reply;
 import dev.antiphon.thinker.generation.Request;
+import dev.antiphon.thinker.generation.ThinkFilter;
 import dev.antiphon.thinker.remote.UpstreamException.Fault;
 import java.time.Duration;
 import java.util.ArrayDeque;

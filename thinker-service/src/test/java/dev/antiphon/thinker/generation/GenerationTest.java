@@ -61,6 +61,19 @@ class GenerationTest {
     }
 
     @Test
+    void reasoningHasNoTextNoLogprobsNoCallAndNoStop() throws InterruptedException {
+        String rest = "Hm. <tool_call>{\"name\": \"ring\"}</tool_call>\n</think>\nYes sir";
+        assertThat(pieces(writing("<think>" + rest, "Hm"))).containsExactly("[Yes]", "Yes", "[ sir]", " sir");
+        assertThat(pieces(writing(true, rest, "Hm"))).containsExactly("[Yes]", "Yes", "[ sir]", " sir");
+    }
+
+    @Test
+    void onlyAPromptThatEndsInTheTagOpensAThought() {
+        assertThat(ThinkFilter.isOpenedBy("assistant\n<think>\n")).isTrue();
+        assertThat(ThinkFilter.isOpenedBy("assistant\n<think>\n\n</think>\n\n")).isFalse();
+    }
+
+    @Test
     void theBytesOfTheTokensJoinToTheText() throws InterruptedException {
         String text = "Voilà:\t全球\n👩‍🚀 \u00ad\u00a0\u007f í";
         var joined = new ByteArrayOutputStream();
@@ -109,6 +122,10 @@ class GenerationTest {
 
     /** A reply that the limit on tokens ends. */
     private Generation writing(String text, String... stop) {
+        return writing(false, text, stop);
+    }
+
+    private Generation writing(boolean startsInThought, String text, String... stop) {
         sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 100, false));
         for (int token : tokenizer.encode(text)) {
             sequence.drawnOdds = List.of(new Sequence.Odds(token, -1));
@@ -116,7 +133,10 @@ class GenerationTest {
         }
         sequence.events.add(Sequence.Ended.LENGTH);
         return new Generation(
-                sequence, new Generation.Reading(new TextDecoder(tokenizer::decode), bytes, TOOLS, List.of(stop)), 0);
+                sequence,
+                new Generation.Reading(
+                        new TextDecoder(tokenizer::decode), bytes, TOOLS, List.of(stop), startsInThought),
+                0);
     }
 
     private static List<String> pieces(Generation generation) throws InterruptedException {

@@ -1,4 +1,4 @@
-package dev.antiphon.thinker.remote;
+package dev.antiphon.thinker.generation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

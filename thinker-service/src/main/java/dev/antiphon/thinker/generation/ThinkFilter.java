@@ -1,15 +1,15 @@
-package dev.antiphon.thinker.remote;
+package dev.antiphon.thinker.generation;
 
 /**
  * Takes {@code <think>} blocks out of a reply as it is written, with the blank space between one that opens the reply and
  * the answer. It holds back only what may yet prove to be part of either.
  */
-final class ThinkFilter {
+public final class ThinkFilter {
     private static final String OPEN = "<think>";
     private static final String CLOSE = "</think>";
 
     /** Takes the text that is kept. The offset counts the chars of all that was added. */
-    interface Sink {
+    public interface Sink {
         void keep(int offset, String text);
     }
 
@@ -25,18 +25,23 @@ final class ThinkFilter {
     private boolean answering;
 
     /** {@code thinking} is for a chat template that opens the block itself, so that the reply only closes it. */
-    ThinkFilter(boolean thinking, Sink sink) {
+    public ThinkFilter(boolean thinking, Sink sink) {
         this.thinking = thinking;
         this.sink = sink;
     }
 
+    /** Whether {@code prompt} ends by opening a block. */
+    static boolean isOpenedBy(String prompt) {
+        return prompt.stripTrailing().endsWith(OPEN);
+    }
+
     /** The server sends reasoning in a field of its own, so the text does not begin with any. */
-    void reasoningCameApart() {
+    public void reasoningCameApart() {
         hasThought = true;
         thinking &= offset + held.length() > 0;
     }
 
-    void add(String text) {
+    public void add(String text) {
         held.append(text);
         while (thinking ? passBlock() : passText()) {
             // Each pass ends at a tag.
@@ -47,7 +52,7 @@ final class ThinkFilter {
      * A tag in the middle of an answer that the model never closed was only being spoken of, unless the reply was
      * {@code truncated} before it could.
      */
-    void end(boolean truncated) {
+    public void end(boolean truncated) {
         boolean isText = thinking ? answering && !truncated : answering || !hasThought || !isBlank(held.length());
         if (isText) {
             keep(held.length());
