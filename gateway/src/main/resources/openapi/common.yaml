@@ -23,7 +23,8 @@ components:
   responses:
     Error:
       description: >-
-        400: the request is at fault. 401: the key is wrong. 413: a limit was passed. 429: the server is full.
+        400: the request is at fault. 401: the key is wrong. 403: there is no key, and another site's page
+        sent the request. 413: a limit was passed. 429: the server is full.
         500: a stage failed. 502 and 504: a remote thinker failed or fell silent. 503: a stage or Kafka cannot be
         reached. 507: there is no room on disk for the upload.
       headers:

@@ -83,7 +83,7 @@ components:
       type: object
       required: [input]
       properties:
-        input: { type: string, minLength: 1, maxLength: 4096 }
+        input: { type: string, minLength: 1, maxLength: 4096, description: "Less below speed 0.5, down to 2,048 at 0.25." }
         model: { type: string, description: Any name. The operator may have given it a voice. }
         voice: { $ref: "#/components/schemas/Voice" }
         response_format: { enum: [mp3, opus, aac, flac, wav, pcm], default: mp3 }

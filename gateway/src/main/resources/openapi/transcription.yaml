@@ -74,6 +74,10 @@ components:
         "include[]": { type: array, items: { const: logprobs }, description: Needs json or a stream. }
         stream: { type: boolean, default: false, description: Needs json or text. }
         chunking_strategy: { const: auto }
+        "chunking_strategy[type]": { const: server_vad, description: The same as auto. }
+        "chunking_strategy[threshold]": { type: number, description: Ignored. }
+        "chunking_strategy[prefix_padding_ms]": { type: integer, description: Ignored. }
+        "chunking_strategy[silence_duration_ms]": { type: integer, description: Ignored. }
         user: { type: string, description: Ignored. }
     Transcript:
       description: Only verbose_json has `task`, `language`, `duration`, `segments` and `words`. Times are in seconds.
@@ -81,6 +85,7 @@ components:
       required: [text, usage]
       properties:
         text: { type: string }
+        languages: { $ref: "#/components/schemas/Languages" }
         logprobs: { type: array, items: { $ref: "#/components/schemas/Logprob" } }
         usage:
           type: object
@@ -101,6 +106,14 @@ components:
               word: { type: string }
               start: { type: number }
               end: { type: number }
+    Languages:
+      description: The language that was heard, or none for silence. Not in verbose_json.
+      type: array
+      items:
+        type: object
+        required: [code]
+        properties:
+          code: { type: string, examples: [en] }
     Segment:
       type: object
       required: [id, seek, start, end, text, tokens, temperature, avg_logprob, compression_ratio, no_speech_prob]
@@ -128,6 +141,7 @@ components:
           properties:
             type: { const: transcript.text.done }
             text: { type: string }
+            languages: { $ref: "#/components/schemas/Languages" }
             logprobs: { type: array, items: { $ref: "#/components/schemas/Logprob" } }
             usage:
               type: object

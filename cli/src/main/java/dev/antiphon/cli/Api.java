@@ -176,9 +176,17 @@ final class Api {
         if (response.statusCode() != 200) {
             String message = parse(response.body()).at("/error/message").asString("no reason given");
             String hint = response.statusCode() == 401 ? "; give the server's key with --api-key" : "";
-            throw new CommandException("the server answered " + response.statusCode() + ": " + message + hint);
+            String refusal = "the server answered " + response.statusCode() + ": " + message + hint;
+            boolean passing = response.statusCode() == 429 || response.statusCode() == 503;
+            throw passing ? new CommandException(refusal, retryAfter(response)) : new CommandException(refusal);
         }
         return response;
+    }
+
+    /** A proxy may give a date, or nothing. */
+    private static Duration retryAfter(HttpResponse<byte[]> response) {
+        String seconds = response.headers().firstValue("Retry-After").orElse("");
+        return Duration.ofSeconds(seconds.matches("\\d{1,9}") ? Long.parseLong(seconds) : 1);
     }
 
     private HttpResponse<byte[]> exchange(HttpRequest.Builder request, Duration limit) {

@@ -4,18 +4,30 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A command cannot go on. The message names the cause. */
 final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** Null unless the same request may succeed later. */
+    final @Nullable Duration retryAfter;
+
     CommandException(String message) {
         super(message);
+        retryAfter = null;
+    }
+
+    CommandException(String message, Duration retryAfter) {
+        super(message);
+        this.retryAfter = retryAfter;
     }
 
     CommandException(String message, Throwable cause) {
         super(message, cause);
+        retryAfter = null;
     }
 
     static CommandException cannot(String action, IOException cause) {

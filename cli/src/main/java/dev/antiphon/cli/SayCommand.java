@@ -4,6 +4,7 @@ import dev.antiphon.gateway.api.Limits;
 import dev.antiphon.text.PlainText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -22,6 +23,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class SayCommand implements Callable<Integer> {
     /** A long novel. */
     private static final int MAX_INPUT_BYTES = 4 << 20;
+
+    private static final int RETRIES = 5;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     @Parameters(paramLabel = "TEXT|-", description = "What to say; - reads it from standard input.")
     String text = "";
@@ -54,7 +58,7 @@ final class SayCommand implements Callable<Integer> {
         }
         try (SpeechFile speech = new SpeechFile(output)) {
             List<String> parts =
-                    TextParts.of(text.equals("-") ? standardInput() : text, Limits.SPEECH_CHARACTERS).stream()
+                    TextParts.of(text.equals("-") ? standardInput() : text, Limits.speechCharacters(speed)).stream()
                             .filter(part -> !part.isBlank())
                             .toList();
             if (parts.isEmpty()) {
@@ -74,11 +78,42 @@ final class SayCommand implements Callable<Integer> {
             if (parts.size() > 1) {
                 System.err.println("Speaking part " + (turnIds.size() + 1) + " of " + parts.size());
             }
-            Api.Speech spoken = api.say(part, voicing());
+            Api.Speech spoken;
+            try {
+                spoken = sayPatiently(api, part);
+            } catch (CommandException e) {
+                throw turnIds.isEmpty() ? e : new CommandException(e.getMessage() + "; " + keep(speech, part), e);
+            }
             speech.append(spoken.pcm());
             turnIds.add(spoken.turnId());
         }
         return turnIds;
+    }
+
+    /** Waits as long as a busy server asks, and twice as long each further time. */
+    private Api.Speech sayPatiently(Api api, String part) throws InterruptedException {
+        for (int retries = 0; ; retries++) {
+            try {
+                return api.say(part, voicing());
+            } catch (CommandException e) {
+                Duration wait = e.retryAfter == null ? null : e.retryAfter.multipliedBy(1L << retries);
+                if (wait == null || retries == RETRIES || wait.compareTo(LONGEST_WAIT) > 0) {
+                    throw e;
+                }
+                System.err.println("Trying again in " + wait.toSeconds() + " s: " + e.getMessage());
+                Thread.sleep(wait);
+            }
+        }
+    }
+
+    /** Saves the finished parts, and says where. */
+    private static String keep(SpeechFile speech, String failedPart) {
+        String opening = failedPart.strip().replaceFirst("(?s)(.{40}).+", "$1…");
+        try {
+            return "the speech before \"" + opening + "\" is in " + speech.saveUnfinished();
+        } catch (CommandException e) {
+            return "the speech so far is lost: " + e.getMessage();
+        }
     }
 
     private Map<String, Object> voicing() {

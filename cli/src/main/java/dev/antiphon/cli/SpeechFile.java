@@ -70,18 +70,40 @@ final class SpeechFile implements AutoCloseable {
 
     /** A plain file is replaced whole or not at all. Links, pipes and devices are written through. */
     void save() {
-        if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+        if (isWrittenThrough()) {
             convert(samples.resolveSibling(samples.getFileName() + ".whole"), whole -> {
                 try (OutputStream output = Files.newOutputStream(file)) {
                     Files.copy(whole, output);
                 }
             });
         } else {
-            convert(
-                    file.resolveSibling("." + file.getFileName() + "."
-                            + ProcessHandle.current().pid()),
-                    whole -> Files.move(whole, file, ATOMIC_MOVE));
+            replace(file);
         }
+    }
+
+    /** Under a new name beside the output, or in the temporary folder if that is a link, a pipe or a device. */
+    Path saveUnfinished() {
+        Path beside = isWrittenThrough() ? samples : file;
+        String name = String.valueOf(file.getFileName());
+        int dot = name.contains(".") ? name.lastIndexOf('.') : name.length();
+        for (int number = 1; ; number++) {
+            Path free = beside.resolveSibling(name.substring(0, dot) + ".partial" + number + name.substring(dot));
+            if (!Files.exists(free, NOFOLLOW_LINKS)) {
+                replace(free);
+                return free;
+            }
+        }
+    }
+
+    private boolean isWrittenThrough() {
+        return Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS);
+    }
+
+    private void replace(Path target) {
+        convert(
+                target.resolveSibling("." + target.getFileName() + "."
+                        + ProcessHandle.current().pid()),
+                whole -> Files.move(whole, target, ATOMIC_MOVE));
     }
 
     private interface Use {

@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.text.SentenceBreaks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -7,10 +8,10 @@ import java.util.regex.Pattern;
 
 /** Cuts a long text into parts that fit a request, where a reader would pause. */
 final class TextParts {
-    /** The best first. A short or capitalised word before a stop may be an abbreviation. */
+    /** The best first. */
     private static final List<Pattern> PAUSES = List.of(
             Pattern.compile("\\n\\h*\\n"),
-            Pattern.compile("(?<=\\s\\p{Ll}{4,24})[.!?…][\"'”’)]*\\s(?=\\P{Ll})|[。！？]"),
+            SentenceBreaks.SURE,
             Pattern.compile("\\n"),
             Pattern.compile("[.!?;:,]\\s|[，；]"),
             Pattern.compile("\\s"));

@@ -6,6 +6,7 @@ import dev.antiphon.audio.AudioDecoder;
 import dev.antiphon.audio.AudioFormatException;
 import dev.antiphon.audio.AudioTooLongException;
 import dev.antiphon.audio.FfmpegException;
+import dev.antiphon.audio.FileFormat;
 import dev.antiphon.gateway.api.Limits;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.TurnEvent.Sound;
@@ -17,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -65,7 +65,7 @@ final class TranscribeCommand implements Callable<Integer> {
                 "prompt", prompt,
                 "timestamp_granularities[]", asked.equals("verbose_json") ? "word" : "");
         // Bare samples cannot be told by their content, so their name stands for what `say` writes.
-        boolean raw = file.toString().toLowerCase(Locale.ROOT).endsWith(".pcm");
+        boolean raw = FileFormat.impliedBy(file) == FileFormat.PCM;
         try {
             Path recording = Files.isRegularFile(file) ? file : copyOfPipe();
             check(recording, raw);

@@ -11,12 +11,14 @@ import static dev.antiphon.gateway.Client.voiced;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.audio.AudioDecoder;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.SpokenTurn;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -176,10 +178,12 @@ class ChatTest {
     @ValueSource(strings = {"wav", "mp3", "opus", "aac", "flac"})
     void aSpokenReplyWithoutWordsIsNoError(String format) throws Exception {
         String fields = "'modalities':['audio'], 'audio':{'format':'" + format + "'},";
-        assertThat(json(rig.client.post(CHAT, chat("", fields)))
-                        .at("/choices/0/message/audio/transcript")
-                        .stringValue())
-                .isEmpty();
+        JsonNode audio = json(rig.client.post(CHAT, chat("", fields))).at("/choices/0/message/audio");
+        assertThat(audio.path("transcript").stringValue()).isEmpty();
+        try (AudioDecoder decoder =
+                AudioDecoder.open(audio.path("data").binaryValue(), 24_000, Duration.ofMinutes(1))) {
+            assertThat(decoder.rest().length == 0).isEqualTo(format.equals("wav"));
+        }
         assertThat(chunks(rig.client.post(CHAT, chat("", fields + "'stream':true,")))
                         .getLast()
                         .at("/choices/0/finish_reason")

@@ -42,6 +42,25 @@ class RefusalsTest {
     }
 
     @Test
+    void withoutAKeyOnlyTheGatewaysOwnPageMayPost() throws Exception {
+        for (String route : List.of(CHAT, SPEECH, "/v1/audio/transcriptions", "/v1/audio/translations")) {
+            var foreign = client.posting(route, "{}").header("Origin", "https://elsewhere.example");
+            assertError(client.send(foreign, BodyHandlers.ofByteArray()), 403, "origin_not_allowed", null);
+        }
+        var own = client.posting(CHAT, chat("Hi", "")).header("Origin", "http://" + client.address());
+        assertThat(client.send(own, BodyHandlers.discarding()).statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void slowSpeechTakesLessTextAndSaysSoBeforeAnyAudio() throws Exception {
+        String request = "{'speed':0.25, 'input':'" + "a".repeat(2_049) + "'}";
+        assertThat(assertError(client.post(SPEECH, request), 400, "invalid_value", "input"))
+                .endsWith("the limit at this speed is 2048");
+        assertThat(Limits.speechCharacters(0.5)).isEqualTo(Limits.SPEECH_CHARACTERS);
+        assertThat(Limits.speechCharacters(4)).isEqualTo(Limits.SPEECH_CHARACTERS);
+    }
+
+    @Test
     void jsonMayBeDeepAndWideOnlyUpToTheStatedLimits() throws Exception {
         assertThat(client.post(CHAT, withMetadata("[".repeat(127) + "]".repeat(127)))
                         .statusCode())

@@ -52,11 +52,29 @@ class TranscriptionRoutesTest {
     }
 
     @Test
+    void jsonAndStreamsNameTheLanguageThatWasHeard() throws Exception {
+        assertThat(json(post(MINUTE, "language=es")).path("languages")).isEqualTo(tree("[]"));
+        scriptTwoPassages();
+        JsonNode spanish = tree("[{'code':'es'}]");
+        assertThat(json(post(MINUTE, "")).path("languages")).isEqualTo(spanish);
+        assertThat(chunks(post(MINUTE, "stream=true")).getLast().path("languages"))
+                .isEqualTo(spanish);
+    }
+
+    @Test
+    void takesTheChunkingStrategyAsOpenAisClientsSendIt() throws Exception {
+        String form = "chunking_strategy[type]=server_vad&chunking_strategy[threshold]=0.5"
+                + "&chunking_strategy[prefix_padding_ms]=300&chunking_strategy[silence_duration_ms]=200";
+        assertThat(json(post(recording(), form)).path("text").stringValue()).isEqualTo("16000 samples.");
+    }
+
+    @Test
     void transcribesWavWhateverItIsCalled() throws Exception {
         HttpResponse<byte[]> response = rig.client.transcribe(
                 recording(), "audio/pcm", Map.of("model", "whisper-1", "language", "en-GB", "temperature", "0.0"));
 
-        assertThat(json(response)).isEqualTo(tree("{'text':'16000 samples.','usage':{'type':'duration','seconds':1}}"));
+        assertThat(json(response))
+                .isEqualTo(tree("{'text':'16000 samples.','languages':[],'usage':{'type':'duration','seconds':1}}"));
         assertThat(rig.script.lastTranscribe.getPassages())
                 .isEqualTo(PassageOptions.newBuilder().addLanguages("en").build());
         assertThat(rig.script.lastTranscribe.getLive()).isFalse();
@@ -221,7 +239,7 @@ class TranscriptionRoutesTest {
             timestamp_granularities[]=letter,        unsupported_parameter, timestamp_granularities
             include[]=speakers,                      unsupported_parameter, include
             include[]=logprobs&response_format=text, unsupported_parameter, include
-            chunking_strategy[type]=server_vad,      unsupported_parameter, chunking_strategy[type]
+            chunking_strategy[type]=by_speaker,      unsupported_parameter, chunking_strategy[type]
             known_speaker_names[]=agent,             unsupported_parameter, known_speaker_names
             """)
     void refusesAFieldByName(String form, String code, String param) throws Exception {

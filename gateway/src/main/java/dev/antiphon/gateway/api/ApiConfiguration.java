@@ -27,6 +27,7 @@ import org.springframework.context.annotation.Import;
     ApiErrors.class,
     ApiKey.class,
     ApiKeyFilter.class,
+    OriginFilter.class,
     MemoryFilter.class,
     RealtimeController.class,
     RealtimeSockets.class,

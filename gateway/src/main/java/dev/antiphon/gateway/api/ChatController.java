@@ -43,8 +43,11 @@ final class ChatController {
             if (chat.stream()) {
                 new ChatStream(chat, completion, response).write(turn);
             } else {
+                chat.encoding().requireAvailable();
                 Json.write(whole(completion, turn, memory), response);
             }
+        } catch (FfmpegException e) {
+            throw ApiErrors.of(e, "audio.format");
         }
     }
 
@@ -58,11 +61,7 @@ final class ChatController {
                 }
             }
         });
-        try {
-            return completion.whole(outcome, logprobs);
-        } catch (FfmpegException e) {
-            throw ApiErrors.of(e, "audio.format");
-        }
+        return completion.whole(outcome, logprobs);
     }
 
     private static String blame(Failure failure) {

@@ -20,4 +20,9 @@ public final class Limits {
     public static final int SPEECH_CHARACTERS = 4096;
 
     private Limits() {}
+
+    /** Less at under half speed, where the longest text would come near the time that a turn may last. */
+    public static int speechCharacters(double speed) {
+        return (int) (SPEECH_CHARACTERS * Math.min(1, 2 * speed));
+    }
 }

@@ -43,9 +43,16 @@ final class MemoryBudget {
                         return false;
                     }
                 }
+                takeRegardless(bytes);
+                return true;
+            }
+        }
+
+        /** Even past the capacity. */
+        void takeRegardless(long bytes) {
+            synchronized (MemoryBudget.this) {
                 held += bytes;
                 used += bytes;
-                return true;
             }
         }
 

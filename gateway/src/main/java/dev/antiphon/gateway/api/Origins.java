@@ -8,7 +8,7 @@ import java.util.List;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
-/** Browsers let any page open a socket to any server, so one without a key has to look at who is asking. */
+/** Browsers let any page post or open a socket to any server, so one without a key has to look at who is asking. */
 final class Origins {
     private Origins() {}
 

@@ -23,7 +23,6 @@ final class RealtimeController {
     private static final long SECRET_SECONDS = 600;
 
     private final RealtimeSettings settings;
-    private final ApiKey key;
     private final ClientSecrets secrets;
     private final SocketGate gate;
     private final RealtimeSockets sockets;
@@ -31,13 +30,11 @@ final class RealtimeController {
 
     RealtimeController(
             RealtimeSettings settings,
-            ApiKey key,
             ClientSecrets secrets,
             SocketGate gate,
             RealtimeSockets sockets,
             GrpcStages stages) {
         this.settings = settings;
-        this.key = key;
         this.secrets = secrets;
         this.gate = gate;
         this.sockets = sockets;
@@ -55,9 +52,6 @@ final class RealtimeController {
 
     @PostMapping(PATH + "/client_secrets")
     void issueSecret(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (!key.isSet()) {
-            Origins.check(request, settings.allowedOrigins());
-        }
         boolean bodiless =
                 request.getContentLengthLong() <= 0 && request.getHeader(HttpHeaders.TRANSFER_ENCODING) == null;
         Fields fields = bodiless ? Json.read("{}") : Json.read(request);

@@ -54,6 +54,11 @@ final class RequestMemory {
         take(bytes, Duration.ZERO);
     }
 
+    /** Never refused: for what is small beside the work that a refusal would lose. Later requests make the room. */
+    void keepRegardless(long bytes) {
+        share.takeRegardless(bytes);
+    }
+
     /** Only while {@code work} runs. */
     <T> T borrow(long bytes, Supplier<T> work) {
         keep(bytes);

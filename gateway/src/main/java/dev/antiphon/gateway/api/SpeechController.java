@@ -68,7 +68,7 @@ final class SpeechController {
                 for (; event instanceof TurnEvent.Sound sound; event = turn.next()) {
                     encoder.write(sound.pcm());
                 }
-                finish(encoder, speech, spoken(event));
+                encoder.finish();
             } catch (ApiException | FfmpegException e) {
                 throw breakOff(e);
             }
@@ -87,7 +87,7 @@ final class SpeechController {
                     events.send(SpeechEvents.words(speech.options().timed() ? turn.takeWords() : List.of()));
                     encoder.write(sound.pcm());
                 }
-                finish(encoder, speech, spoken(event));
+                encoder.finish();
                 events.send(List.of(SpeechEvents.done(
                         speech.characters(), spoken(event).timings().audioMs())));
             } catch (ApiException e) {
@@ -101,28 +101,17 @@ final class SpeechController {
     }
 
     private static ObjectNode whole(SpeechRequest speech, HttpTurn turn) throws IOException {
+        speech.encoding().requireAvailable();
         Outcome.Spoken spoken = spoken(turn.finish());
         ObjectNode body = Json.object()
                 .put("object", "audio.speech")
                 .put("voice", spoken.voice())
                 .put("format", speech.encoding().id())
-                .put(
-                        "audio",
-                        speech.encoding()
-                                .encode(
-                                        spoken.pcm().length == 0 ? speech.silence() : spoken.pcm(),
-                                        TurnEvent.Sound.SAMPLE_RATE));
+                .put("audio", speech.encoding().encode(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE));
         return SpeechEvents.withTotals(
                 SpeechEvents.withWords(body, turn.takeWords()),
                 speech.characters(),
                 spoken.timings().audioMs());
-    }
-
-    private static void finish(AudioEncoder encoder, SpeechRequest speech, Outcome.Spoken spoken) throws IOException {
-        if (spoken.pcm().length == 0) {
-            encoder.write(speech.silence());
-        }
-        encoder.finish();
     }
 
     private static Outcome.Spoken spoken(TurnEvent last) {

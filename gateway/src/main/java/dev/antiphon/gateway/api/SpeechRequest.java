@@ -1,9 +1,7 @@
 package dev.antiphon.gateway.api;
 
 import dev.antiphon.audio.AudioEncoding;
-import dev.antiphon.audio.Pcm16;
 import dev.antiphon.gateway.turn.Task;
-import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +29,12 @@ record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding
                 Form.valueOf(fields.choice("stream_format", List.of("audio", "sse", "json"))
                         .orElse("audio")
                         .toUpperCase(Locale.ROOT)));
+        int limit = Limits.speechCharacters(request.speed());
+        if (request.characters() > limit) {
+            throw ApiException.invalid(
+                    "input",
+                    "'input' has " + request.characters() + " characters; the limit at this speed is " + limit);
+        }
         if (request.options.timed() && request.form == Form.AUDIO) {
             throw ApiException.invalid(
                     "timestamp_granularities",
@@ -48,17 +52,13 @@ record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding
         return input.codePointCount(0, input.length());
     }
 
-    /** What to encode for a text with nothing to say. A codec's stream without a frame is one that players refuse. */
-    byte[] silence() {
-        boolean plain = encoding == AudioEncoding.PCM || encoding == AudioEncoding.WAV;
-        return new byte[plain ? 0 : TurnEvent.Sound.SAMPLE_RATE / 10 * Pcm16.SAMPLE_BYTES];
-    }
-
     /** Of PCM. */
     long expectedAudioBytes() {
-        return (long) (input.length()
-                * BYTES_PER_CHARACTER
-                / Objects.requireNonNullElse(options.voicing().speed(), 1.0));
+        return (long) (input.length() * BYTES_PER_CHARACTER / speed());
+    }
+
+    private double speed() {
+        return Objects.requireNonNullElse(options.voicing().speed(), 1.0);
     }
 
     private static String input(Fields fields) {

@@ -80,6 +80,10 @@ final class StrictSchema {
                 && (types.isArray() ? types.valueStream() : Stream.of(types)).noneMatch(type -> is(value, type))) {
             return misfit(path, "is not of type " + types);
         }
+        // OpenAI's way to make an enum optional leaves null out of its values.
+        if (value.isNull() && !types.isMissingNode()) {
+            return value;
+        }
         if ((schema.has("enum") && schema.get("enum").valueStream().noneMatch(value::equals))
                 || (schema.has("const") && !schema.get("const").equals(value))) {
             return misfit(path, "is not among the values allowed");

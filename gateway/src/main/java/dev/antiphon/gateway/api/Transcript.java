@@ -56,17 +56,18 @@ final class Transcript {
                 .stripLeading();
     }
 
-    ObjectNode json(int audioMs) {
-        return withDuration(withLogprobs(Json.object().put("text", text()), segments), audioMs);
+    ObjectNode json(String spoken, int audioMs) {
+        ObjectNode body = withLanguages(Json.object().put("text", text()), spoken);
+        return withDuration(withLogprobs(body, segments), audioMs);
     }
 
     /** A stream's last event, whose usage OpenAI's clients take only in tokens. */
-    ObjectNode done(int audioMs) {
+    ObjectNode done(String spoken, int audioMs) {
         ObjectNode event = Json.object().put("type", "transcript.text.done").put("text", text());
         int audioTokens = Math.ceilDiv(audioMs, AUDIO_TOKEN_MS);
         int written =
                 segments.stream().mapToInt(segment -> segment.tokens().size()).sum();
-        withLogprobs(event, segments)
+        withLogprobs(withLanguages(event, spoken), segments)
                 .putObject("usage")
                 .put("type", "tokens")
                 .put("input_tokens", audioTokens + promptTokens)
@@ -116,6 +117,15 @@ final class Transcript {
         }
     }
 
+    /** Silence has none, even if the request named one. */
+    private ObjectNode withLanguages(ObjectNode body, String spoken) {
+        ArrayNode languages = body.putArray("languages");
+        if (!spoken.isEmpty() && !segments.isEmpty()) {
+            languages.addObject().put("code", isoCode(spoken));
+        }
+        return body;
+    }
+
     private ObjectNode withLogprobs(ObjectNode body, List<Segment> of) {
         if (request.logprobs()) {
             ArrayNode list = body.putArray("logprobs");
@@ -139,11 +149,14 @@ final class Transcript {
         return body;
     }
 
-    /** As in "english". Whisper has its own code for Javanese. */
+    /** Whisper has its own code for Javanese. */
+    private static String isoCode(String code) {
+        return code.equals("jw") ? "jv" : code;
+    }
+
+    /** As in "english". */
     private static String languageName(String code) {
-        return Locale.of(code.equals("jw") ? "jv" : code)
-                .getDisplayLanguage(Locale.ENGLISH)
-                .toLowerCase(Locale.ROOT);
+        return Locale.of(isoCode(code)).getDisplayLanguage(Locale.ENGLISH).toLowerCase(Locale.ROOT);
     }
 
     private static double seconds(int millis) {

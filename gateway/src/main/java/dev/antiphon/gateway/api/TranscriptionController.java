@@ -76,21 +76,22 @@ final class TranscriptionController {
         for (; event instanceof Passage passage; event = turn.next()) {
             passage.segments()
                     .forEach(segment ->
-                            memory.keep(TOKEN_BYTES * segment.tokens().size()));
+                            memory.keepRegardless(TOKEN_BYTES * segment.tokens().size()));
             List<ObjectNode> deltas = transcript.add(passage);
             if (request.stream()) {
                 send(deltas, response);
             }
         }
         int audioMs = audio.millis();
+        String spoken = ((Outcome) event).language();
         if (request.stream()) {
-            send(List.of(transcript.done(audioMs)), response);
+            send(List.of(transcript.done(spoken, audioMs)), response);
             response.getOutputStream().write("data: [DONE]\n\n".getBytes(UTF_8));
             return;
         }
         switch (request.format()) {
-            case JSON -> Json.write(transcript.json(audioMs), response);
-            case VERBOSE_JSON -> Json.write(transcript.verbose(((Outcome) event).language(), audioMs), response);
+            case JSON -> Json.write(transcript.json(spoken, audioMs), response);
+            case VERBOSE_JSON -> Json.write(transcript.verbose(spoken, audioMs), response);
             case TEXT -> write(transcript.text() + "\n", "text/plain", response);
             case SRT -> write(new Subtitles(transcript.segments(), audioMs).srt(), "text/plain", response);
             case VTT -> write(new Subtitles(transcript.segments(), audioMs).vtt(), "text/vtt", response);

@@ -77,6 +77,12 @@ record TranscriptionRequest(
                 words,
                 logprobs);
         fields.choice("chunking_strategy", List.of("auto"));
+        fields.choice("chunking_strategy[type]", List.of("server_vad"));
+        // The recogniser cuts a recording in its own way.
+        fields.ignore(
+                "chunking_strategy[threshold]",
+                "chunking_strategy[prefix_padding_ms]",
+                "chunking_strategy[silence_duration_ms]");
         fields.ignore("model", "user");
         fields.refuseOthers();
         return request;

@@ -36,7 +36,8 @@ public final class Dictation implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final Pattern BEFORE_SPACE = Pattern.compile("(?<=\\S)(?=\\s)");
+    /** Before a space, and after a stop of the scripts that have no spaces. */
+    private static final Pattern POSSIBLE_BREAK = Pattern.compile("(?<=\\S)(?=\\s)|(?<=[。！？][”’」』）]?)");
 
     private final Turns turns;
     private final LongSupplier nanoClock;
@@ -81,7 +82,7 @@ public final class Dictation implements AutoCloseable {
                                     + " characters are waiting to be spoken; send them as the audio comes"));
         } else {
             lastTextAt = nanoClock.getAsLong();
-            BEFORE_SPACE.splitAsStream(text.substring(0, whole)).forEach(piece -> append(utterance, piece));
+            POSSIBLE_BREAK.splitAsStream(text.substring(0, whole)).forEach(piece -> append(utterance, piece));
         }
         notifyAll();
     }

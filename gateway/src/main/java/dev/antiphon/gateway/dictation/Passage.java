@@ -3,6 +3,7 @@ package dev.antiphon.gateway.dictation;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Turn;
 import dev.antiphon.gateway.turn.Turns;
+import dev.antiphon.text.SentenceBreaks;
 import dev.antiphon.text.SentenceTail;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class Passage {
     long audioBytes;
 
     private final StringBuilder waiting = new StringBuilder();
+    private final StringBuilder recent = new StringBuilder();
     private final SentenceTail tail = new SentenceTail();
     private boolean blank = true;
     private @Nullable Turn turn;
@@ -43,15 +45,21 @@ final class Passage {
         return blank;
     }
 
+    /** At the sure end of a sentence; failing that at a likely one, and at last at any space. */
     boolean endsBefore(String text) {
+        if (characters >= USUAL_LENGTH && SentenceBreaks.liesBetween(recent.toString(), text)) {
+            return true;
+        }
         return Character.isWhitespace(text.charAt(0))
-                && characters >= (tail.isFinished() ? USUAL_LENGTH : 2 * USUAL_LENGTH);
+                && characters >= (tail.isFinished() ? USUAL_LENGTH * 3 / 2 : 2 * USUAL_LENGTH);
     }
 
     void append(String text) {
         characters += text.codePointCount(0, text.length());
         blank &= text.isBlank();
         tail.append(text);
+        recent.append(text);
+        recent.delete(0, Math.max(0, recent.length() - SentenceBreaks.CONTEXT));
         if (turn == null) {
             waiting.append(text);
         } else {

@@ -15,6 +15,15 @@ class MemoryBudgetTest {
     private final MemoryBudget budget = new MemoryBudget(384 * MIB);
 
     @Test
+    void whatIsKeptRegardlessIsNeverRefusedButStillCounts() {
+        MemoryBudget.Share other = budget.open();
+        assertThat(other.take(384 * MIB, Duration.ZERO)).isTrue();
+        new RequestMemory(budget.open()).keepRegardless(16 * MIB);
+        other.close();
+        assertThat(admitted(8 * MIB)).isEqualTo(34);
+    }
+
+    @Test
     void aRequestThatIsAloneIsNeverRefused() {
         assertThat(budget.open().take(1000 * MIB, Duration.ZERO)).isTrue();
         assertThat(budget.open().take(1, Duration.ZERO)).isFalse();

@@ -15,6 +15,7 @@ class StrictSchemaTest {
              "properties": {
                "days": {"type": "array", "items": {"type": "integer"}},
                "unit": {"anyOf": [{"$ref": "#/$defs/unit"}, {"type": "null"}]},
+               "wind": {"type": ["string", "null"], "enum": ["knots"]},
                "next": {"$ref": "#"},
                "loop": {"$ref": "#/properties/loop"},
                "file": {"$ref": "other.json"}},
@@ -23,6 +24,7 @@ class StrictSchemaTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"days":[1,2],"unit":"C"}                 | {"days":[1,2],"unit":"C"}
+            {"days":[],"wind":null}                   | {"days":[],"wind":null,"unit":null}
             {"days":[],"unit":"F","next":{"days":[]}} | {"days":[],"unit":"F","next":{"days":[],"unit":null}}
             """)
     void whatFitsPassesAndWhatMayBeNullIsFilledIn(String given, String expected) {
@@ -34,6 +36,7 @@ class StrictSchemaTest {
             {}                     | arguments.days is missing
             {"days":[1,2.5]}       | arguments.days[1] is not of type "integer"
             {"days":[],"unit":"K"} | arguments.unit fits none of its choices
+            {"days":[],"wind":"x"} | arguments.wind is not among the values allowed
             {"days":[],"city":1}   | arguments.city is not among the properties
             {"days":[],"loop":1}   | too involved to check
             {"days":[],"file":1}   | other.json, which is not in the schema

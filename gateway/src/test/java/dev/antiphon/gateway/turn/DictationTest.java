@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A dictation's turns, over stages that accept all text and say nothing. */
 class DictationTest implements Turns.Observer {
@@ -44,9 +46,10 @@ class DictationTest implements Turns.Observer {
         assertThat(stages.handedOff).endsWith("END");
     }
 
-    @Test
-    void aLongUtteranceGoesOnInANewTurnAfterASentenceAndLosesNothing() throws InterruptedException {
-        String text = "One more sentence. ".repeat(150);
+    @ParameterizedTest
+    @ValueSource(strings = {"One more sentence. ", "Ask Prof. K. Lane today. ", "他说：“今天很好。”"})
+    void aLongUtteranceGoesOnInANewTurnAfterASentenceAndLosesNothing(String sentence) throws InterruptedException {
+        String text = "And so, at long last: " + sentence.repeat(2_850 / sentence.length());
         dictation.say(text, VOICING);
         dictation.end(VOICING);
         for (int turn = 0; turn < 2; turn++) {
@@ -57,7 +60,7 @@ class DictationTest implements Turns.Observer {
         }
 
         assertThat(dictation.advance()).hasValue(new DictationEvent.Done(1, text.length(), 0));
-        assertThat(endings.getFirst().text()).endsWith("sentence.").hasSizeBetween(2000, 2020);
+        assertThat(endings.getFirst().text()).endsWith(sentence.strip()).hasSizeBetween(2000, 2000 + sentence.length());
         assertThat(endings.getFirst().text() + endings.getLast().text()).isEqualTo(text);
     }
 

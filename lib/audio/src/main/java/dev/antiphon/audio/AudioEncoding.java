@@ -54,6 +54,17 @@ public enum AudioEncoding {
     }
 
     /**
+     * For those who {@link #encode}, before they make the audio.
+     *
+     * @throws FfmpegException if FFmpeg is needed and is missing
+     */
+    public void requireAvailable() {
+        if (!ffmpegOptions.isEmpty()) {
+            Ffmpeg.requireInstalled();
+        }
+    }
+
+    /**
      * Starts a stream. FFmpeg takes about 0.1 s to load, so call this before the audio is made; {@code sink} gets
      * nothing until the first {@link AudioEncoder#write} or {@link AudioEncoder#finish}.
      *

@@ -20,12 +20,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Ffmpeg implements AutoCloseable {
     static final int MAX_PROCESSES = Math.clamp(16L * Runtime.getRuntime().availableProcessors(), 32, 256);
 
+    /** A decoder lasts as long as its transcription, so the other half is kept for speech. */
+    static final int MAX_DECODERS = MAX_PROCESSES / 2;
+
     private static final Duration WAIT_FOR_A_PLACE = Duration.ofSeconds(2);
     private static final Duration WAIT_FOR_EXIT = Duration.ofSeconds(30);
     private static final int KEPT_ERROR_BYTES = 4096;
     private static final Semaphore PLACES = new Semaphore(MAX_PROCESSES, true);
+    private static final Semaphore DECODER_PLACES = new Semaphore(MAX_DECODERS, true);
     private static final ScheduledThreadPoolExecutor DEADLINES = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("ffmpeg-deadlines").daemon().factory());
+
+    private static volatile boolean found;
 
     static {
         DEADLINES.setRemoveOnCancelPolicy(true);
@@ -37,6 +43,7 @@ final class Ffmpeg implements AutoCloseable {
     }
 
     private final Process process;
+    private final boolean decoder;
     private final Thread errorReader;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile String errors = "";
@@ -44,14 +51,37 @@ final class Ffmpeg implements AutoCloseable {
 
     /** @param arguments separated by spaces */
     static Ffmpeg start(String arguments, Redirect input, Redirect output) {
+        return launch(arguments, input, output, false);
+    }
+
+    static Ffmpeg startDecoder(String arguments, Redirect input) {
+        takeAPlace(DECODER_PLACES);
+        try {
+            return launch(arguments, input, Redirect.PIPE, true);
+        } catch (RuntimeException e) {
+            DECODER_PLACES.release();
+            throw e;
+        }
+    }
+
+    /** Throws as {@link #start} does. It costs nothing once any process has started. */
+    static void requireInstalled() {
+        if (!found) {
+            start("-version", Redirect.PIPE, Redirect.DISCARD).close();
+        }
+    }
+
+    private static Ffmpeg launch(String arguments, Redirect input, Redirect output, boolean decoder) {
         List<String> command = new ArrayList<>(List.of("ffmpeg", "-nostdin", "-v", "error"));
         command.addAll(List.of(arguments.split(" ", -1)));
-        takeAPlace();
+        takeAPlace(PLACES);
         try {
-            return new Ffmpeg(new ProcessBuilder(command)
+            Process process = new ProcessBuilder(command)
                     .redirectInput(input)
                     .redirectOutput(output)
-                    .start());
+                    .start();
+            found = true;
+            return new Ffmpeg(process, decoder);
         } catch (IOException e) {
             PLACES.release();
             throw String.valueOf(e.getMessage()).matches("(?s).*error(=|: )2\\b.*")
@@ -61,9 +91,9 @@ final class Ffmpeg implements AutoCloseable {
         }
     }
 
-    private static void takeAPlace() {
+    private static void takeAPlace(Semaphore places) {
         try {
-            if (PLACES.tryAcquire(WAIT_FOR_A_PLACE.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (places.tryAcquire(WAIT_FOR_A_PLACE.toMillis(), TimeUnit.MILLISECONDS)) {
                 return;
             }
         } catch (InterruptedException _) {
@@ -72,7 +102,8 @@ final class Ffmpeg implements AutoCloseable {
         throw new FfmpegException(Reason.BUSY, "too much audio is being converted; try again shortly");
     }
 
-    private Ffmpeg(Process process) {
+    private Ffmpeg(Process process, boolean decoder) {
+        this.decoder = decoder;
         this.process = process;
         errorReader = Thread.ofPlatform().name("ffmpeg-errors").daemon().start(this::readErrors);
     }
@@ -150,6 +181,9 @@ final class Ffmpeg implements AutoCloseable {
             // Closes the pipes.
             process.destroyForcibly();
             PLACES.release();
+            if (decoder) {
+                DECODER_PLACES.release();
+            }
         }
     }
 }

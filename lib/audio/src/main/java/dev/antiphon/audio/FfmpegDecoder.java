@@ -24,6 +24,7 @@ final class FfmpegDecoder implements AudioDecoder.Source {
     private final String kind;
     private final int pieceBytes;
     private boolean gaveAudio;
+    private boolean ended;
 
     FfmpegDecoder(Path file, int sampleRate, Duration longest) throws IOException {
         kind = FileKinds.audioKind(FileKinds.start(file));
@@ -31,7 +32,9 @@ final class FfmpegDecoder implements AudioDecoder.Source {
         if (Files.size(file) > longest.toSeconds() * MIN_BYTES_PER_SECOND && hasAudioAt(file, longest.plusSeconds(1))) {
             throw new AudioTooLongException(longest);
         }
-        ffmpeg = start(file, "", sampleRate);
+        // Not for the others, which may change their rate midway: the filter would start anew, and fill from 0 again.
+        boolean timed = kind.equals(FileKinds.MP4) || kind.equals(FileKinds.MATROSKA);
+        ffmpeg = start(file, "", timed ? fillingGaps(sampleRate) : "", sampleRate);
     }
 
     /** For a recording in memory. The file that FFmpeg needs is its owner's alone, and has no name once it is open. */
@@ -46,29 +49,45 @@ final class FfmpegDecoder implements AudioDecoder.Source {
 
     /** By seeking there, since a stated length may be absent, as from a browser, or be a guess. */
     private static boolean hasAudioAt(Path file, Duration time) throws IOException {
-        try (Ffmpeg probe = start(file, "-ss " + time.toSeconds() + " ", 8_000)) {
+        try (Ffmpeg probe = start(file, "-ss " + time.toSeconds() + " ", "", 8_000)) {
             return probe.within(PATIENCE, probe.output()::read) >= 0;
         }
     }
 
-    private static Ffmpeg start(Path file, String inputOptions, int sampleRate) {
+    /**
+     * Puts silence where a track starts late or has a gap of over 0.1 s, so that times in the audio are the video's.
+     * FFmpeg holds that silence in memory, so it is made in mono and is 1,200 s at most. A time that goes backwards is
+     * raised to the count of the samples before it.
+     */
+    private static String fillingGaps(int sampleRate) {
+        return "-af aformat=sample_fmts=s16:channel_layouts=mono:sample_rates=" + sampleRate
+                + ",asetpts='clip(PTS,N/SR/TB,(N/SR+1200)/TB)',aresample=min_comp=0.1:first_pts=0 ";
+    }
+
+    private static Ffmpeg start(Path file, String inputOptions, String filter, int sampleRate) {
         // Opened by name, the standard input can be sought in, as an MP4 whose index comes last needs.
-        return Ffmpeg.start(
+        return Ffmpeg.startDecoder(
                 inputOptions + "-protocol_whitelist file -format_whitelist " + CONTAINERS + " -threads 1 -vn -sn -dn"
-                        + " -i file:/dev/stdin -map 0:a:0 -filter_threads 1 -ac 1 -ar " + sampleRate
+                        + " -i file:/dev/stdin -map 0:a:0 -filter_threads 1 " + filter + "-ac 1 -ar " + sampleRate
                         + " -f s16le pipe:1",
-                Redirect.from(file.toFile()),
-                Redirect.PIPE);
+                Redirect.from(file.toFile()));
     }
 
     @Override
     public byte[] next() throws IOException {
+        if (ended) {
+            return new byte[0];
+        }
         byte[] piece = ffmpeg.within(PATIENCE, () -> ffmpeg.output().readNBytes(pieceBytes));
         gaveAudio |= piece.length > 0;
-        // FFmpeg passes over a damaged frame, and may exit well even if all of them were.
-        if (piece.length < pieceBytes
-                && (!ffmpeg.succeeded() || (!gaveAudio && !ffmpeg.errors().isEmpty()))) {
-            throw new AudioFormatException(problem());
+        if (piece.length < pieceBytes) {
+            // FFmpeg passes over a damaged frame, and may exit well even if all of them were.
+            if (!ffmpeg.succeeded() || (!gaveAudio && !ffmpeg.errors().isEmpty())) {
+                throw new AudioFormatException(problem());
+            }
+            // Frees its place while the audio is still being heard.
+            ended = true;
+            ffmpeg.close();
         }
         return piece;
     }

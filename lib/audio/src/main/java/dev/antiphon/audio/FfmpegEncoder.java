@@ -19,14 +19,17 @@ final class FfmpegEncoder implements AudioEncoder {
 
     private final Ffmpeg ffmpeg;
     private final OutputStream sink;
+    private final int sampleRate;
     /** Ends when the sink has been called for the last time, with whatever it threw. */
     private final CompletableFuture<Boolean> delivered = new CompletableFuture<>();
 
     private volatile boolean abandoned;
     private boolean delivering;
+    private boolean gotAudio;
 
     FfmpegEncoder(String options, int sampleRate, OutputStream sink) {
         this.sink = sink;
+        this.sampleRate = sampleRate;
         ffmpeg =
                 Ffmpeg.start(arguments(options, sampleRate) + " -flush_packets 1 pipe:1", Redirect.PIPE, Redirect.PIPE);
     }
@@ -37,7 +40,8 @@ final class FfmpegEncoder implements AudioEncoder {
         // Opened by name, the standard output can be sought in.
         String arguments = arguments(options, sampleRate) + " -y file:/dev/stdout";
         try (Ffmpeg ffmpeg = Ffmpeg.start(arguments, Redirect.PIPE, Redirect.to(file.toFile()))) {
-            boolean fed = true;
+            byte[] first = pcm.readNBytes(PIECE_BYTES);
+            boolean fed = feed(ffmpeg, first.length == 0 ? silence(sampleRate) : first, false);
             for (boolean last = false; fed && !last; ) {
                 byte[] piece = pcm.readNBytes(PIECE_BYTES);
                 last = piece.length == 0;
@@ -49,6 +53,11 @@ final class FfmpegEncoder implements AudioEncoder {
         }
     }
 
+    /** Stands in for no audio at all, since players refuse a codec's stream that has no frame. */
+    private static byte[] silence(int sampleRate) {
+        return new byte[sampleRate / 10 * Pcm16.SAMPLE_BYTES];
+    }
+
     /** FFmpeg would read seconds of the input to study it, unless told not to. */
     private static String arguments(String options, int sampleRate) {
         return "-probesize 32 -analyzeduration 0 -f s16le -ar " + sampleRate + " -ac 1 -i pipe:0"
@@ -58,6 +67,7 @@ final class FfmpegEncoder implements AudioEncoder {
     @Override
     public void write(byte[] pcm) throws IOException {
         startDelivering();
+        gotAudio |= pcm.length > 0;
         if (!feed(ffmpeg, pcm, false)) {
             awaitDelivery();
             throw failure(ffmpeg);
@@ -67,7 +77,7 @@ final class FfmpegEncoder implements AudioEncoder {
     @Override
     public void finish() throws IOException {
         startDelivering();
-        boolean fed = feed(ffmpeg, new byte[0], true);
+        boolean fed = feed(ffmpeg, gotAudio ? new byte[0] : silence(sampleRate), true);
         awaitDelivery();
         if (!fed || !ffmpeg.succeeded()) {
             throw failure(ffmpeg);

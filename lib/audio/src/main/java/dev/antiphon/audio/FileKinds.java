@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 
 /** Says what a file seems to be, by its first bytes. */
 final class FileKinds {
+    static final String MP4 = "MP4 or M4A";
+    static final String MATROSKA = "WebM or Matroska";
+
     private static final int SNIFFED_BYTES = 64;
 
     private record Signature(Pattern start, String name) {
@@ -29,8 +32,8 @@ final class FileKinds {
             new Signature("ID3[\\x02-\\x04]\\x00", "MP3"),
             new Signature("OggS", "Ogg"),
             new Signature("fLaC", "FLAC"),
-            new Signature("....ftyp", "MP4 or M4A"),
-            new Signature("\\x1a\\x45\\xdf\\xa3", "WebM or Matroska"),
+            new Signature("....ftyp", MP4),
+            new Signature("\\x1a\\x45\\xdf\\xa3", MATROSKA),
             new Signature("FORM....AIF", "AIFF"),
             new Signature("RIFF....AVI ", "AVI"),
             new Signature("caff\\x00", "CAF"),

@@ -12,6 +12,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,42 @@ class AudioDecoderTest {
 
         assertThat(Tones.loudSpan(heard)).isCloseTo(40_000, within(160));
         assertThat(Tones.cycles(heard)).isCloseTo(1_250, within(5));
+    }
+
+    @Test
+    void decodersLeaveRoomForSpeechAndGiveUpTheirPlaceAtTheEndOfTheFile() throws Exception {
+        Path file = Recorder.FLAC.save(tone, folder);
+        List<AudioDecoder> decoders = new ArrayList<>();
+        try {
+            while (decoders.size() < Ffmpeg.MAX_DECODERS) {
+                decoders.add(AudioDecoder.open(file, RATE, HOUR));
+            }
+            assertThatExceptionOfType(FfmpegException.class)
+                    .isThrownBy(() -> decoders.add(AudioDecoder.open(file, RATE, HOUR)))
+                    .withMessageContaining("too much audio");
+            assertThat(AudioEncoding.MP3.encode(new byte[RATE], RATE)).isNotEmpty();
+
+            assertThat(decoders.getFirst().rest()).hasSize(80_000);
+            decoders.add(AudioDecoder.open(file, RATE, HOUR));
+            assertThat(decoders.getFirst().next()).isEmpty();
+        } finally {
+            for (AudioDecoder decoder : decoders) {
+                decoder.close();
+            }
+        }
+    }
+
+    @Test
+    void aVideosAudioKeepsItsTimesThroughALateStartAndAGap() throws Exception {
+        Path video = Recorder.synthesise(
+                "sine=r=16000:d=2,asetpts='PTS+if(lt(T,1),3,5)/TB'[out0];color=s=32x32:r=5:d=7[out1]",
+                "-c:v mpeg4 -c:a pcm_s16le",
+                folder.resolve("late.mkv"));
+        float[] heard = Pcm16.toFloats(decode(Files.readAllBytes(video)));
+
+        assertThat(heard.length).isCloseTo(7 * RATE, within(160));
+        assertThat(Arrays.copyOf(heard, 3 * RATE - 160)).containsOnly(0f);
+        assertThat(Arrays.copyOfRange(heard, 4 * RATE + 1_600, 6 * RATE)).containsOnly(0f);
     }
 
     @Test

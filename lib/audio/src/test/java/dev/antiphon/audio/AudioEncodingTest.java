@@ -1,5 +1,6 @@
 package dev.antiphon.audio;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -61,6 +63,43 @@ class AudioEncodingTest {
         boolean padded = encoding == AudioEncoding.MP3 || encoding == AudioEncoding.AAC;
         assertThat(heard.length).isBetween(SAMPLES, SAMPLES + (padded ? 2_400 : 0));
         assertThat(Tones.loudSpan(heard)).isCloseTo(SAMPLES, within(48));
+    }
+
+    @Test
+    void noAudioAtAllIsStillSomethingThatPlays() throws IOException {
+        for (AudioEncoding encoding : List.of(AudioEncoding.MP3, AudioEncoding.OPUS)) {
+            ByteArrayOutputStream streamed = new ByteArrayOutputStream();
+            try (AudioEncoder encoder = encoding.open(RATE, streamed)) {
+                encoder.finish();
+            }
+            assertThat(decode(encoding, streamed.toByteArray())).isNotEmpty();
+            assertThat(decode(encoding, encoding.encode(new byte[0], RATE))).isNotEmpty();
+        }
+    }
+
+    static final class WithoutFfmpeg {
+        private WithoutFfmpeg() {}
+
+        public static void main(String[] args) {
+            AudioEncoding.WAV.requireAvailable();
+            System.out.println("WAV works");
+            AudioEncoding.MP3.requireAvailable();
+        }
+    }
+
+    @Test
+    void aMissingFfmpegIsKnownBeforeThereIsAudio() throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                WithoutFfmpeg.class.getName());
+        builder.environment().put("PATH", folder.toString());
+        Process java = builder.redirectErrorStream(true).start();
+
+        assertThat(new String(java.getInputStream().readAllBytes(), UTF_8))
+                .contains("WAV works", "FFmpeg is not installed");
+        assertThat(java.waitFor()).isOne();
     }
 
     @Test
