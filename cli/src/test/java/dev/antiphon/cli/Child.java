@@ -59,6 +59,9 @@ final class Child implements AutoCloseable {
                 System.getProperty("java.home") + "/bin/java",
                 "@" + Fixtures.root().resolve("cli/jvm.options"),
                 "-Dantiphon.stderr-descriptor=3",
+                // Most clients cannot send a seed, and small models sometimes missay or mishear a word.
+                "-Dantiphon.talker.default-seed=1",
+                "-Dantiphon.thinker.default-seed=1",
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
                 classPath(),

@@ -27,9 +27,11 @@ import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Serves {@code Speak}: it joins a call, its text on the lane, and a voice. */
 class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
@@ -41,6 +43,7 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
     private final Cast cast;
     private final Lexicon lexicon;
     private final Semaphore slots;
+    private final @Nullable Long defaultSeed;
 
     /** The lane comes first, so that it finds its place in Kafka while the voices load. */
     TalkerEndpoint(Lane lane, Lexicon lexicon, Cast cast, Calls calls, TalkerSettings settings) {
@@ -48,6 +51,7 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
         this.lane = lane;
         this.cast = cast;
         this.lexicon = lexicon;
+        defaultSeed = settings.defaultSeed();
         slots = new Semaphore(settings.maxTurns());
     }
 
@@ -96,7 +100,7 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
                     new Delivery(speaker.id(), open.hasSpeed() ? open.getSpeed() : 1),
                     open.hasSeed()
                             ? open.getSeed()
-                            : ThreadLocalRandom.current().nextLong(),
+                            : Objects.requireNonNullElseGet(defaultSeed, ThreadLocalRandom.current()::nextLong),
                     open.getWholeText(),
                     lexicon.with(open.getPronunciationsMap()));
         } catch (IllegalArgumentException e) {

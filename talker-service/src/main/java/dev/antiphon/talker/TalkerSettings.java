@@ -1,6 +1,7 @@
 package dev.antiphon.talker;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -9,12 +10,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     or folders
  * @param maxTurns how many turns may be open at once; more are refused
  * @param pronunciations the file of a pronunciation dictionary, or empty for none
+ * @param defaultSeed for a turn that has no seed; unset draws one
  */
 @ConfigurationProperties("antiphon.talker")
 record TalkerSettings(
         @DefaultValue(TalkerApplication.DEFAULT_MODEL) List<String> model,
         @DefaultValue("64") int maxTurns,
-        @DefaultValue("") String pronunciations) {
+        @DefaultValue("") String pronunciations,
+        @Nullable Long defaultSeed) {
     TalkerSettings {
         if (maxTurns < 1) {
             throw new IllegalArgumentException("max-turns must be at least 1, but is " + maxTurns);

@@ -18,17 +18,18 @@ import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.ToolCall;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Translates between the gRPC messages and the generator's plain types. */
 final class Messages {
     private Messages() {}
 
-    static Request request(GenerateRequest request) {
+    static Request request(GenerateRequest request, @Nullable Long defaultSeed) {
         Purpose reply = request.hasLane() ? Purpose.SPEECH : Purpose.TEXT;
         return new Request(
                 request.getMessagesList().stream().map(Messages::message).toList(),
                 tools(request),
-                sampling(request.getSampling()),
+                sampling(request.getSampling(), defaultSeed),
                 request.getPrefillOnly() ? Purpose.PREFILL : reply,
                 request.getFitContext());
     }
@@ -82,11 +83,11 @@ final class Messages {
                 request.getToolChoice().getSingleCall());
     }
 
-    private static Request.Sampling sampling(Sampling sampling) {
+    private static Request.Sampling sampling(Sampling sampling, @Nullable Long defaultSeed) {
         return new Request.Sampling(
                 sampling.hasTemperature() ? sampling.getTemperature() : null,
                 sampling.hasTopP() ? sampling.getTopP() : null,
-                sampling.hasSeed() ? sampling.getSeed() : null,
+                sampling.hasSeed() ? Long.valueOf(sampling.getSeed()) : defaultSeed,
                 sampling.hasMaxTokens() ? sampling.getMaxTokens() : null,
                 List.copyOf(sampling.getStopList()),
                 new Penalties(

@@ -18,6 +18,7 @@ import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Streams a reply to the gateway and, when it is to be spoken, to a talker's lane as well. */
 class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
@@ -28,11 +29,13 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
     private final LanguageModel model;
     private final Calls calls;
     private final Handoffs handoffs;
+    private final @Nullable Long defaultSeed;
 
-    ThinkerEndpoint(LanguageModel model, Calls calls, Handoffs handoffs) {
+    ThinkerEndpoint(LanguageModel model, Calls calls, Handoffs handoffs, ThinkerSettings settings) {
         this.model = model;
         this.calls = calls;
         this.handoffs = handoffs;
+        defaultSeed = settings.defaultSeed();
     }
 
     @Override
@@ -42,7 +45,7 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
 
     private void reply(GenerateRequest request, Call<?, GenerateEvent> call)
             throws InterruptedException, TimeoutException, ExecutionException {
-        try (Reply generation = model.start(Messages.request(request));
+        try (Reply generation = model.start(Messages.request(request, defaultSeed));
                 HandoffWriter handoff =
                         request.hasLane() ? handoffs.open(request.getAttempt(), request.getLane()) : null) {
             for (Output output = generation.next(); output != null; output = generation.next()) {

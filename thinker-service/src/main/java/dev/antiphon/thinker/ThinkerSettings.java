@@ -9,13 +9,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param model a hub name, a folder or a server's URL
  * @param cacheTokens the size of the KV cache, which also bounds the context; unset sizes it for the device
  * @param defaultMaxTokens the longest reply to a request that sets no limit; unset is 1,024, or a remote server's own
+ * @param defaultSeed for a request that has no seed; unset draws one
  */
 @ConfigurationProperties("antiphon.thinker")
 record ThinkerSettings(
         @DefaultValue(ThinkerApplication.DEFAULT_MODEL) String model,
         @DefaultValue("int8") Precision precision,
         @Nullable Integer cacheTokens,
-        @Nullable Integer defaultMaxTokens) {
+        @Nullable Integer defaultMaxTokens,
+        @Nullable Long defaultSeed) {
 
     ThinkerSettings {
         if (cacheTokens != null && cacheTokens < 128) {
