@@ -75,7 +75,7 @@ class ScriptedServerTest {
 
     /** The last status is repeated. Returns the exit status. */
     private int run(List<Integer> statuses, String... arguments) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName(Ports.LOOPBACK), 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
                 int status = statuses.get(Math.min(requests.size(), statuses.size() - 1));

@@ -81,14 +81,14 @@ class AudioRoutesTest {
     void largeBodiesOnTheirWayShutOutLargeRequestsButNotSmallOnes() throws Exception {
         // The voice does not exist, so this ends at once if it is let in.
         String longSpeech =
-                "{'input':'%s','response_format':'pcm','speed':0.25,'voice':'nobody'}".formatted("a".repeat(4096));
+                "{'input':'%s','response_format':'pcm','speed':0.25,'voice':'nobody'}".formatted("a".repeat(2048));
         List<Socket> senders = new ArrayList<>();
         try {
             Rig.await(() -> {
-                senders.add(rig.client.postAndStall(CHAT, "{", 36 << 20));
+                senders.add(rig.client.postAndStall(CHAT, "{", 16 << 20));
                 return rig.client.post(SPEECH, longSpeech).statusCode() == 429;
             });
-            HttpResponse<byte[]> refused = rig.client.post(CHAT, chat("a".repeat(24 << 20), ""));
+            HttpResponse<byte[]> refused = rig.client.post(CHAT, chat("a".repeat(34 << 20), ""));
             assertThat(assertError(refused, 429, "at_capacity", null)).contains("memory");
             assertThat(refused.headers().firstValue("Retry-After")).isPresent();
             assertThat(rig.client.post(SPEECH, speech("Hi", "pcm")).body()).isEqualTo(voiced("Hi"));
