@@ -50,11 +50,11 @@ class SeparateStagesTest {
         Api api = new Api(URI.create(gateway.awaitAddress()), null);
         awaitHealth(api, true);
 
-        Api.Answer answer = api.ask(api.say("What is the capital of France?").wav());
-        assertThat(answer.heard()).containsIgnoringCase("capital of France");
-        assertThat(answer.reply()).contains("Paris");
+        Api.Answer answer = api.ask(api.say("What is the capital of Italy?").wav());
+        assertThat(answer.heard()).containsIgnoringCase("capital of Italy");
+        assertThat(answer.reply()).contains("Rome");
         try (ScoreFeed feed = ScoreFeed.of(api)) {
-            assertThat(feed.find(answer.turnId(), PATIENCE).getTranscript()).containsIgnoringCase("capital of France");
+            assertThat(feed.find(answer.turnId(), PATIENCE).getTranscript()).containsIgnoringCase("capital of Italy");
         }
 
         thinker.close();
