@@ -1,7 +1,5 @@
 package dev.antiphon.gateway.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.antiphon.audio.AudioEncoder;
 import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.turn.Outcome;
@@ -9,7 +7,6 @@ import dev.antiphon.gateway.turn.TurnEvent;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import org.springframework.http.HttpHeaders;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,6 +22,7 @@ final class ChatStream {
     private final ChatRequest request;
     private final Completion completion;
     private final HttpServletResponse response;
+    private final EventStream events;
 
     /** Encoded audio, which is sent when it is flushed, but for what waits to make up a multiple of the alignment. */
     private final ByteArrayOutputStream audio = new ByteArrayOutputStream() {
@@ -34,10 +32,11 @@ final class ChatStream {
         }
     };
 
-    ChatStream(ChatRequest request, Completion completion, HttpServletResponse response) {
+    ChatStream(ChatRequest request, Completion completion, HttpServletResponse response) throws IOException {
         this.request = request;
         this.completion = completion;
         this.response = response;
+        events = new EventStream(response.getOutputStream());
     }
 
     void write(HttpTurn turn) throws IOException {
@@ -47,10 +46,10 @@ final class ChatStream {
             response.setContentType("text/event-stream;charset=utf-8");
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
             begun = true;
-            send(completion.firstChunk(event));
+            events.send(completion.firstChunk(event));
             for (; !(event instanceof Outcome); event = turn.next()) {
                 if (event instanceof TurnEvent.Text text) {
-                    send(completion.textChunk(text));
+                    events.send(completion.textChunk(text));
                 } else if (event instanceof TurnEvent.Sound sound) {
                     encoder.write(sound.pcm());
                 }
@@ -68,7 +67,7 @@ final class ChatStream {
         if (!begun) {
             throw error;
         }
-        send(error.body());
+        events.send(error.body());
     }
 
     private void finish(Outcome outcome, AudioEncoder encoder) throws IOException {
@@ -76,16 +75,14 @@ final class ChatStream {
             encoder.finish();
             sendAudio(audio.size());
         }
-        for (ObjectNode call : completion.callChunks(outcome)) {
-            send(call);
-        }
+        events.send(completion.callChunks(outcome));
         ObjectNode last = completion.finishChunk(outcome);
         if (request.usageChunk()) {
-            send(last);
+            events.send(last);
             last = completion.usageChunk(outcome);
         }
-        send(completion.withExtension(last, outcome));
-        send("[DONE]".getBytes(UTF_8));
+        events.send(completion.withExtension(last, outcome));
+        events.sendDone();
     }
 
     private void sendAudio(int length) throws IOException {
@@ -93,19 +90,8 @@ final class ChatStream {
         audio.reset();
         audio.write(all, length, all.length - length);
         for (int start = 0; start < length; start += MAX_CHUNK_BYTES) {
-            send(completion.audioChunk(Arrays.copyOfRange(all, start, Math.min(length, start + MAX_CHUNK_BYTES))));
+            events.send(
+                    completion.audioChunk(Arrays.copyOfRange(all, start, Math.min(length, start + MAX_CHUNK_BYTES))));
         }
-    }
-
-    private void send(ObjectNode json) throws IOException {
-        send(Json.bytes(json));
-    }
-
-    private synchronized void send(byte[] data) throws IOException {
-        OutputStream body = response.getOutputStream();
-        body.write("data: ".getBytes(UTF_8));
-        body.write(data);
-        body.write("\n\n".getBytes(UTF_8));
-        body.flush();
     }
 }

@@ -77,8 +77,9 @@ final class SpeechController {
 
     private static void streamEvents(SpeechRequest speech, HttpTurn turn, HttpServletResponse response)
             throws IOException {
-        SpeechEventStream events = new SpeechEventStream(response.getOutputStream());
-        try (AudioEncoder encoder = speech.encoding().open(TurnEvent.Sound.SAMPLE_RATE, events)) {
+        EventStream events = new EventStream(response.getOutputStream());
+        try (AudioEncoder encoder =
+                speech.encoding().open(TurnEvent.Sound.SAMPLE_RATE, new SpeechEventStream(events))) {
             TurnEvent event = turn.next();
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");

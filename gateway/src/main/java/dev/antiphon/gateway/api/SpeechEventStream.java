@@ -1,32 +1,19 @@
 package dev.antiphon.gateway.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Speech as server-sent events. What is written to it becomes audio events, so it is an encoder's sink. Thread-safe. */
+/** An encoder's sink: what is written to it is sent as audio events. Thread-safe. */
 final class SpeechEventStream extends OutputStream {
-    private final OutputStream body;
+    private final EventStream events;
 
-    SpeechEventStream(OutputStream body) {
-        this.body = body;
-    }
-
-    synchronized void send(List<ObjectNode> events) throws IOException {
-        for (ObjectNode event : events) {
-            body.write("data: ".getBytes(UTF_8));
-            body.write(Json.bytes(event));
-            body.write("\n\n".getBytes(UTF_8));
-            body.flush();
-        }
+    SpeechEventStream(EventStream events) {
+        this.events = events;
     }
 
     @Override
     public void write(byte[] audio, int offset, int length) throws IOException {
-        send(SpeechEvents.audio(audio, offset, length));
+        events.send(SpeechEvents.audio(audio, offset, length));
     }
 
     @Override

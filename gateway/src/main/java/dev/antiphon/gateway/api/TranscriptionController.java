@@ -86,7 +86,7 @@ final class TranscriptionController {
         String spoken = ((Outcome) event).language();
         if (request.stream()) {
             send(List.of(transcript.done(spoken, audioMs)), response);
-            response.getOutputStream().write("data: [DONE]\n\n".getBytes(UTF_8));
+            new EventStream(response.getOutputStream()).sendDone();
             return;
         }
         switch (request.format()) {
@@ -103,9 +103,8 @@ final class TranscriptionController {
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
         }
-        for (ObjectNode event : events) {
-            response.getOutputStream().write(("data: " + event + "\n\n").getBytes(UTF_8));
-        }
+        new EventStream(response.getOutputStream()).send(events);
+        // A silent window has no events, but still sends the headers.
         response.flushBuffer();
     }
 
