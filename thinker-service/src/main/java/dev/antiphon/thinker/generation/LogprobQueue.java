@@ -8,7 +8,7 @@ import java.util.function.Consumer;
  * Holds each token's logprobs until its text goes out, so that tokens of a tool call or a stop text never do. Offsets
  * count chars: of all that the model wrote, or of the text that is left once calls and tags are taken out.
  */
-final class LogprobQueue {
+public final class LogprobQueue {
     private record Written(Output.Logprobs logprobs, int start, int end) {}
 
     private record Kept(Output.Logprobs logprobs, int textStart) {}
@@ -19,12 +19,12 @@ final class LogprobQueue {
     private int givenLength;
 
     /** A token that completes no character has no length, and goes with the next character. */
-    void wrote(Output.Logprobs logprobs, int start, int length) {
+    public void wrote(Output.Logprobs logprobs, int start, int length) {
         written.add(new Written(logprobs, start, start + Math.max(1, length)));
     }
 
     /** This much of what was written is text, and all before it that was not kept is none. */
-    void keep(int start, int length) {
+    public void keep(int start, int length) {
         while (!written.isEmpty() && written.element().start() < start + length) {
             Written token = written.remove();
             if (token.end() > start) {
@@ -35,7 +35,7 @@ final class LogprobQueue {
     }
 
     /** Gives out those of the tokens that start in the next {@code length} of the text. */
-    void give(int length, Consumer<Output> out) {
+    public void give(int length, Consumer<Output> out) {
         givenLength += length;
         while (!kept.isEmpty() && kept.element().textStart() < givenLength) {
             out.accept(kept.remove().logprobs());

@@ -29,7 +29,12 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
         this(offered, required, requiredName, false);
     }
 
-    boolean has(String name) {
+    /** Whether the reply must be a call, of any tool or of a named one. */
+    public boolean mustCall() {
+        return required || !requiredName.isEmpty();
+    }
+
+    public boolean has(String name) {
         return offered.stream().anyMatch(tool -> tool.name().equals(name));
     }
 
@@ -48,7 +53,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
 
     /** What the reply is made to begin with, which leaves the model no choice but to call. */
     String opening(ToolForm form) {
-        if (!required && requiredName.isEmpty()) {
+        if (!mustCall()) {
             return "";
         }
         if (requiredName.isEmpty() ? offered.isEmpty() : !has(requiredName)) {

@@ -80,7 +80,7 @@ final class ChatBody {
         List<Tools.Tool> offered = tools.offered().stream()
                 .filter(tool -> tools.requiredName().isEmpty() || tool.name().equals(tools.requiredName()))
                 .toList();
-        if (ToolCalls.areRequired(tools)) {
+        if (tools.mustCall()) {
             if (offered.isEmpty()) {
                 throw invalid("tool_choice asks for a tool that is not among the tools");
             }

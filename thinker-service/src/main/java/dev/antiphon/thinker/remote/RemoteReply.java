@@ -194,7 +194,7 @@ final class RemoteReply implements Reply {
 
     private void keep(int offset, String text) {
         if (logprobs != null) {
-            logprobs.release(offset, offset + text.length(), ready::add);
+            logprobs.release(offset, text.length(), ready::add);
         }
         ready.add(new Output.Text(text));
     }

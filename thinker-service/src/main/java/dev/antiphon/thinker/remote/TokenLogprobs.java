@@ -2,9 +2,8 @@ package dev.antiphon.thinker.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.antiphon.thinker.generation.LogprobQueue;
 import dev.antiphon.thinker.generation.Output;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -13,11 +12,8 @@ final class TokenLogprobs {
     /** What OpenAI gives for a token that is too unlikely to say. */
     private static final float UNLIKELY = -9999;
 
-    /** The token's chars in the reply's raw text, as a half-open range. */
-    private record Placed(int start, int end, Output.Logprobs logprobs) {}
-
     private final int alternatives;
-    private final Queue<Placed> waiting = new ArrayDeque<>();
+    private final LogprobQueue waiting = new LogprobQueue();
 
     TokenLogprobs(int alternatives) {
         this.alternatives = alternatives;
@@ -35,18 +31,14 @@ final class TokenLogprobs {
                     .limit(alternatives)
                     .map(TokenLogprobs::read)
                     .toList();
-            waiting.add(new Placed(offset + start, offset + Math.max(at, start + 1), new Output.Logprobs(chosen, top)));
+            waiting.wrote(new Output.Logprobs(chosen, top), offset + start, at - start);
         }
     }
 
     /** Gives out the tokens that share in this range of the text, and forgets those before it. */
-    void release(int start, int end, Consumer<Output> out) {
-        while (!waiting.isEmpty() && waiting.element().start() < end) {
-            Placed token = waiting.remove();
-            if (token.end() > start) {
-                out.accept(token.logprobs());
-            }
-        }
+    void release(int start, int length, Consumer<Output> out) {
+        waiting.keep(start, length);
+        waiting.give(length, out);
     }
 
     /** Counts each character at its first byte, as a token may end inside one. */

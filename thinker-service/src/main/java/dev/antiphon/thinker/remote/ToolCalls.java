@@ -33,10 +33,6 @@ final class ToolCalls {
         this.tools = tools;
     }
 
-    static boolean areRequired(Tools tools) {
-        return tools.required() || !tools.requiredName().isEmpty();
-    }
-
     /** Takes one element of a delta's {@code tool_calls}. */
     void add(JsonNode piece) {
         int index = piece.path("index").asInt(0);
@@ -64,7 +60,7 @@ final class ToolCalls {
             if (truncated && !isObject(arguments)) {
                 continue;
             }
-            if (tools.offered().stream().noneMatch(tool -> tool.name().equals(part.name))) {
+            if (!tools.has(part.name)) {
                 throw botched("called '" + server.withoutKey(part.name) + "', which is not among the tools");
             }
             if (!arguments.isEmpty() && !isObject(arguments)) {
@@ -72,7 +68,7 @@ final class ToolCalls {
             }
             calls.add(new Output.Call("", part.name, arguments.isEmpty() ? "{}" : arguments));
         }
-        if (calls.isEmpty() && areRequired(tools) && !truncated) {
+        if (calls.isEmpty() && tools.mustCall() && !truncated) {
             throw botched("called no tool, though tool_choice requires it");
         }
         return calls;
