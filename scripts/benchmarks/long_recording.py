@@ -11,7 +11,6 @@ import csv
 import json
 import os
 import random
-import re
 import subprocess
 import tempfile
 import time
@@ -20,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from openai import OpenAI
+from word_errors import errors, words_of
 
 RATE = 16_000
 
@@ -57,21 +57,6 @@ def write_recording(clips: list[Clip], minutes: float, path: Path) -> list[Clip]
                 wav.writeframes(clip.pcm)
                 room -= len(clip.pcm)
                 held.append(clip)
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[\w']+", text.lower())
-
-
-def errors(reference: list[str], heard: list[str]) -> tuple[int, int]:
-    """The edit distance, and how many of its edits are deletions."""
-    row = [(count, 0) for count in range(len(heard) + 1)]
-    for done, word in enumerate(reference, start=1):
-        above, row = row, [(done, done)]
-        for at, other in enumerate(heard):
-            changed = (above[at][0] + (word != other), above[at][1])
-            row.append(min(changed, (above[at + 1][0] + 1, above[at + 1][1] + 1), (row[at][0] + 1, row[at][1])))
-    return row[-1]
 
 
 def cpu_seconds(process: Path) -> float:

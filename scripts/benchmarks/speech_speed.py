@@ -7,9 +7,10 @@ is against that of the first speed. Each sentence has its own seed, so a run rep
 import argparse
 import csv
 import json
-import re
 import urllib.request
 from pathlib import Path
+
+from word_errors import errors, words_of
 
 PATIENCE_S = 120
 BOUNDARY = "speech-speed-boundary"
@@ -34,19 +35,6 @@ def transcribe(url: str, wav: bytes) -> str:
     return str(json.loads(reply)["text"])
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[\w']+", text.lower())
-
-
-def edits(reference: list[str], heard: list[str]) -> int:
-    row = list(range(len(heard) + 1))
-    for done, word in enumerate(reference, 1):
-        above, row = row, [done]
-        for column, other in enumerate(heard):
-            row.append(min(above[column] + (word != other), above[column + 1] + 1, row[column] + 1))
-    return row[-1]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sentences", type=Path, help="a tab-separated file of English, with a column named text")
@@ -59,17 +47,17 @@ def main() -> None:
         rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
         sentences = [row["text"] for row in rows][: options.count]
 
-    total = sum(len(words(sentence)) for sentence in sentences)
+    total = sum(len(words_of(sentence)) for sentence in sentences)
     if total == 0:
         parser.error(f"{options.sentences} has no sentences")
     lengths = []
     for speed in options.speeds:
         clips = [speak(options.url, text, options.voice, speed, seed) for seed, text in enumerate(sentences)]
         heard = [transcribe(options.url, clip) for clip in clips]
-        errors = sum(edits(words(text), words(other)) for text, other in zip(sentences, heard, strict=True))
+        wrong = sum(errors(words_of(text), words_of(other))[0] for text, other in zip(sentences, heard, strict=True))
         lengths.append(sum(map(len, clips)))
         print(
-            f"speed {speed:g}: WER {errors / total:.1%} ({errors} of {total} words),",
+            f"speed {speed:g}: WER {wrong / total:.1%} ({wrong} of {total} words),",
             f"length {lengths[-1] / lengths[0]:.3f}",
             flush=True,
         )

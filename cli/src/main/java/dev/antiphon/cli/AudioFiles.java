@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.regex.Pattern;
 
 /** The user's recordings, which are checked before any server starts. */
@@ -52,11 +53,20 @@ final class AudioFiles {
     }
 
     /** Bare samples cannot be told by their content, so their name stands for what {@code say} writes. */
+    static boolean isRaw(Path file) {
+        return FileFormat.impliedBy(file) == FileFormat.PCM;
+    }
+
+    /** Decodes a regular file to the recogniser's rate. */
+    static AudioDecoder decoder(Path file, boolean raw, Duration longest) throws IOException {
+        return raw
+                ? AudioDecoder.openRaw(file, Sound.SAMPLE_RATE, Recording.SAMPLE_RATE, longest)
+                : AudioDecoder.open(file, Recording.SAMPLE_RATE, longest);
+    }
+
     private static AudioDecoder open(Path file) throws IOException {
         if (Files.isRegularFile(file)) {
-            return FileFormat.impliedBy(file) == FileFormat.PCM
-                    ? AudioDecoder.openRaw(file, Sound.SAMPLE_RATE, Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH)
-                    : AudioDecoder.open(file, Recording.SAMPLE_RATE, Limits.RECORDING_LENGTH);
+            return decoder(file, isRaw(file), Limits.RECORDING_LENGTH);
         }
         try (InputStream pipe = Files.newInputStream(file)) {
             byte[] bytes = pipe.readNBytes(MAX_PIPED_BYTES + 1);

@@ -6,10 +6,7 @@ import dev.antiphon.audio.AudioDecoder;
 import dev.antiphon.audio.AudioFormatException;
 import dev.antiphon.audio.AudioTooLongException;
 import dev.antiphon.audio.FfmpegException;
-import dev.antiphon.audio.FileFormat;
 import dev.antiphon.gateway.api.Limits;
-import dev.antiphon.gateway.turn.Task.Recording;
-import dev.antiphon.gateway.turn.TurnEvent.Sound;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -64,8 +61,7 @@ final class TranscribeCommand implements Callable<Integer> {
                 "language", language,
                 "prompt", prompt,
                 "timestamp_granularities[]", asked.equals("verbose_json") ? "word" : "");
-        // Bare samples cannot be told by their content, so their name stands for what `say` writes.
-        boolean raw = FileFormat.impliedBy(file) == FileFormat.PCM;
+        boolean raw = AudioFiles.isRaw(file);
         try {
             Path recording = Files.isRegularFile(file) ? file : copyOfPipe();
             check(recording, raw);
@@ -87,9 +83,7 @@ final class TranscribeCommand implements Callable<Integer> {
         if (Files.size(recording) > Limits.UPLOAD_BYTES) {
             throw tooLarge();
         }
-        try (AudioDecoder decoder = raw
-                ? AudioDecoder.openRaw(recording, Sound.SAMPLE_RATE, Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH)
-                : AudioDecoder.open(recording, Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH)) {
+        try (AudioDecoder decoder = AudioFiles.decoder(recording, raw, Limits.UPLOAD_LENGTH)) {
             decoder.next();
         } catch (AudioFormatException | AudioTooLongException e) {
             throw new CommandException(file + ": " + e.getMessage(), e);

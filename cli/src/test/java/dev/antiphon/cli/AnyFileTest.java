@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.testing.Recorder;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -27,9 +26,7 @@ class AnyFileTest {
     void theSameClipInEachFormatGivesTheSameWords(Recorder recorder) throws Exception {
         Path clip = recorder.save(Fixtures.data("speech/LJ001-0002.wav"), folder);
 
-        byte[] reply = SharedServer.api()
-                .upload("/v1/audio/transcriptions", Map.of(), BodyPublishers.ofFile(clip), "audio/wav");
-        String heard = Json.MAPPER.readTree(reply).required("text").stringValue();
+        String heard = SharedServer.api().transcribe(Files.readAllBytes(clip));
 
         assertThat(heard.toLowerCase(Locale.ROOT).replaceAll("[^a-z ]", "")).isEqualTo("in being comparatively modern");
     }

@@ -6,8 +6,6 @@ import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.testing.Fixtures;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -35,9 +33,7 @@ final class LlamaServer implements AutoCloseable {
     LlamaServer(Path folder) throws IOException, InterruptedException {
         String program = Fixtures.llamaServer().toString();
         writeModel(folder);
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = Ports.requireFree(Ports.LOOPBACK, 0);
         // One thread that never polls: several spin while they wait, which starves a small machine.
         String options = "--model %s --host %s --port %d --api-key %s --ctx-size %d --parallel 1 --threads 1 --poll 0"
                         .formatted(MODEL, Ports.LOOPBACK, port, KEY, CONTEXT)
