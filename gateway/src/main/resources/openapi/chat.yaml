@@ -96,7 +96,7 @@ components:
         max_tokens: { type: integer, minimum: 1, deprecated: true }
         logprobs: { type: boolean }
         top_logprobs: { type: integer, minimum: 0, maximum: 20 }
-        tools: { type: array, items: { $ref: "#/components/schemas/Tool" } }
+        tools: { type: array, maxItems: 128, items: { $ref: "#/components/schemas/Tool" } }
         tool_choice:
           oneOf:
             - enum: [auto, none, required]
