@@ -29,6 +29,7 @@
         <module>codec2wav-service</module>
         <module>asr-scorer-service</module>
         <module>gateway</module>
+        <module>eval</module>
         <module>cli</module>
     </modules>
 
@@ -107,6 +108,11 @@
             <dependency>
                 <groupId>dev.antiphon</groupId>
                 <artifactId>antiphon-gateway</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.antiphon</groupId>
+                <artifactId>antiphon-eval</artifactId>
                 <version>${project.version}</version>
             </dependency>
             <dependency>

@@ -34,6 +34,10 @@
             <artifactId>antiphon-asr-scorer-service</artifactId>
         </dependency>
         <dependency>
+            <groupId>dev.antiphon</groupId>
+            <artifactId>antiphon-eval</artifactId>
+        </dependency>
+        <dependency>
             <groupId>info.picocli</groupId>
             <artifactId>picocli</artifactId>
             <version>4.7.7</version>

@@ -1,0 +1,5 @@
+/** Readers of the published data sets. */
+@NullMarked
+package dev.antiphon.eval.data;
+
+import org.jspecify.annotations.NullMarked;

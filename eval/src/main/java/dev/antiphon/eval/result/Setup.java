@@ -1,0 +1,24 @@
+package dev.antiphon.eval.result;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server that a run measures. It holds no key, address, user name or home path.
+ *
+ * @param build differs whenever the server's code does
+ * @param commit empty where the server was not built from a repository
+ * @param scorer the model that hears the speech; null for a server with none
+ * @param replicas in a fixed order
+ */
+public record Setup(String build, String commit, @Nullable Model scorer, List<Replica> replicas) {
+    /** @param weights SHA-256 by file name */
+    public record Model(String name, String revision, Map<String, String> weights) {}
+
+    /**
+     * @param hardware the processor and its cores, or the GPU
+     * @param settings those that change its output or its speed
+     */
+    public record Replica(String stage, Model model, String device, String hardware, Map<String, String> settings) {}
+}
