@@ -38,6 +38,11 @@ public class AsrScorerApplication {
         Whisper.pull(store.open(model));
     }
 
+    /** The spellings that the English normaliser needs to score as {@code model} does. Fetches only their file. */
+    public static Map<String, String> spellings(ModelStore store, String model) {
+        return Whisper.spellings(store.open(model));
+    }
+
     @Bean
     ModelFiles modelFiles(AsrSettings settings) {
         return ModelStore.fromEnvironment().open(settings.model());

@@ -86,7 +86,7 @@ final class TurnScorer {
 
     private ScoredTurn.Builder compare(Heard heard, ScoredTurn.Builder event) {
         Normaliser normaliser = Normaliser.forLanguage(heard.language(), spellings);
-        Alignment alignment = Alignment.of(words(normaliser, event.getText()), words(normaliser, heard.text()));
+        Alignment alignment = Alignment.of(normaliser, event.getText(), heard.text());
         WordErrors errors = alignment.errors();
         errors.rate().ifPresent(event::setWer);
         return event.setTranscript(heard.text())
@@ -97,12 +97,5 @@ final class TurnScorer {
                 .setTailCut(alignment.tailCut())
                 .setLastWordWrong(alignment.lastWordWrong())
                 .setAddedSpeech(alignment.addedSpeech());
-    }
-
-    /** Whisper's normaliser splits a word at a curly apostrophe, and makes a word of an ellipsis. */
-    private static List<String> words(Normaliser normaliser, String text) {
-        return normaliser.words(text.replace('’', '\'')).stream()
-                .filter(word -> !word.replace(".", "").isEmpty())
-                .toList();
     }
 }

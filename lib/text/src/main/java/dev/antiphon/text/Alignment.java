@@ -1,78 +1,98 @@
 package dev.antiphon.text;
 
+import dev.antiphon.text.EditRows.Move;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /**
- * A transcript set against its reference with the fewest edits. The verdicts on its end look only at what follows the
- * last word that matches, so a word misheard earlier does not hide them.
- *
- * @param unmatchedReference reference words after the last match
- * @param unmatchedHeard transcript words after the last match
+ * A transcript set against its reference with the fewest edits, counted as jiwer counts them. The verdicts on its end
+ * look only at what follows the last word that matches, so a word misheard earlier does not hide them.
  */
-public record Alignment(WordErrors errors, int unmatchedReference, int unmatchedHeard) {
-    private static final WordErrors MATCH = new WordErrors(0, 0, 0, 1);
-    private static final WordErrors SUBSTITUTION = new WordErrors(1, 0, 0, 1);
-    private static final WordErrors DELETION = new WordErrors(0, 1, 0, 1);
-    private static final WordErrors INSERTION = new WordErrors(0, 0, 1, 0);
-
+public final class Alignment {
     /** One word may be heard as this many, or this many as one: "a while" and "awhile". */
     private static final int SPLIT_WORDS = 2;
 
+    /** Equal words are a match. An empty {@code heard} is a deletion, and an empty {@code reference} an insertion. */
+    public record Step(String reference, String heard) {}
+
+    private final List<Step> steps;
+    private final WordErrors errors;
+    private final Tail tail;
+
+    private Alignment(List<Step> steps, WordErrors errors, Tail tail) {
+        this.steps = List.copyOf(steps);
+        this.errors = errors;
+        this.tail = tail;
+    }
+
+    /** Scores two texts as they were written. */
+    public static Alignment of(Normaliser normaliser, String reference, String transcript) {
+        return of(words(normaliser, reference), words(normaliser, transcript));
+    }
+
     /** Takes words from a {@link Normaliser}. Either list may be empty. */
     public static Alignment of(List<String> reference, List<String> heard) {
-        // best[j] aligns the reference so far with the first j words heard.
-        Alignment[] best = new Alignment[heard.size() + 1];
-        best[0] = new Alignment(WordErrors.NONE, 0, 0);
-        for (int j = 1; j < best.length; j++) {
-            best[j] = best[j - 1].then(INSERTION);
+        Map<String, Integer> numbers = new HashMap<>();
+        int[] referenceNumbers = number(reference, numbers);
+        int[] heardNumbers = number(heard, numbers);
+        List<Move> moves = EditPath.between(referenceNumbers, heardNumbers);
+        Iterator<String> nextReference = reference.iterator();
+        Iterator<String> nextHeard = heard.iterator();
+        List<Step> steps = new ArrayList<>();
+        for (Move move : moves) {
+            steps.add(new Step(
+                    move == Move.INSERTION ? "" : nextReference.next(), move == Move.DELETION ? "" : nextHeard.next()));
         }
-        for (String word : reference) {
-            Alignment diagonal = best[0];
-            best[0] = diagonal.then(DELETION);
-            for (int j = 1; j < best.length; j++) {
-                Alignment above = best[j];
-                best[j] = cheapest(above, best[j - 1], diagonal, word.equals(heard.get(j - 1)) ? MATCH : SUBSTITUTION);
-                diagonal = above;
-            }
-        }
-        return best[heard.size()];
+        WordErrors errors = new WordErrors(
+                Collections.frequency(moves, Move.SUBSTITUTION),
+                Collections.frequency(moves, Move.DELETION),
+                Collections.frequency(moves, Move.INSERTION),
+                reference.size());
+        return new Alignment(steps, errors, Tail.of(referenceNumbers, heardNumbers, errors.edits()));
+    }
+
+    /** Every word of both sides, in order. */
+    public List<Step> steps() {
+        return steps;
+    }
+
+    public WordErrors errors() {
+        return errors;
     }
 
     /** The transcript follows the reference to some word and stops. The word at the cut may be misheard. */
     public boolean tailCut() {
-        return runsOn(unmatchedReference, unmatchedHeard);
+        return runsOn(tail.reference(), tail.heard());
     }
 
     /** The transcript follows the reference up to its last word, and has something else for that. */
     public boolean lastWordWrong() {
-        return unmatchedReference == 1 && unmatchedHeard > 0;
+        return tail.reference() == 1 && tail.heard() > 0;
     }
 
     /** Words were heard after the reference's last. */
     public boolean addedSpeech() {
-        return runsOn(unmatchedHeard, unmatchedReference);
+        return runsOn(tail.heard(), tail.reference());
     }
 
     private static boolean runsOn(int longer, int shorter) {
         return (shorter == 0 && longer > 0) || (shorter == 1 && longer > SPLIT_WORDS);
     }
 
-    /** A tie goes to the gap, which moves gaps to the end: "no no" is "no no no" cut short. */
-    private static Alignment cheapest(Alignment above, Alignment left, Alignment diagonal, WordErrors pairing) {
-        int deleting = above.errors.edits() + 1;
-        int inserting = left.errors.edits() + 1;
-        if (diagonal.errors.edits() + pairing.edits() < Math.min(deleting, inserting)) {
-            return diagonal.then(pairing);
-        }
-        return deleting <= inserting ? above.then(DELETION) : left.then(INSERTION);
+    /** Whisper's normaliser splits a word at a curly apostrophe, and makes a word of an ellipsis. */
+    private static List<String> words(Normaliser normaliser, String text) {
+        return normaliser.words(text.replace('’', '\'')).stream()
+                .filter(word -> !word.replace(".", "").isEmpty())
+                .toList();
     }
 
-    private Alignment then(WordErrors step) {
-        return step.edits() == 0
-                ? new Alignment(errors.plus(step), 0, 0)
-                : new Alignment(
-                        errors.plus(step),
-                        unmatchedReference + step.referenceWords(),
-                        unmatchedHeard + step.substitutions() + step.insertions());
+    private static int[] number(List<String> words, Map<String, Integer> numbers) {
+        return words.stream()
+                .mapToInt(word -> numbers.computeIfAbsent(word, _ -> numbers.size()))
+                .toArray();
     }
 }

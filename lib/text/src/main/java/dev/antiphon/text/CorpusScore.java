@@ -14,8 +14,7 @@ public final class CorpusScore {
     }
 
     public void add(String reference, String transcript) {
-        errors = errors.plus(Alignment.of(normaliser.words(reference), normaliser.words(transcript))
-                .errors());
+        errors = errors.plus(Alignment.of(normaliser, reference, transcript).errors());
     }
 
     /** An utterance that gave no result counts as all deletions, and is listed. */
