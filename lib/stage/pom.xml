@@ -61,4 +61,44 @@
             <scope>test</scope>
         </dependency>
     </dependencies>
+
+    <properties>
+        <identify.phase>generate-resources</identify.phase>
+    </properties>
+
+    <build>
+        <plugins>
+            <plugin>
+                <groupId>org.codehaus.mojo</groupId>
+                <artifactId>exec-maven-plugin</artifactId>
+                <version>3.5.1</version>
+                <executions>
+                    <execution>
+                        <id>identify</id>
+                        <phase>${identify.phase}</phase>
+                        <goals>
+                            <goal>exec</goal>
+                        </goals>
+                        <configuration>
+                            <executable>bash</executable>
+                            <arguments>
+                                <argument>${project.basedir}/../../scripts/launcher/identify.sh</argument>
+                                <argument>${project.build.outputDirectory}</argument>
+                            </arguments>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+        </plugins>
+    </build>
+
+    <profiles>
+        <!-- The launcher keeps the identity outside its jars, so that a new commit alone costs no build. -->
+        <profile>
+            <id>launcher</id>
+            <properties>
+                <identify.phase>none</identify.phase>
+            </properties>
+        </profile>
+    </profiles>
 </project>

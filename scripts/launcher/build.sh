@@ -2,18 +2,19 @@
 #
 # .build/lib           a jar of each module, so that a later build does not disturb a running server
 # .build/dependencies  the libraries' class path
+# .build/identity      what source they were built from; it comes first on the class path
 # .build/stamp         dated at the start of the last good build
 # .build/lock          a link whose target is the id of the process that is building
 
 build=$root/.build
 
 built_class_path() {
-    echo "$build/lib/*:$(cat "$build/dependencies")"
+    echo "$build/identity:$build/lib/*:$(cat "$build/dependencies")"
 }
 
 build_is_stale() {
     local jar jars
-    [ -f "$build/stamp" ] && [ -f "$build/dependencies" ] || return 0
+    [ -f "$build/stamp" ] && [ -f "$build/dependencies" ] && [ -d "$build/identity" ] || return 0
     IFS=: read -r -a jars <"$build/dependencies" || true
     for jar in "${jars[@]}"; do
         [ -f "$jar" ] || return 0
@@ -21,6 +22,18 @@ build_is_stale() {
     # Folders count too: a folder's date is the only trace of a file deleted from it.
     [ -n "$(cd "$root" && find . \( -name '.?*' -o -name target -o -path '*/src/test' \) -prune -o \
         \( -name pom.xml -o -path '*/src/main' -o -path '*/src/main/*' \) -newer "$build/stamp" -print)" ]
+}
+
+identify_build() {
+    bash "$root/scripts/launcher/identify.sh" "$build/identity"
+}
+
+# A commit or a checkout may move HEAD and touch no source. The build is then good, and only its name is old.
+identify_if_head_moved() {
+    local head
+    if [ -w "$build/identity" ] && [ -e "$root/.git" ] && head=$(git -C "$root" rev-parse HEAD 2>/dev/null); then
+        grep -qsx "commit=$head" "$build/identity/antiphon-build.properties" || identify_build
+    fi
 }
 
 # Runs Maven at the top of the checkout.
@@ -84,7 +97,10 @@ collect_jars() {
 }
 
 build_if_stale() {
-    build_is_stale || return 0
+    if ! build_is_stale; then
+        identify_if_head_moved
+        return
+    fi
     mkdir -p "$build" 2>/dev/null || true
     [ -w "$build" ] || fail "cannot build, because $build cannot be written"
     lock_build
@@ -92,6 +108,7 @@ build_if_stale() {
         say "Building Antiphon (the first build also downloads its libraries)..."
         rm -f "$build/stamp"
         touch "$build/started"
+        identify_build || fail "cannot write to $build/identity; is the disk full?"
         maven -P launcher -pl cli -am process-classes >"$build/log" 2>&1 </dev/null || explain_failed_build
         collect_jars
         mv "$build/started" "$build/stamp"

@@ -12,7 +12,7 @@ paths:
     get:
       operationId: getStatus
       tags: [Operations]
-      summary: Stages, replicas, models, devices and counters
+      summary: The build, stages, replicas, models, hardware, settings and counters
       responses:
         "200":
           description: Every replica is asked anew.
@@ -73,9 +73,11 @@ components:
   schemas:
     Status:
       type: object
-      required: [ready, stages, kafka, vad, counters]
+      required: [ready, build, commit, stages, kafka, vad, counters]
       properties:
         ready: { type: boolean }
+        build: { type: string, description: Differs whenever the gateway's source does. }
+        commit: { type: string, description: Empty if built outside a repository. }
         stages:
           type: object
           additionalProperties:
@@ -105,5 +107,22 @@ components:
         model: { type: string }
         revision: { type: string }
         device: { type: string }
+        build: { type: string }
+        hardware: { type: string, description: "The processor and its cores, or the GPU." }
+        weights: { $ref: "#/components/schemas/Weights" }
+        weights_pending: { type: boolean, description: "Some weights, here or in the scorer, are still being hashed." }
+        settings:
+          type: object
+          description: Those in effect that change output or speed.
+          additionalProperties: { type: string }
+        scorer:
+          type: object
+          description: The model with which an asr-scorer hears spoken turns.
+          required: [model, revision, weights]
+          properties:
+            model: { type: string }
+            revision: { type: string }
+            weights: { $ref: "#/components/schemas/Weights" }
         counters: { $ref: "#/components/schemas/Counters" }
+    Weights: { type: object, description: SHA-256 by file name., additionalProperties: { type: string } }
     Counters: { type: object, additionalProperties: { type: integer } }

@@ -9,6 +9,7 @@ import dev.antiphon.engine.Urgency;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Kafka;
@@ -77,11 +78,21 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    Description description(ModelFiles files, Whisper whisper, ScoringLoop scoring, Device device) {
-        return new Description(files.name(), files.revision(), device.description(), () -> {
-            Map<String, Long> counters = new HashMap<>(scoring.counters());
-            counters.put("graph_replays", whisper.graphReplays());
-            return counters;
-        });
+    Description description(
+            ModelFiles files,
+            Whisper whisper,
+            ScoringLoop scoring,
+            AsrSettings settings,
+            Device device,
+            ComputePool pool) {
+        Description.Model model = Description.Model.of(files);
+        Platform platform = Platform.engine(device, pool).with("precision", device.weightType(settings.precision()));
+        return new Description(model, platform, () -> {
+                    Map<String, Long> counters = new HashMap<>(scoring.counters());
+                    counters.put("graph_replays", whisper.graphReplays());
+                    counters.put("vector_kernel_calls", whisper.vectorKernelCalls());
+                    return counters;
+                })
+                .withScorer(model);
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.util.FileSystemUtils;
 /** A copy of the launcher on a machine whose PATH holds only basic tools, and scripts that play the others. */
 final class ScriptedMachine {
     private static final String BASIC_TOOLS =
-            "bash basename cat cp dirname find grep ln mkdir mktemp mv readlink rm sed sleep tail touch uname";
+            "bash basename cat cksum cp dirname find grep ln mkdir mktemp mv readlink rm sed sleep sort tail touch uname";
 
     /** Puts what its arguments name in place. */
     private static final String PACKAGE_MANAGER = """
@@ -53,6 +53,7 @@ final class ScriptedMachine {
         FileSystemUtils.copyRecursively(
                 Fixtures.root().resolve("scripts/launcher"), checkout.resolve("scripts/launcher"));
         Files.copy(Fixtures.root().resolve("antiphon"), checkout.resolve("antiphon"));
+        write(checkout.resolve("pom.xml"), "<project>\n    <version>1.2</version>\n</project>\n");
         write(checkout.resolve("cli/src/main/java/Main.java"), "");
         write(checkout.resolve("cli/src/test/java/MainTest.java"), "");
         write(top.resolve("library.jar"), "");

@@ -7,9 +7,11 @@ import dev.antiphon.codec2wav.vocoder.OnnxVocoder;
 import dev.antiphon.codec2wav.vocoder.Vocoder;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Precision;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.VoiceDescription;
 import java.util.ArrayList;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -60,7 +61,7 @@ public class Codec2WavApplication {
     }
 
     @Bean
-    Description description(LoadedVoices voices, Codec2WavSettings settings, Device device)
+    Description description(LoadedVoices voices, Codec2WavSettings settings, Device device, ComputePool pool)
             throws InterruptedException, TimeoutException {
         List<VoiceDescription> described = new ArrayList<>();
         for (LoadedVoices.Loaded voice : voices.all()) {
@@ -71,13 +72,23 @@ public class Codec2WavApplication {
                     .build());
         }
         long warmUp = voices.chunksDecoded();
+        Platform platform = switch (settings.runtime()) {
+            case ENGINE ->
+                Platform.engine(device, pool)
+                        .with("runtime", "engine")
+                        .with("precision", device.weightType(Precision.FLOAT));
+            case ONNX -> Platform.onnxRuntime(pool).with("runtime", "onnx");
+        };
         return new Description(
-                described.stream().map(VoiceDescription::getName).collect(Collectors.joining(",")),
-                voices.all().getFirst().files().revision(),
-                settings.runtime() == Codec2WavSettings.VocoderRuntime.ENGINE
-                        ? device.description()
-                        : Description.ONNX_RUNTIME,
-                () -> Map.of("chunks", voices.chunksDecoded() - warmUp),
-                described);
+                        Description.Model.of(voices.all().stream()
+                                .map(LoadedVoices.Loaded::files)
+                                .toList()),
+                        platform,
+                        () -> Map.of(
+                                "chunks",
+                                voices.chunksDecoded() - warmUp,
+                                "vector_kernel_calls",
+                                voices.vectorKernelCalls()))
+                .withVoices(described);
     }
 }

@@ -42,6 +42,12 @@ final class LoadedVoices implements AutoCloseable {
         return voices.stream().mapToLong(voice -> voice.vocoder.chunksDecoded()).sum();
     }
 
+    long vectorKernelCalls() {
+        return voices.stream()
+                .mapToLong(voice -> voice.vocoder.vectorKernelCalls())
+                .sum();
+    }
+
     @Override
     public void close() {
         voices.forEach(voice -> voice.vocoder.close());

@@ -4,7 +4,9 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
+import dev.antiphon.talker.phonemes.Espeak;
 import dev.antiphon.talker.piper.Cast;
 import dev.antiphon.talker.piper.Speech;
 import dev.antiphon.talker.piper.Voice;
@@ -49,17 +51,23 @@ public class TalkerApplication {
 
     /** Warming up here, with the voices already a bean, gets them closed if that fails. */
     @Bean
-    Description description(Cast cast) throws InterruptedException, TimeoutException {
+    Description description(Cast cast, Lexicon lexicon, TalkerSettings settings, ComputePool pool)
+            throws InterruptedException, TimeoutException {
         for (Voice voice : cast.voices()) {
             Speech.warmUp(voice);
         }
         long warmUp = cast.phrasesVoiced();
+        Platform platform = Platform.onnxRuntime(pool)
+                .with("espeak_ng", Espeak.version().orElse(null))
+                .with("default_seed", settings.defaultSeed())
+                .withHashOf("pronunciations", lexicon.listing().orElse(null));
         return new Description(
-                cast.names(),
-                cast.voices().getFirst().files().revision(),
-                Description.ONNX_RUNTIME,
-                () -> Map.of("phrases", cast.phrasesVoiced() - warmUp),
-                cast.voices().stream().map(TalkerApplication::describe).toList());
+                        Description.Model.of(
+                                cast.voices().stream().map(Voice::files).toList()),
+                        platform,
+                        () -> Map.of("phrases", cast.phrasesVoiced() - warmUp))
+                .withVoices(
+                        cast.voices().stream().map(TalkerApplication::describe).toList());
     }
 
     private static VoiceDescription describe(Voice voice) {

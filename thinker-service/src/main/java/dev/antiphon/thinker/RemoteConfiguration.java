@@ -1,9 +1,11 @@
 package dev.antiphon.thinker;
 
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Standing;
 import dev.antiphon.thinker.remote.RemoteModel;
 import dev.antiphon.thinker.remote.RemoteServer;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -26,7 +28,18 @@ class RemoteConfiguration {
     @Bean
     Description remoteDescription(ThinkerSettings settings, RemoteSettings remote, RemoteModel model) {
         String device = "remote (" + remote.server(settings.model()).base() + ")";
-        return new Description(model.model(), "", device, model::counters);
+        Platform platform = new Platform(device, "remote", Map.of())
+                .with("context_tokens", remote.contextTokens())
+                .with("default_max_tokens", settings.defaultMaxTokens())
+                .with("default_seed", settings.defaultSeed())
+                .with("max_requests", remote.maxRequests())
+                .with("early_replies", remote.earlyReplies())
+                .with("prefill", remote.prefill())
+                .with("starts_in_thought", remote.startsInThought())
+                .withHashOf(
+                        "extra_body",
+                        remote.extra().isEmpty() ? null : remote.extra().toString());
+        return new Description(new Description.Model(model.model(), "", Map.of()), platform, model::counters);
     }
 
     @Bean

@@ -52,7 +52,7 @@ record RemoteSettings(
         return "RemoteSettings[model=" + model + "]";
     }
 
-    private ObjectNode extra() {
+    ObjectNode extra() {
         String wrong = "antiphon.thinker.remote.extra-body must be a JSON object";
         try {
             if (JsonMapper.shared().readTree(extraBody.isBlank() ? "{}" : extraBody) instanceof ObjectNode fields) {

@@ -5,6 +5,7 @@ import dev.antiphon.engine.Device;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.thinker.generation.Generator;
 import dev.antiphon.thinker.remote.RemoteServer;
@@ -46,16 +47,24 @@ public class ThinkerApplication {
 
         @Bean(initMethod = "warmUp")
         Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
-            var options = new Generator.Options(
-                    settings.precision(),
-                    settings.cacheTokens(),
-                    Objects.requireNonNullElse(settings.defaultMaxTokens(), DEFAULT_MAX_TOKENS));
+            var options =
+                    new Generator.Options(settings.precision(), settings.cacheTokens(), defaultMaxTokens(settings));
             return new Generator(files, options, device, pool);
         }
 
         @Bean
-        Description description(ModelFiles files, Generator generator, Device device) {
-            return new Description(files.name(), files.revision(), device.description(), generator::counters);
+        Description description(
+                ThinkerSettings settings, ModelFiles files, Generator generator, Device device, ComputePool pool) {
+            Platform platform = Platform.engine(device, pool)
+                    .with("precision", device.weightType(settings.precision()))
+                    .with("cache_tokens", generator.cacheTokens())
+                    .with("default_max_tokens", defaultMaxTokens(settings))
+                    .with("default_seed", settings.defaultSeed());
+            return new Description(Description.Model.of(files), platform, generator::counters);
+        }
+
+        private static int defaultMaxTokens(ThinkerSettings settings) {
+            return Objects.requireNonNullElse(settings.defaultMaxTokens(), DEFAULT_MAX_TOKENS);
         }
     }
 }

@@ -94,6 +94,10 @@ public final class Whisper implements AutoCloseable {
         return backends.stream().mapToLong(Backend::graphReplays).sum();
     }
 
+    public long vectorKernelCalls() {
+        return backends.stream().mapToLong(Backend::vectorKernelCalls).sum();
+    }
+
     /** No listener may be at work. */
     @Override
     public void close() {

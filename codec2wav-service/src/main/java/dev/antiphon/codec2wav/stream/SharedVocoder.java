@@ -65,6 +65,10 @@ public final class SharedVocoder implements AutoCloseable {
         return chunks.sum();
     }
 
+    public long vectorKernelCalls() {
+        return vocoder.vectorKernelCalls();
+    }
+
     /** Every holder ends its job, and every stream ahead gets one chunk, so the wait is bounded. */
     private synchronized Urgency acquire(Claim claim) throws InterruptedException {
         waiting.add(claim);

@@ -190,6 +190,11 @@ public final class EngineVocoder implements Vocoder {
     }
 
     @Override
+    public long vectorKernelCalls() {
+        return backend.vectorKernelCalls();
+    }
+
+    @Override
     public void close() {
         backend.close();
     }

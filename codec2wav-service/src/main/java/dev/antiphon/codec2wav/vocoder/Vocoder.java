@@ -8,6 +8,11 @@ public interface Vocoder extends AutoCloseable {
     /** The samples of {@code frames}. It keeps nothing between calls, so a call that was cut short can be made again. */
     float[] decode(PhraseFrames phrase, Range frames);
 
+    /** As {@link dev.antiphon.engine.Backend#vectorKernelCalls}; 0 off the engine. Any thread may ask. */
+    default long vectorKernelCalls() {
+        return 0;
+    }
+
     @Override
     void close();
 }

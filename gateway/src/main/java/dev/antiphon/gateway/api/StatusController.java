@@ -4,12 +4,15 @@ import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.grpc.Replica;
 import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.gateway.listening.VoiceDetectors;
+import dev.antiphon.stage.Build;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.v1.ScorerDescription;
 import dev.antiphon.v1.StageDescription;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
@@ -20,6 +23,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** What operators and the command line ask. */
 @Controller
 final class StatusController {
+    /** Read at the start, since the launcher's next build replaces its file. */
+    private final String build = Build.id();
+
     private final GrpcStages stages;
     private final Kafka kafka;
     private final TurnMetrics metrics;
@@ -48,7 +54,10 @@ final class StatusController {
     @GetMapping("/v1/status")
     void status(HttpServletResponse response) throws IOException {
         stages.refresh();
-        ObjectNode body = Json.object().put("ready", missing().isEmpty());
+        ObjectNode body = Json.object()
+                .put("ready", missing().isEmpty())
+                .put("build", build)
+                .put("commit", Build.commit());
         ObjectNode byStage = body.putObject("stages");
         for (Replicas stage : stages.replicas()) {
             ArrayNode replicas = byStage.putObject(stage.service().label())
@@ -86,8 +95,23 @@ final class StatusController {
         } else {
             into.put("model", description.getModel())
                     .put("revision", description.getRevision())
-                    .put("device", description.getDevice());
+                    .put("device", description.getDevice())
+                    .put("build", description.getBuild())
+                    .put("hardware", description.getHardware())
+                    .put("weights_pending", description.getWeightsPending());
+            putSorted(description.getWeightsMap(), into.putObject("weights"));
+            putSorted(description.getSettingsMap(), into.putObject("settings"));
+            if (description.hasScorer()) {
+                ScorerDescription scorer = description.getScorer();
+                ObjectNode about =
+                        into.putObject("scorer").put("model", scorer.getModel()).put("revision", scorer.getRevision());
+                putSorted(scorer.getWeightsMap(), about.putObject("weights"));
+            }
             new TreeMap<>(description.getCountersMap()).forEach(into.putObject("counters")::put);
         }
+    }
+
+    private static void putSorted(Map<String, String> entries, ObjectNode into) {
+        new TreeMap<>(entries).forEach(into::put);
     }
 }

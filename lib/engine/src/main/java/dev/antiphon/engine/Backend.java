@@ -119,6 +119,11 @@ public interface Backend extends AutoCloseable {
     /** How many times a recorded step has run as one device graph. Any thread may ask. */
     long graphReplays();
 
+    /** How many products and attentions have run on the host's SIMD units. Any thread may ask. */
+    default long vectorKernelCalls() {
+        return 0;
+    }
+
     @Override
     void close();
 

@@ -30,6 +30,10 @@ public final class ComputePool implements AutoCloseable {
         workers.forEach(Thread::start);
     }
 
+    public int threads() {
+        return workers.size();
+    }
+
     /**
      * Runs {@code work} on the pool and waits for it. When this returns or throws, {@code work} is no longer running.
      * Called from a job, it runs {@code work} as part of that job.

@@ -62,7 +62,8 @@ public final class Checkpoint implements AutoCloseable {
         return tensor;
     }
 
-    private static List<String> shardNames(ModelFiles files) {
+    /** The files that hold the weights. */
+    public static List<String> shardNames(ModelFiles files) {
         if (files.has(WHOLE) || !files.has(INDEX)) {
             return List.of(WHOLE);
         }

@@ -7,25 +7,33 @@ import dev.antiphon.v1.StageGrpc;
 import io.grpc.stub.StreamObserver;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the gateway, and Prometheus, what a stage runs and has done. */
 final class DescribeEndpoint extends StageGrpc.StageImplBase {
-    private final Service service;
+    /** Every stage has these, so that a reader can tell work that did not happen from a stage that does not say. */
+    private static final Map<String, Long> NO_EVIDENCE = Map.of("graph_replays", 0L, "vector_kernel_calls", 0L);
+
     private final Description description;
+    private final StageDescription fixed;
+    private final WeightHashes weights;
+    private final @Nullable WeightHashes scorerWeights;
     private final Optional<Standing> standing;
     private final Calls calls;
 
     DescribeEndpoint(
             Service service, Description description, Optional<Standing> standing, Calls calls, MeterRegistry meters) {
-        this.service = service;
         this.description = description;
         this.standing = standing;
         this.calls = calls;
-        for (String name : description.counters().get().keySet()) {
-            Gauge.builder(
-                            "antiphon.stage." + name,
-                            () -> description.counters().get().getOrDefault(name, 0L))
+        fixed = fixed(service, description);
+        weights = new WeightHashes(description.model());
+        scorerWeights = description.scorer() == null ? null : new WeightHashes(description.scorer());
+        for (String name : counters().keySet()) {
+            Gauge.builder("antiphon.stage." + name, () -> counters().getOrDefault(name, 0L))
                     .register(meters);
         }
     }
@@ -34,19 +42,47 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
     public void describe(DescribeRequest request, StreamObserver<StageDescription> reply) {
         // The stage's counters may wait for a lock, which the transport's thread must not.
         Thread.startVirtualThread(() -> {
-            StageDescription.Builder answer = StageDescription.newBuilder()
-                    .setStage(service.label())
-                    .setModel(description.model())
-                    .setRevision(description.revision())
-                    .setDevice(description.device())
-                    .addAllVoices(description.voices())
-                    .putAllCounters(calls.counters())
-                    .putAllCounters(description.counters().get());
+            StageDescription.Builder answer =
+                    fixed.toBuilder().putAllCounters(calls.counters()).putAllCounters(counters());
+            addWeights(answer);
             standing.ifPresent(now -> answer.setModel(now.model())
                     .setProblem(now.problem().orElse(""))
                     .setDeclinesEarlyReplies(now.declinesEarlyReplies()));
             reply.onNext(answer.build());
             reply.onCompleted();
         });
+    }
+
+    private Map<String, Long> counters() {
+        Map<String, Long> counters = new HashMap<>(NO_EVIDENCE);
+        counters.putAll(description.counters().get());
+        return counters;
+    }
+
+    private void addWeights(StageDescription.Builder answer) {
+        WeightHashes.Snapshot own = weights.now();
+        answer.putAllWeights(own.known()).setWeightsPending(own.pending());
+        if (scorerWeights != null) {
+            WeightHashes.Snapshot scorer = scorerWeights.now();
+            answer.getScorerBuilder().putAllWeights(scorer.known());
+            answer.setWeightsPending(own.pending() || scorer.pending());
+        }
+    }
+
+    private static StageDescription fixed(Service service, Description description) {
+        StageDescription.Builder fixed = StageDescription.newBuilder()
+                .setStage(service.label())
+                .setBuild(Build.id())
+                .setModel(description.model().name())
+                .setRevision(description.model().revision())
+                .setDevice(description.platform().device())
+                .setHardware(description.platform().hardware())
+                .putAllSettings(description.platform().settings())
+                .addAllVoices(description.voices());
+        Description.Model scorer = description.scorer();
+        if (scorer != null) {
+            fixed.getScorerBuilder().setModel(scorer.name()).setRevision(scorer.revision());
+        }
+        return fixed.build();
     }
 }

@@ -1,28 +1,63 @@
 package dev.antiphon.stage;
 
+import dev.antiphon.models.Checkpoint;
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.v1.VoiceDescription;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a stage tells the gateway about itself. Every stage declares one as a bean.
  *
- * @param revision the model's commit on the hub; empty for a folder
- * @param device where the model runs, as {@link dev.antiphon.engine.Device#description} puts it
  * @param counters evidence of what has run, by snake_case name; called from any thread, and also exported as metrics
  * @param voices of a talker or a codec2wav, with the default first
+ * @param scorer the model with which an asr-scorer hears spoken turns
  */
 public record Description(
-        String model,
-        String revision,
-        String device,
+        Model model,
+        Platform platform,
         Supplier<Map<String, Long>> counters,
-        List<VoiceDescription> voices) {
-    /** The device of a model that ONNX Runtime runs, whatever the process's own is. */
-    public static final String ONNX_RUNTIME = "cpu (ONNX Runtime)";
+        List<VoiceDescription> voices,
+        @Nullable Model scorer) {
 
-    public Description(String model, String revision, String device, Supplier<Map<String, Long>> counters) {
-        this(model, revision, device, counters, List.of());
+    /**
+     * Which model, exactly.
+     *
+     * @param revision the commit on the hub; empty for a folder
+     * @param weights where each file of weights lies, by its name within the model
+     */
+    public record Model(String name, String revision, Map<String, Path> weights) {
+        /** A model in safetensors files. */
+        public static Model of(ModelFiles files) {
+            return new Model(
+                    files.name(),
+                    files.revision(),
+                    Checkpoint.shardNames(files).stream().collect(Collectors.toMap(name -> name, files::file)));
+        }
+
+        /** Voices, which go by all their names and the first one's revision. */
+        public static Model of(List<PiperVoice> voices) {
+            return new Model(
+                    voices.stream().map(PiperVoice::name).collect(Collectors.joining(",")),
+                    voices.getFirst().revision(),
+                    voices.stream().collect(Collectors.toMap(voice -> voice.name() + ".onnx", PiperVoice::graph)));
+        }
+    }
+
+    public Description(Model model, Platform platform, Supplier<Map<String, Long>> counters) {
+        this(model, platform, counters, List.of(), null);
+    }
+
+    public Description withVoices(List<VoiceDescription> voices) {
+        return new Description(model, platform, counters, voices, scorer);
+    }
+
+    public Description withScorer(Model scorer) {
+        return new Description(model, platform, counters, voices, scorer);
     }
 }

@@ -15,8 +15,8 @@
  *     Voice voice(TalkerSettings settings, ComputePool pool, Device device) { ... }
  *
  *     @Bean
- *     Description description(Voice voice) {
- *         return new Description(voice.name(), voice.revision(), "cpu", () -> Map.of("phrases", voice.phrases()));
+ *     Description description(Voice voice, ComputePool pool) {
+ *         return new Description(voice.model(), Platform.onnxRuntime(pool), () -> Map.of("phrases", voice.phrases()));
  *     }
  * }
  *

@@ -33,7 +33,10 @@ class EchoApplication {
         if (!model.equals("echo")) {
             throw new ModelException("there is no model named " + model, new IllegalStateException("404"));
         }
-        return new Description(model, "", "cpu", () -> Map.of("chunks", chunks.get()));
+        return new Description(
+                new Description.Model(model, "", Map.of()),
+                new Platform("cpu", "", Map.of()),
+                () -> Map.of("chunks", chunks.get()));
     }
 
     @Bean

@@ -1,18 +1,23 @@
 package dev.antiphon.talker.phonemes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.text.Normalizer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Text to IPA by an espeak-ng that is kept running. Thread-safe. It blocks, so never call it on the compute pool. */
 public final class Espeak implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d\\S*");
     private static final Pattern LANGUAGE_SWITCH = Pattern.compile("\\([^)]*\\)");
 
     /**
@@ -38,6 +43,25 @@ public final class Espeak implements AutoCloseable {
         this.patience = patience;
         // Even when quiet it makes the audio, so the fastest speech without pauses is the least work.
         command = List.of(program, "-q", "-z", "-s", "440", "-b", "1", "--ipa", "--sep=_", "-v", voice);
+    }
+
+    /** As in {@code 1.51}; empty if it does not say. Versions pronounce some words differently. */
+    public static Optional<String> version() throws InterruptedException {
+        try {
+            Process asked = new ProcessBuilder("espeak-ng", "--version").start();
+            try {
+                return asked.waitFor(PATIENCE)
+                        ? VERSION.matcher(new String(asked.getInputStream().readAllBytes(), UTF_8))
+                                .results()
+                                .map(MatchResult::group)
+                                .findFirst()
+                        : Optional.empty();
+            } finally {
+                asked.destroyForcibly();
+            }
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     /** The phonemes of each line, decomposed, with single spaces between words and no punctuation. */

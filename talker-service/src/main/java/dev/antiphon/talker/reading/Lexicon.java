@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,15 @@ public final class Lexicon {
             }
         });
         return new Lexicon(added, isEmpty() ? null : this);
+    }
+
+    /** Its own entries in a fixed order, a line each, if it has any. */
+    public Optional<String> listing() {
+        String lines = entries.values().stream()
+                .flatMap(List::stream)
+                .map(entry -> entry.written + "\t" + entry.spoken + "\n")
+                .collect(Collectors.joining());
+        return isEmpty() ? Optional.empty() : Optional.of(lines);
     }
 
     static void check(String written, String spoken) {

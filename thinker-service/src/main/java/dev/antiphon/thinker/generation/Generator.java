@@ -3,6 +3,7 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
+import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.models.Checkpoint;
@@ -132,7 +133,13 @@ public final class Generator implements LanguageModel, AutoCloseable {
         Map<String, Long> counters = new HashMap<>(loop.counters());
         counters.put("kv_pages_total", (long) capacity.pages());
         counters.put("graph_replays", backend.graphReplays());
+        counters.put("vector_kernel_calls", backend.vectorKernelCalls());
         return counters;
+    }
+
+    /** The size of the KV cache, whether it was chosen or planned. */
+    public int cacheTokens() {
+        return capacity.pages() * KvCache.PAGE_TOKENS;
     }
 
     @Override

@@ -25,6 +25,8 @@ final class Scheduler {
     /** Oldest first. Only the last can still be in its prompt, so a long prompt never stalls the others. */
     private final List<Sequence> running = new ArrayList<>();
 
+    private long reusedTokens;
+
     Scheduler(Capacity capacity, Set<Integer> stopTokens) {
         this.capacity = capacity;
         this.stopTokens = stopTokens;
@@ -45,6 +47,11 @@ final class Scheduler {
 
     int cachedPages() {
         return pages.cached();
+    }
+
+    /** Those that came from the cache, of all the prompts that were computed to their end. */
+    long reusedTokens() {
+        return reusedTokens;
     }
 
     /** The next step; empty only if no sequence is left. */
@@ -73,6 +80,9 @@ final class Scheduler {
             sequence.computed = step.get(i).end();
             if (sequence.computed < sequence.length()) {
                 continue;
+            }
+            if (sequence.length() == sequence.promptLength) {
+                reusedTokens += sequence.reused;
             }
             if (!sequence.isFull()) {
                 if (stopTokens.contains(next[i])) {

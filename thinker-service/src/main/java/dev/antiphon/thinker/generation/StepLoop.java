@@ -41,9 +41,14 @@ final class StepLoop implements AutoCloseable {
     /** All of one moment. */
     synchronized Map<String, Long> counters() {
         return Map.of(
-                "sequences", (long) scheduler.sequences(),
-                "kv_pages_free", (long) scheduler.freePages(),
-                "kv_pages_cached", (long) scheduler.cachedPages());
+                "sequences",
+                (long) scheduler.sequences(),
+                "kv_pages_free",
+                (long) scheduler.freePages(),
+                "kv_pages_cached",
+                (long) scheduler.cachedPages(),
+                "prefix_tokens_reused",
+                scheduler.reusedTokens());
     }
 
     /** Cancels every sequence, and returns once the model is no longer in use. */

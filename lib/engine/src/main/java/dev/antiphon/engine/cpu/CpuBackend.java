@@ -22,6 +22,7 @@ import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Weights;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 
 /** Runs each operation at once, spread over the compute pool when it is called from a job. */
@@ -30,6 +31,13 @@ final class CpuBackend implements Backend {
     private static final int CHUNK_ELEMENTS = 1 << 14;
 
     private final Allocations memory = new Allocations();
+    private final AtomicLong kernelCalls = new AtomicLong();
+    private final boolean vectorised;
+
+    /** @param vectorised whether the JVM compiled the kernels to SIMD instructions, rather than emulating them */
+    CpuBackend(boolean vectorised) {
+        this.vectorised = vectorised;
+    }
 
     @Override
     public Tensor floats(int rows, int cols) {
@@ -101,6 +109,7 @@ final class CpuBackend implements Backend {
     public void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out) {
         Shapes.convolve(x, weights, taps, epilogue, out);
         new Product(x, (Panels) weights, taps, epilogue, out).run();
+        kernelCalls.incrementAndGet();
     }
 
     @Override
@@ -177,6 +186,7 @@ final class CpuBackend implements Backend {
     public void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
         Shapes.attend(queries, rows, cache, out);
         new Attention(queries, rows, (PanelCache) cache, out).run();
+        kernelCalls.incrementAndGet();
     }
 
     @Override
@@ -219,6 +229,11 @@ final class CpuBackend implements Backend {
     @Override
     public long graphReplays() {
         return 0;
+    }
+
+    @Override
+    public long vectorKernelCalls() {
+        return vectorised ? kernelCalls.get() : 0;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.antiphon.engine.cuda;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.DeviceException;
+import dev.antiphon.engine.Precision;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -50,6 +51,21 @@ public final class CudaDevice implements Device {
     @Override
     public String description() {
         return "cuda (" + gpu.name() + ")";
+    }
+
+    @Override
+    public String hardware() {
+        return gpu.name();
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return Map.of();
+    }
+
+    @Override
+    public String weightType(Precision precision) {
+        return "bfloat16";
     }
 
     @Override
