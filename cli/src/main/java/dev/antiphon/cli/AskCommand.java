@@ -1,5 +1,7 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.client.ClientException;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.v1.ScoredTurn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -91,14 +93,14 @@ final class AskCommand implements Callable<Integer> {
 
     /** The answer is worth having without its score, so trouble here is only mentioned. */
     private static @Nullable Double wordErrorRate(Api api, Api.Answer answer) {
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             ScoredTurn score = feed.find(answer.turnId(), SCORE_LIMIT);
             if (score.hasWer()) {
                 return score.getWer();
             }
             String reason = score.getUnscoredReason();
             System.err.println("The reply has no score: " + (reason.isEmpty() ? "it has no words" : reason));
-        } catch (CommandException e) {
+        } catch (ClientException e) {
             System.err.println("The reply has no score: " + e.getMessage());
         }
         return null;

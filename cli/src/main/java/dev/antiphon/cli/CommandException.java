@@ -4,30 +4,19 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.time.Duration;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 
 /** A command cannot go on. The message names the cause. */
 final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Null unless the same request may succeed later. */
-    final @Nullable Duration retryAfter;
-
     CommandException(String message) {
         super(message);
-        retryAfter = null;
-    }
-
-    CommandException(String message, Duration retryAfter) {
-        super(message);
-        this.retryAfter = retryAfter;
     }
 
     CommandException(String message, Throwable cause) {
         super(message, cause);
-        retryAfter = null;
     }
 
     static CommandException cannot(String action, IOException cause) {
@@ -45,7 +34,6 @@ final class CommandException extends RuntimeException {
     }
 
     static String innermostReason(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return cause == null ? reason(failure) : innermostReason(cause);
+        return reason(NestedExceptionUtils.getMostSpecificCause(failure));
     }
 }

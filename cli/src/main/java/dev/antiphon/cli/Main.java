@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.UsageException;
 import java.util.concurrent.Callable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -66,7 +67,7 @@ public final class Main {
             LoggerFactory.getLogger(Main.class).debug("The command failed", failure);
             command.getErr().println(line(CommandException.reason(failure)));
         }
-        return ExitCode.SOFTWARE;
+        return failure instanceof UsageException ? ExitCode.USAGE : ExitCode.SOFTWARE;
     }
 
     private static String line(String message) {

@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.client.ClientException;
 import dev.antiphon.gateway.api.Limits;
 import dev.antiphon.text.PlainText;
 import java.io.IOException;
@@ -81,7 +82,7 @@ final class SayCommand implements Callable<Integer> {
             Api.Speech spoken;
             try {
                 spoken = sayPatiently(api, part);
-            } catch (CommandException e) {
+            } catch (ClientException | CommandException e) {
                 throw turnIds.isEmpty() ? e : new CommandException(e.getMessage() + "; " + keep(speech, part), e);
             }
             speech.append(spoken.pcm());
@@ -95,9 +96,9 @@ final class SayCommand implements Callable<Integer> {
         for (int retries = 0; ; retries++) {
             try {
                 return api.say(part, voicing());
-            } catch (CommandException e) {
-                Duration wait = e.retryAfter == null ? null : e.retryAfter.multipliedBy(1L << retries);
-                if (wait == null || retries == RETRIES || wait.compareTo(LONGEST_WAIT) > 0) {
+            } catch (ClientException e) {
+                Duration wait = e.retryAfter().orElseThrow(() -> e).multipliedBy(1L << retries);
+                if (retries == RETRIES || wait.compareTo(LONGEST_WAIT) > 0) {
                     throw e;
                 }
                 System.err.println("Trying again in " + wait.toSeconds() + " s: " + e.getMessage());

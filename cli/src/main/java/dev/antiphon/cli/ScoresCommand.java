@@ -3,6 +3,7 @@ package dev.antiphon.cli;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.v1.ScoredTurn;
 import java.net.URI;
 import java.util.Locale;
@@ -45,7 +46,7 @@ final class ScoresCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--count must not be negative");
         }
         Shutdown.expectSignal();
-        try (ScoreFeed feed = ScoreFeed.of(Api.remote(url, apiKey))) {
+        try (ScoreFeed feed = Api.remote(url, apiKey).scores()) {
             if (!fromStart) {
                 feed.skipToEnd();
                 System.err.println("Waiting for new scores...");

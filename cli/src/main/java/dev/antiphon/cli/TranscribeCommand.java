@@ -66,11 +66,13 @@ final class TranscribeCommand implements Callable<Integer> {
             Path recording = Files.isRegularFile(file) ? file : copyOfPipe();
             check(recording, raw);
             byte[] reply = client.connect(EnumSet.of(Stage.ASR_SCORER))
+                    .connection()
                     .upload(
                             translate ? "/v1/audio/translations" : "/v1/audio/transcriptions",
                             fields,
                             BodyPublishers.ofFile(recording),
-                            raw ? "audio/pcm" : "application/octet-stream");
+                            raw ? "audio/pcm" : "application/octet-stream")
+                    .body();
             System.out.print(new String(reply, UTF_8) + (asked.endsWith("json") ? "\n" : ""));
         } catch (IOException e) {
             throw CommandException.cannot("read " + file, e);

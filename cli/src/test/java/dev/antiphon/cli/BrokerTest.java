@@ -3,6 +3,7 @@ package dev.antiphon.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.ScoredTurn;
 import java.io.IOException;

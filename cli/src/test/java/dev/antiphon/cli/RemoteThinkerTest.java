@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.testing.ScriptedLlm;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
@@ -229,7 +230,7 @@ class RemoteThinkerTest {
             JsonNode response = call.await("response.done").get("response");
             assertThat(response.at("/antiphon/early_start").asBoolean()).isTrue();
             assertThat(scripted.chats).singleElement().asString().containsIgnoringCase("how are you");
-            try (ScoreFeed feed = ScoreFeed.of(api)) {
+            try (ScoreFeed feed = api.scores()) {
                 var score = feed.find(response.at("/antiphon/turn_id").asString(), PATIENCE);
                 assertThat(score.getText()).isEqualTo("Good morning.");
                 assertThat(score.getTranscript())

@@ -3,6 +3,7 @@ package dev.antiphon.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.antiphon.eval.client.ScoreFeed;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,7 +54,7 @@ class SeparateStagesTest {
         Api.Answer answer = api.ask(api.say("What is the capital of Italy?").wav());
         assertThat(answer.heard()).containsIgnoringCase("capital of Italy");
         assertThat(answer.reply()).contains("Rome");
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             assertThat(feed.find(answer.turnId(), PATIENCE).getTranscript()).containsIgnoringCase("capital of Italy");
         }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Wav;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.text.WordErrors;
 import dev.antiphon.v1.Ending;
@@ -100,7 +101,7 @@ class ServeTest {
         assertThat(answer.get("heard").asString()).containsIgnoringCase("capital of France");
         assertThat(answer.get("reply").asString()).contains("Paris");
         assertThat(antiphon("transcribe", "capital-reply.wav", "--url", url)).containsIgnoringCase("Paris");
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             ScoredTurn score = feed.find(answer.get("turn_id").asString(), PATIENCE);
             assertThat(score.getText()).isEqualTo(answer.get("reply").asString());
             assertThat(score.getTranscript()).containsIgnoringCase("Paris");
@@ -125,7 +126,7 @@ class ServeTest {
                 .get("turn_id")
                 .asString();
         assertThat(antiphon("transcribe", "said.wav", "--url", url)).containsPattern("(?i)see you at the harbou?r");
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             assertThat(feed.find(turnId, PATIENCE).getTailCut()).isFalse();
         }
         JsonNode first = json(antiphon("scores", "--url", url, "--from-start", "--count", "1"));
@@ -139,7 +140,7 @@ class ServeTest {
         try (InputStream audio = response.body()) {
             assertThat(audio.readNBytes(96_000)).hasSize(96_000);
         }
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             ScoredTurn score = feed.find(turnId(response), PATIENCE);
             assertThat(score.getEnding()).isEqualTo(Ending.ENDING_CANCELLED);
             assertThat(text)
@@ -157,7 +158,7 @@ class ServeTest {
                 .toList();
         WordErrors errors = WordErrors.NONE;
         List<String> cutTails = new ArrayList<>();
-        try (ScoreFeed feed = ScoreFeed.of(api)) {
+        try (ScoreFeed feed = api.scores()) {
             for (int seed = 0; seed < texts.size(); seed++) {
                 HttpResponse<InputStream> response = speak(texts.get(seed), seed);
                 assertThat(response.body().readAllBytes()).isNotEmpty();

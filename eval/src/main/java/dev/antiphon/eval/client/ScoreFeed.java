@@ -1,4 +1,4 @@
-package dev.antiphon.cli;
+package dev.antiphon.eval.client;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.antiphon.stage.kafka.RecordFormat;
@@ -21,7 +21,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the scored topic, from its start, as any evaluation job would. It joins no group and leaves no trace. */
-final class ScoreFeed implements AutoCloseable {
+public final class ScoreFeed implements AutoCloseable {
     private static final Duration REACH_LIMIT = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -32,7 +32,7 @@ final class ScoreFeed implements AutoCloseable {
     private final Consumer<String, byte[]> consumer;
     private Iterator<ConsumerRecord<String, byte[]>> fetched = Collections.emptyIterator();
 
-    ScoreFeed(String address, String topic) {
+    public ScoreFeed(String address, String topic) {
         this.address = address;
         try {
             consumer = new KafkaConsumer<>(
@@ -64,22 +64,22 @@ final class ScoreFeed implements AutoCloseable {
         }
     }
 
-    static ScoreFeed of(Api api) {
-        JsonNode kafka = api.status().path("kafka");
+    public static ScoreFeed of(Connection server) {
+        JsonNode kafka = server.status().path("kafka");
         String address = kafka.path("address").asString("");
-        if (isLoopback(address) && !isLoopback(api.url().getAuthority())) {
-            throw new CommandException(
+        if (isLoopback(address) && !isLoopback(server.url().getAuthority())) {
+            throw new ClientException(
                     "the server's Kafka, at " + address + ", can be reached only from its own machine");
         }
         return new ScoreFeed(address, kafka.path("scored_topic").asString(""));
     }
 
-    void skipToEnd() {
+    public void skipToEnd() {
         seekBeforeEnd(0);
     }
 
     /** Waits for as long as Kafka answers. */
-    ScoredTurn next() {
+    public ScoredTurn next() {
         while (true) {
             Optional<ScoredTurn> score = poll();
             if (score.isPresent()) {
@@ -89,7 +89,7 @@ final class ScoreFeed implements AutoCloseable {
         }
     }
 
-    ScoredTurn find(String turnId, Duration limit) {
+    public ScoredTurn find(String turnId, Duration limit) {
         seekBeforeEnd(LOOK_BACK);
         for (long start = System.nanoTime(); System.nanoTime() - start < limit.toNanos(); ) {
             Optional<ScoredTurn> score = poll().filter(turn -> turn.getTurnId().equals(turnId));
@@ -97,7 +97,7 @@ final class ScoreFeed implements AutoCloseable {
                 return score.get();
             }
         }
-        throw new CommandException("none came within " + limit.toSeconds() + " s");
+        throw new ClientException("none came within " + limit.toSeconds() + " s");
     }
 
     @Override
@@ -118,7 +118,8 @@ final class ScoreFeed implements AutoCloseable {
         }
     }
 
-    private Optional<ScoredTurn> poll() {
+    /** Empty if no score came within a second. */
+    public Optional<ScoredTurn> poll() {
         if (!fetched.hasNext()) {
             fetched = consumer.poll(POLL).iterator();
         }
@@ -129,7 +130,7 @@ final class ScoreFeed implements AutoCloseable {
         try {
             ScoredTurn score = ScoredTurn.parseFrom(record.value());
             RecordFormat.refusal(score.getFormatVersion()).ifPresent(reason -> {
-                throw new CommandException(reason);
+                throw new ClientException(reason);
             });
             return Optional.of(score);
         } catch (InvalidProtocolBufferException e) {
@@ -138,8 +139,8 @@ final class ScoreFeed implements AutoCloseable {
         }
     }
 
-    private CommandException unreachable(KafkaException e) {
-        return new CommandException("cannot read Kafka at " + address + ": " + CommandException.innermostReason(e), e);
+    private ClientException unreachable(KafkaException e) {
+        return ClientException.because("cannot read Kafka at " + address, e);
     }
 
     private static boolean isLoopback(String hostAndPort) {

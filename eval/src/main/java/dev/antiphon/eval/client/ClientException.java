@@ -1,0 +1,40 @@
+package dev.antiphon.eval.client;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The server refused a request, failed it, or could not be reached. The message names the cause. */
+public final class ClientException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final @Nullable Duration retryAfter;
+
+    public ClientException(String message) {
+        this(message, (Duration) null);
+    }
+
+    ClientException(String message, @Nullable Duration retryAfter) {
+        super(message);
+        this.retryAfter = retryAfter;
+    }
+
+    ClientException(String message, Throwable cause) {
+        super(message, cause);
+        retryAfter = null;
+    }
+
+    /** Ends the message with that of the innermost cause. */
+    static ClientException because(String message, Throwable cause) {
+        Throwable innermost = NestedExceptionUtils.getMostSpecificCause(cause);
+        return new ClientException(
+                message + ": " + Objects.toString(innermost.getMessage(), innermost.toString()), cause);
+    }
+
+    /** Empty unless the same request may succeed later. */
+    public Optional<Duration> retryAfter() {
+        return Optional.ofNullable(retryAfter);
+    }
+}
