@@ -38,6 +38,7 @@
             <artifactId>commons-csv</artifactId>
             <version>1.14.1</version>
         </dependency>
+        <!-- Parquet. Its Snappy, Zstandard and LZ4 are the libraries that Kafka's client brings. -->
         <dependency>
             <groupId>dev.hardwood</groupId>
             <artifactId>hardwood-core</artifactId>
