@@ -93,7 +93,9 @@ final class Attachments {
             long size = Files.size(media.file());
             if (size > budget.each()) {
                 return leaveOut(
-                        media, "it has " + megabytes(size) + ", and one file may have " + megabytes(budget.each()), null);
+                        media,
+                        "it has " + megabytes(size) + ", and one file may have " + megabytes(budget.each()),
+                        null);
             }
             bytes = Files.readAllBytes(media.file());
         } catch (IOException _) {

@@ -25,7 +25,9 @@ record Failures(String title, List<Cause> causes, @Nullable String others) {
         Map<String, List<String>> idsByError = new LinkedHashMap<>();
         for (Sample sample : samples) {
             if (sample.error() != null) {
-                idsByError.computeIfAbsent(sample.error(), _ -> new ArrayList<>()).add(sample.id());
+                idsByError
+                        .computeIfAbsent(sample.error(), _ -> new ArrayList<>())
+                        .add(sample.id());
             }
         }
         int failed = idsByError.values().stream().mapToInt(List::size).sum();

@@ -21,11 +21,13 @@ final class Flags {
             addIf(flags, answer.correct() && Boolean.FALSE.equals(answer.strictlyCorrect()), "not after ####");
         }
         Sample.Words words = sample.words();
-        if (words != null) {
-            int errors = words.substitutions() + words.deletions() + words.insertions();
+        if (words != null && wording.ownSpeech()) {
             addIf(flags, words.tailCut(), "cut tail");
             addIf(flags, words.lastWordWrong(), "last " + wording.unit() + " wrong");
             addIf(flags, words.addedSpeech(), "added speech");
+        }
+        if (words != null) {
+            int errors = words.substitutions() + words.deletions() + words.insertions();
             addIf(flags, errors > 0, Text.count(errors, wording.unit() + " error"));
         }
         Sample.Playback playback =

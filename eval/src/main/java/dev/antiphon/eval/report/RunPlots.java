@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The plots for which a run has values. */
+/** The plots for which a run has values. One in which every sample failed has none. */
 final class RunPlots {
     private static final int CATEGORIES = 60;
 
@@ -21,13 +21,18 @@ final class RunPlots {
 
     static List<Plot> of(Result result, Wording wording) {
         List<Sample> samples = result.samples();
+        if (samples.stream().allMatch(sample -> sample.error() != null)) {
+            return List.of();
+        }
         List<Plot> plots = new ArrayList<>();
         List<Sample.Answer> answers =
                 samples.stream().map(Sample::answer).filter(Objects::nonNull).toList();
         if (!answers.isEmpty()) {
-            plots.add(outcomes(samples, answers));
+            plots.add(outcomes(samples));
         }
-        double[] rates = values(samples, sample -> sample.words() == null ? null : sample.words().wer());
+        double[] rates = values(
+                samples,
+                sample -> sample.words() == null ? null : sample.words().wer());
         if (rates.length > 0) {
             plots.add(Histogram.ofRates(wording.title(Metric.WER), wording.rate(), rates));
         }
@@ -46,7 +51,7 @@ final class RunPlots {
         return plots;
     }
 
-    private static Plot outcomes(List<Sample> samples, List<Sample.Answer> answers) {
+    private static Plot outcomes(List<Sample> samples) {
         List<Sample.Answer> replies = samples.stream()
                 .filter(sample -> sample.error() == null)
                 .map(Sample::answer)
@@ -54,9 +59,10 @@ final class RunPlots {
                 .toList();
         long right = right(replies);
         long unparsed = replies.stream().filter(reply -> reply.parsed() == null).count();
-        int all = answers.size();
+        int all = samples.size();
+        boolean problems = replies.stream().anyMatch(reply -> reply.strictlyCorrect() != null);
         return SharePlot.of(
-                "Answers",
+                problems ? "Answers, by their last number" : "Answers",
                 "Samples",
                 List.of(
                         new Share("Right", right, all, "good"),

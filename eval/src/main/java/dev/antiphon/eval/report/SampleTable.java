@@ -64,7 +64,8 @@ record SampleTable(List<String> columns, List<Fold> folds) {
         String all = Text.count(rows.size(), "sample");
         for (int from = 0; from < rows.size(); from += FOLD_ROWS) {
             int to = Math.min(from + FOLD_ROWS, rows.size());
-            String range = rows.size() <= FOLD_ROWS ? "" : Text.number(from + 1, 0) + " to " + Text.number(to, 0) + " of ";
+            String range =
+                    rows.size() <= FOLD_ROWS ? "" : Text.number(from + 1, 0) + " to " + Text.number(to, 0) + " of ";
             into.add(new Fold(name + ": " + range + all, rows.subList(from, to)));
         }
     }

@@ -34,7 +34,8 @@ final class SetupFacts {
                     "Stage: " + replica.stage(),
                     Stream.concat(Stream.concat(model(replica.model()), machine), facts(replica.settings()))));
         });
-        result.counters().forEach((stage, counters) -> groups.add(group("Counted in the run: " + stage, facts(counters))));
+        result.counters()
+                .forEach((stage, counters) -> groups.add(group("Counted in the run: " + stage, facts(counters))));
         return groups.stream().filter(group -> !group.facts().isEmpty()).toList();
     }
 

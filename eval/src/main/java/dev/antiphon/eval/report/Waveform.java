@@ -24,7 +24,12 @@ record Waveform(int columns, String path, String length) {
         StringBuilder path = new StringBuilder();
         for (int column = 0; column < COLUMNS; column++) {
             long height = Math.max(1, Math.round(100 * peaks[column] / full));
-            path.append('M').append(column).append(".5 -").append(height).append('V').append(height);
+            path.append('M')
+                    .append(column)
+                    .append(".5 -")
+                    .append(height)
+                    .append('V')
+                    .append(height);
         }
         return new Waveform(COLUMNS, path.toString(), Text.number(audio.seconds(), 2) + " s");
     }

@@ -5,11 +5,16 @@ import dev.antiphon.eval.result.Result;
 import dev.antiphon.text.Normaliser;
 import java.util.Map;
 
-/** What a run's errors are counted in: words, or the characters of a language that is written without spaces. */
-record Wording(boolean characters) {
+/**
+ * How to speak of a run's errors.
+ *
+ * @param characters whether they are counted, as for a language that is written without spaces
+ * @param ownSpeech whether the speech is the server's; a recording of a person has no cut tail to answer for
+ */
+record Wording(boolean characters, boolean ownSpeech) {
     static Wording of(Result result) {
         Normaliser normaliser = Normaliser.forLanguage(result.settings().getOrDefault("language", "en"), Map.of());
-        return new Wording(normaliser.words("文字").size() > 1);
+        return new Wording(normaliser.words("文字").size() > 1, !result.suite().equals("asr"));
     }
 
     String unit() {
