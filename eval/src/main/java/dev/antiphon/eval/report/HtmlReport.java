@@ -20,7 +20,6 @@ public final class HtmlReport {
     record View(
             String suite,
             String summary,
-            Wording wording,
             @Nullable Failures failures,
             Totals totals,
             List<Plot> plots,
@@ -51,8 +50,7 @@ public final class HtmlReport {
         View view = new View(
                 result.suite(),
                 summary,
-                wording,
-                Failures.of(result.samples()),
+                Failures.of(result.samples(), wording),
                 Totals.of(result, wording),
                 RunPlots.of(result, wording),
                 Card.of(worst, attachments, wording),

@@ -44,7 +44,10 @@ final class RunPlots {
                 .toList();
         addTimes(plots, "First token", values(timings, Sample.Timing::ttftMs));
         addTimes(plots, "First audio", values(timings, Sample.Timing::firstAudioMs));
-        addTimes(plots, "End to end", values(timings, Sample.Timing::e2elMs));
+        // Where a live caller sets the pace, the run has no such total.
+        if (result.total(Metric.E2EL_P50_MS).isPresent()) {
+            addTimes(plots, "End to end", values(timings, Sample.Timing::e2elMs));
+        }
         if (answers.stream().anyMatch(answer -> !answer.category().isEmpty())) {
             plots.add(categories(answers));
         }

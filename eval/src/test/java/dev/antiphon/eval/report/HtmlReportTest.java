@@ -72,7 +72,13 @@ class HtmlReportTest {
         assertThat(page.select("#failures li").eachText())
                 .containsExactly("refused 2 samples: b, c", "timed out 1 sample: a");
         assertThat(page.select("article .flags li").eachText()).containsExactly("failed");
-        assertThat(page(folder, result(failure)).select("#failures h2").text()).isEqualTo("Every sample failed");
+        assertThat(page.select("#failures > p").text())
+                .contains("words count as missing")
+                .doesNotContain("answer");
+
+        Document allFailed = page(folder, result(failure));
+        assertThat(allFailed.select("#failures").text()).startsWith("Every sample failed Nothing was scored.");
+        assertThat(allFailed.select(".plot")).isEmpty();
     }
 
     @Test

@@ -7,8 +7,11 @@ import static dev.antiphon.eval.report.Reports.result;
 import static dev.antiphon.eval.report.Reports.spoken;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.eval.result.Metric;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
@@ -56,7 +59,12 @@ class PlotsTest {
 
     @Test
     void countsAFailureAsErrorsAndNotAsSpeed() throws IOException {
-        Document page = page(folder, result(spoken("a", "yes", "yes"), failed("b", "refused")));
+        Document page = page(
+                folder,
+                result(
+                        "en",
+                        Map.of(Metric.E2EL_P50_MS, 900.0),
+                        List.of(spoken("a", "yes", "yes"), failed("b", "refused"))));
 
         assertThat(page.select(".plot figcaption").eachText())
                 .containsExactly("Word error rate", "First audio", "End to end");
