@@ -24,7 +24,7 @@ record SampleTable(List<String> columns, List<Fold> folds) {
      * @param rank of its card, if it has one
      * @param cells one for each column; empty where the sample has no such value
      */
-    record Row(String id, @Nullable Integer rank, boolean failed, String flags, List<String> cells, String text) {}
+    record Row(String id, @Nullable Integer rank, boolean failed, String faults, List<String> cells, String text) {}
 
     private record Column(String name, Function<Sample, String> cell) {}
 
@@ -47,7 +47,9 @@ record SampleTable(List<String> columns, List<Fold> folds) {
                             sample.id(),
                             ranks.get(sample),
                             sample.error() != null,
-                            String.join(", ", flags),
+                            sample.error() == null
+                                    ? String.join(", ", flags)
+                                    : Text.shortened(sample.error(), TEXT_LENGTH),
                             columns.stream()
                                     .map(column -> Text.shortened(column.cell().apply(sample), TEXT_LENGTH))
                                     .toList(),
@@ -96,9 +98,6 @@ record SampleTable(List<String> columns, List<Fold> folds) {
     }
 
     private static String text(Sample sample) {
-        if (sample.error() != null) {
-            return sample.error();
-        }
         if (sample.answer() != null) {
             return sample.answer().reply();
         }

@@ -138,7 +138,7 @@ class HtmlReportTest {
         assertThat(page.select("tbody th").eachText())
                 .containsExactlyInAnyOrderElementsOf(
                         samples.stream().map(Sample::id).toList());
-        assertThat(page.select("tr.failed td").last().text()).hasSize(160).endsWith("…");
+        assertThat(page.select("tr.failed td").first().text()).hasSize(160).endsWith("…");
     }
 
     @Test
