@@ -13,6 +13,7 @@ import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Kafka;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,33 +67,60 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    RecogniserEndpoint recogniserEndpoint(Whisper whisper, Recogniser recogniser, Calls calls, AsrSettings settings) {
-        return new RecogniserEndpoint(calls, whisper, recogniser, settings);
+    ScorerModel scorerModel(
+            ModelFiles files,
+            Whisper whisper,
+            Recogniser recogniser,
+            Device device,
+            ComputePool pool,
+            AsrSettings settings) {
+        return settings.scorer().isBlank() || settings.scorer().equals(settings.model())
+                ? ScorerModel.sharing(files, whisper, recogniser)
+                : ScorerModel.load(
+                        ModelStore.fromEnvironment().open(settings.scorer()), device, settings.precision(), pool);
     }
 
     @Bean
-    ScoringLoop scoringLoop(
-            Whisper whisper, Recogniser recogniser, ModelFiles files, Kafka kafka, AsrSettings settings) {
-        TurnScorer scorer = new TurnScorer(whisper, recogniser, files, settings);
-        return new ScoringLoop(kafka, scorer::score, settings.partTimeout());
+    ScoreMetrics scoreMetrics(MeterRegistry meters) {
+        return new ScoreMetrics(meters);
+    }
+
+    @Bean
+    RecogniserEndpoint recogniserEndpoint(
+            Whisper whisper, Recogniser recogniser, ScorerModel scorer, Calls calls, AsrSettings settings) {
+        return new RecogniserEndpoint(calls, whisper, recogniser, scorer, settings);
+    }
+
+    @Bean
+    ScoringLoop scoringLoop(ScorerModel model, ScoreMetrics metrics, Kafka kafka, AsrSettings settings) {
+        TurnScorer scorer = new TurnScorer(model, settings);
+        return new ScoringLoop(kafka, scorer::score, settings.partTimeout(), metrics);
     }
 
     @Bean
     Description description(
             ModelFiles files,
             Whisper whisper,
-            ScoringLoop scoring,
+            ScorerModel scorer,
+            ScoreMetrics scoring,
             AsrSettings settings,
             Device device,
             ComputePool pool) {
-        Description.Model model = Description.Model.of(files);
+
+        List<Whisper> models = Stream.of(whisper, scorer.whisper()).distinct().toList();
         Platform platform = Platform.engine(device, pool).with("precision", device.weightType(settings.precision()));
-        return new Description(model, platform, () -> {
+        return new Description(Description.Model.of(files), platform, () -> {
                     Map<String, Long> counters = new HashMap<>(scoring.counters());
-                    counters.put("graph_replays", whisper.graphReplays());
-                    counters.put("vector_kernel_calls", whisper.vectorKernelCalls());
+                    counters.put(
+                            "graph_replays",
+                            models.stream().mapToLong(Whisper::graphReplays).sum());
+                    counters.put(
+                            "vector_kernel_calls",
+                            models.stream()
+                                    .mapToLong(Whisper::vectorKernelCalls)
+                                    .sum());
                     return counters;
                 })
-                .withScorer(model);
+                .withScorer(Description.Model.of(scorer.files()));
     }
 }

@@ -8,16 +8,19 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The settings of {@code docs/recognition.md}.
+ * The settings of {@code docs/recognition.md} and {@code docs/scoring.md}.
  *
+ * @param scorer the model that scores; blank for the recogniser's
  * @param precision on the CPU; float is the model's exact arithmetic
  * @param maxCalls live transcriptions at once, and as many others
  * @param maxAudio the longest recording or spoken turn
  * @param partTimeout how long the scorer waits for a turn's next part
+ * @param maxAge a turn that has waited longer is not scored
  */
 @ConfigurationProperties("antiphon.asr")
 record AsrSettings(
         @DefaultValue(AsrScorerApplication.DEFAULT_MODEL) String model,
+        @DefaultValue("") String scorer,
         @DefaultValue("int8") Precision precision,
         @DefaultValue("32") int maxCalls,
 
@@ -25,10 +28,13 @@ record AsrSettings(
         Duration maxAudio,
 
         @DefaultValue("45s") @DurationUnit(ChronoUnit.SECONDS)
-        Duration partTimeout) {
+        Duration partTimeout,
+
+        @DefaultValue("15m") @DurationUnit(ChronoUnit.SECONDS)
+        Duration maxAge) {
     AsrSettings {
-        if (maxCalls < 1 || !maxAudio.isPositive() || !partTimeout.isPositive()) {
-            throw new IllegalArgumentException("max-calls, max-audio and part-timeout must be above zero");
+        if (maxCalls < 1 || !maxAudio.isPositive() || !partTimeout.isPositive() || !maxAge.isPositive()) {
+            throw new IllegalArgumentException("max-calls, max-audio, part-timeout and max-age must be above zero");
         }
     }
 
@@ -36,7 +42,7 @@ record AsrSettings(
         return samples * 1000 / sampleRate > maxAudio.toMillis();
     }
 
-    String unknownLanguage(String language) {
+    static String unknownLanguage(String model, String language) {
         return "the model " + model + " does not know the language '" + language
                 + "'; give an ISO 639-1 code, such as en";
     }

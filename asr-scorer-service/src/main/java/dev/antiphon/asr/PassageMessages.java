@@ -8,6 +8,13 @@ import dev.antiphon.v1.TranscribeEvent;
 final class PassageMessages {
     private PassageMessages() {}
 
+    /** A whole transcript as one segment. */
+    static TranscribeEvent untimed(String text) {
+        TranscribeEvent.Builder event = TranscribeEvent.newBuilder();
+        event.getPassageBuilder().addSegmentsBuilder().addPiecesBuilder().setText(text);
+        return event.build();
+    }
+
     static TranscribeEvent event(Passage passage, int startMs) {
         TranscribeEvent.Builder event = TranscribeEvent.newBuilder();
         Passage.Figures figures = passage.figures();

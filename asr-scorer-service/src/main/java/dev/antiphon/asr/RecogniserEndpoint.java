@@ -32,14 +32,16 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
     private final Calls calls;
     private final Whisper whisper;
     private final Recogniser recogniser;
+    private final ScorerModel scorer;
     private final AsrSettings settings;
     private final Semaphore liveSlots;
     private final Semaphore otherSlots;
 
-    RecogniserEndpoint(Calls calls, Whisper whisper, Recogniser recogniser, AsrSettings settings) {
+    RecogniserEndpoint(Calls calls, Whisper whisper, Recogniser recogniser, ScorerModel scorer, AsrSettings settings) {
         this.calls = calls;
         this.whisper = whisper;
         this.recogniser = recogniser;
+        this.scorer = scorer;
         this.settings = settings;
         liveSlots = new Semaphore(settings.maxCalls());
         otherSlots = new Semaphore(settings.maxCalls());
@@ -56,16 +58,7 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
             throw invalid("the first message of Transcribe must hold its options");
         }
         TranscribeOptions options = first.getOptions();
-        Transcription transcription = options.hasPassages()
-                ? recogniser.start(
-                        guidance(options),
-                        call::cancelled,
-                        (passage, startMs) -> call.send(PassageMessages.event(passage, startMs)))
-                : recogniser.start(
-                        language(options.getLanguage()),
-                        options.getPrompt(),
-                        options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL,
-                        call::cancelled);
+        Transcription transcription = start(options, call);
         call.occupy(options.getLive() ? liveSlots : otherSlots);
 
         Pcm16.Decoder pcm = new Pcm16.Decoder();
@@ -78,9 +71,33 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
             transcription.append(pcm.push(request.getAudio().toByteArray()));
         }
         Heard heard = transcription.finish();
+        if (options.getAsScorer() && !heard.text().isEmpty()) {
+            call.send(PassageMessages.untimed(heard.text()));
+        }
         call.send(TranscribeEvent.newBuilder()
                 .setTranscript(Transcript.newBuilder().setText(heard.text()).setLanguage(heard.language()))
                 .build());
+    }
+
+    private Transcription start(TranscribeOptions options, Call<TranscribeRequest, TranscribeEvent> call) {
+        if (options.getAsScorer()) {
+            try {
+                return scorer.listen(options.getLanguage(), call::cancelled);
+            } catch (IllegalArgumentException e) {
+                throw invalid(String.valueOf(e.getMessage()));
+            }
+        }
+        if (options.hasPassages()) {
+            return recogniser.start(
+                    guidance(options),
+                    call::cancelled,
+                    (passage, startMs) -> call.send(PassageMessages.event(passage, startMs)));
+        }
+        return recogniser.start(
+                language(options.getLanguage()),
+                options.getPrompt(),
+                options.getLive() ? Urgency.FIRST_AUDIO : Urgency.NORMAL,
+                call::cancelled);
     }
 
     private Guidance guidance(TranscribeOptions options) {
@@ -106,7 +123,7 @@ final class RecogniserEndpoint extends RecogniserGrpc.RecogniserImplBase {
     }
 
     private String language(String tag) {
-        return whisper.language(tag).orElseThrow(() -> invalid(settings.unknownLanguage(tag)));
+        return whisper.language(tag).orElseThrow(() -> invalid(AsrSettings.unknownLanguage(settings.model(), tag)));
     }
 
     private static StatusRuntimeException invalid(String reason) {

@@ -8,10 +8,8 @@ import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,23 +31,19 @@ final class ScoringLoop implements AutoCloseable {
     private final Scorer scorer;
     private final PartitionLedger.Limits limits;
     private final Publisher scores;
-    private final AtomicLong scored = new AtomicLong();
-    private final AtomicLong unscored = new AtomicLong();
-    private final AtomicLong unreadable = new AtomicLong();
+    private final DeadLetters deadLetters;
+    private final ScoreMetrics metrics;
     private final Thread thread;
     private volatile boolean closed;
 
-    ScoringLoop(Kafka kafka, Scorer scorer, Duration partTimeout) {
+    ScoringLoop(Kafka kafka, Scorer scorer, Duration partTimeout, ScoreMetrics metrics) {
+        this.metrics = metrics;
         this.kafka = kafka;
         this.scorer = scorer;
         limits = new PartitionLedger.Limits(partTimeout, MAX_RECORDS_BETWEEN_PARTS, MAX_INCOMPLETE_BYTES);
         scores = kafka.publisher(Topic.SCORED_TURNS);
+        deadLetters = new DeadLetters(kafka);
         thread = Thread.ofPlatform().name("scorer").daemon().start(this::run);
-    }
-
-    Map<String, Long> counters() {
-        return Map.of(
-                "turns_scored", scored.get(), "turns_unscored", unscored.get(), "records_unreadable", unreadable.get());
     }
 
     private void run() {
@@ -66,7 +60,7 @@ final class ScoringLoop implements AutoCloseable {
     }
 
     private void scoreUntilFailure() throws InterruptedException {
-        try (SpokenTurns turns = new SpokenTurns(kafka, limits, unreadable::incrementAndGet)) {
+        try (SpokenTurns turns = new SpokenTurns(kafka, limits, deadLetters, metrics)) {
             while (!closed) {
                 SpokenTurns.Ready ready = turns.next();
                 reportWhileInGroup(ready.turn(), turns);
@@ -82,7 +76,11 @@ final class ScoringLoop implements AutoCloseable {
     /** A busy pool may stretch a score to minutes, so it runs beside the thread that polls. */
     private void reportWhileInGroup(PendingTurn<SpokenTurn> turn, SpokenTurns turns)
             throws InterruptedException, ExecutionException {
-        FutureTask<ScoredTurn> report = new FutureTask<>(() -> publish(scorer.score(turn)));
+        FutureTask<ScoredTurn> report = new FutureTask<>(() -> {
+            ScoredTurn event = scorer.score(turn);
+            report(event);
+            return event;
+        });
         Thread worker = Thread.ofVirtual().name("score").start(report);
         try {
             while (!worker.join(PAUSE)) {
@@ -91,21 +89,31 @@ final class ScoringLoop implements AutoCloseable {
         } finally {
             stop(worker);
         }
-        ScoredTurn event = report.get();
-        if (event.getUnscoredReason().isEmpty()) {
-            scored.incrementAndGet();
-        } else {
-            LOG.warn("The turn {} is unscored: {}", event.getTurnId(), event.getUnscoredReason());
-            unscored.incrementAndGet();
-        }
+        report.get();
     }
 
-    private ScoredTurn publish(ScoredTurn event) throws InterruptedException {
+    private void report(ScoredTurn event) throws InterruptedException {
+        if (!publish(event) && !publish(event.toBuilder().clearAlignment().build())) {
+            LOG.warn("The score of the turn {} is too large for Kafka, even without its alignment", event.getTurnId());
+            metrics.count(ScoreMetrics.Fate.UNPUBLISHED, 1);
+            return;
+        }
+        if (!event.getUnscoredReason().isEmpty()) {
+            LOG.warn("The turn {} is unscored: {}", event.getTurnId(), event.getUnscoredReason());
+        }
+        metrics.published(event);
+    }
+
+    /** Tries until Kafka has the event. False if it never will. */
+    private boolean publish(ScoredTurn event) throws InterruptedException {
         while (true) {
             try {
                 scores.publish(event.getTurnId(), event).get();
-                return event;
+                return true;
             } catch (ExecutionException e) {
+                if (Publisher.wasTooLarge(e)) {
+                    return false;
+                }
                 LOG.warn("The score of the turn {} will be sent again: {}", event.getTurnId(), e.getMessage());
                 Thread.sleep(PAUSE);
             }
@@ -131,5 +139,6 @@ final class ScoringLoop implements AutoCloseable {
         closed = true;
         stop(thread);
         scores.close();
+        deadLetters.close();
     }
 }

@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -27,6 +29,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,23 +59,25 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
 
     private final Kafka kafka;
     private final PartitionLedger.Limits limits;
-    private final Runnable onUnreadable;
-    private final Consumer<String, byte[]> consumer;
+    private final DeadLetters deadLetters;
+    private final ScoreMetrics metrics;
+    private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, PartitionLedger<SpokenTurn>> ledgers = new LinkedHashMap<>();
     private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
 
-    SpokenTurns(Kafka kafka, PartitionLedger.Limits limits, Runnable onUnreadable) {
+    SpokenTurns(Kafka kafka, PartitionLedger.Limits limits, DeadLetters deadLetters, ScoreMetrics metrics) {
         this.kafka = kafka;
         this.limits = limits;
-        this.onUnreadable = onUnreadable;
+        this.deadLetters = deadLetters;
+        this.metrics = metrics;
         Map<String, Object> settings = new HashMap<>(SETTINGS);
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.group(GROUP));
-        consumer = kafka.consumer("scorer", settings);
+        consumer = kafka.consumer("scorer", settings, new ByteArrayDeserializer());
         consumer.subscribe(List.of(kafka.topic(Topic.SPOKEN_TURNS)), this);
     }
 
     /** Commits what has been reported, and waits for another turn. An interrupt ends the wait. */
-    Ready next() {
+    Ready next() throws InterruptedException, ExecutionException {
         while (true) {
             commit();
             for (PartitionLedger<SpokenTurn> ledger : ledgers.values()) {
@@ -86,26 +91,38 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     /** Keeps the membership alive during a long score, without fetching more. */
-    void stayInGroup() {
+    void stayInGroup() throws InterruptedException, ExecutionException {
         consumer.pause(consumer.assignment());
-        consumer.poll(Duration.ZERO).forEach(this::accept);
+        accept(consumer.poll(Duration.ZERO));
     }
 
-    private void listen() {
+    private void listen() throws InterruptedException, ExecutionException {
         consumer.resume(consumer.assignment());
         long started = System.nanoTime();
-        ConsumerRecords<String, byte[]> records = consumer.poll(LISTEN);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(LISTEN);
         if (kafka.isReady()) {
             // Capped, so that a pause of this process is not taken for a part's lateness.
             Duration waited = Duration.ofNanos(Math.min(System.nanoTime() - started, LISTEN.toNanos()));
             ledgers.values().forEach(ledger -> ledger.waited(waited));
         }
-        records.forEach(this::accept);
+        accept(records);
     }
 
-    private void accept(ConsumerRecord<String, byte[]> record) {
+    private void accept(ConsumerRecords<byte[], byte[]> records) throws InterruptedException, ExecutionException {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            accept(record);
+        }
+    }
+
+    private void accept(ConsumerRecord<byte[], byte[]> record) throws InterruptedException, ExecutionException {
         TopicPartition partition = new TopicPartition(record.topic(), record.partition());
         PartitionLedger<SpokenTurn> ledger = ledgers.get(partition);
+        long skipped = record.offset() - (ledger == null ? lastCommit(partition) : ledger.nextOffset());
+        if (skipped > 0) {
+            LOG.warn("Kafka deleted {} records of {} before they were scored", skipped, partition);
+            // Too many if a turn had several parts, but nothing is left to tell by.
+            metrics.count(ScoreMetrics.Fate.EXPIRED, skipped);
+        }
         // Offsets go back when a broker has lost its log.
         if (ledger == null || record.offset() < ledger.nextOffset()) {
             ledger = new PartitionLedger<>(limits);
@@ -114,10 +131,15 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
         try {
             ledger.add(record.offset(), parse(record.value()));
         } catch (InvalidProtocolBufferException e) {
-            LOG.warn("Skipped the unreadable record {} of {}: {}", record.offset(), partition, e.getMessage());
-            onUnreadable.run();
+            deadLetters.send(record, String.valueOf(e.getMessage()));
+            metrics.deadLetter();
             ledger.pass(record.offset());
         }
+    }
+
+    private long lastCommit(TopicPartition partition) {
+        OffsetAndMetadata last = consumer.committed(Set.of(partition)).get(partition);
+        return last == null ? 0 : last.offset();
     }
 
     private static Part<SpokenTurn> parse(byte @Nullable [] value) throws InvalidProtocolBufferException {

@@ -1,20 +1,21 @@
 package dev.antiphon.asr;
 
-import dev.antiphon.asr.recognition.Recogniser;
 import dev.antiphon.asr.recognition.Transcription;
 import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.asr.whisper.Heard;
 import dev.antiphon.asr.whisper.Whisper;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Resampler;
-import dev.antiphon.engine.Urgency;
-import dev.antiphon.models.ModelFiles;
+import dev.antiphon.audio.Silences;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.text.Alignment;
 import dev.antiphon.text.Normaliser;
 import dev.antiphon.text.WordErrors;
+import dev.antiphon.v1.ModelRevision;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
+import dev.antiphon.v1.Unit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,38 +24,33 @@ import java.util.concurrent.TimeoutException;
 
 /** Listens to a spoken turn and compares what it hears with the turn's text. */
 final class TurnScorer {
-    private final Whisper whisper;
-    private final Recogniser recogniser;
-    private final String model;
+    private final ScorerModel model;
     private final Map<String, String> spellings;
     private final AsrSettings settings;
 
-    TurnScorer(Whisper whisper, Recogniser recogniser, ModelFiles files, AsrSettings settings) {
-        this.whisper = whisper;
-        this.recogniser = recogniser;
+    TurnScorer(ScorerModel model, AsrSettings settings) {
+        this.model = model;
         this.settings = settings;
-        model = files.name();
-        spellings = Map.copyOf(Whisper.spellings(files));
+        spellings = Map.copyOf(Whisper.spellings(model.files()));
     }
 
     /** Every turn gets an event, which says why if it has no score. Only stopping the service throws. */
     ScoredTurn score(PendingTurn<SpokenTurn> turn) throws InterruptedException {
         List<SpokenTurn> parts = turn.parts();
-        SpokenTurn first = parts.getFirst();
-        ScoredTurn.Builder event = ScoredTurn.newBuilder()
-                .setFormatVersion(RecordFormat.VERSION)
-                .setTurnId(first.getTurnId())
-                .setText(first.getText())
-                .setEnding(first.getEnding())
-                .setTimings(first.getTimings())
-                .setLanguage(first.getLanguage())
-                .setVoice(first.getVoice())
-                .setScorerModel(model);
+        ScoredTurn.Builder event = describe(parts.getFirst());
         if (turn.defect().isPresent()) {
-            return event.setUnscoredReason(turn.defect().get()).build();
+            return event.setExpired(turn.isOverdue())
+                    .setUnscoredReason(turn.defect().get())
+                    .build();
+        }
+        if (isTooOld(parts.getFirst())) {
+            return event.setExpired(true)
+                    .setUnscoredReason("it waited more than "
+                            + settings.maxAge().toSeconds() + " s, the limit set by antiphon.asr.max-age")
+                    .build();
         }
         try {
-            return compare(hear(parts), event).build();
+            return compare(hear(parts, event), event).build();
         } catch (CancellationException stopping) {
             throw stopping;
         } catch (TimeoutException | RuntimeException e) {
@@ -63,24 +59,63 @@ final class TurnScorer {
         }
     }
 
-    private Heard hear(List<SpokenTurn> parts) throws InterruptedException, TimeoutException {
+    private ScoredTurn.Builder describe(SpokenTurn turn) {
+        return ScoredTurn.newBuilder()
+                .setFormatVersion(RecordFormat.VERSION)
+                .setTurnId(turn.getTurnId())
+                .setConversationId(turn.getConversationId())
+                .putAllMetadata(turn.getMetadataMap())
+                .setText(turn.getText())
+                .setEnding(turn.getEnding())
+                .setEndedAtMs(turn.getEndedAtMs())
+                .setTimings(turn.getTimings())
+                .setGaps(turn.getGaps())
+                .setLanguage(turn.getLanguage())
+                .setVoice(turn.getVoice())
+                .setBuild(turn.getBuild())
+                .putAllModels(turn.getModelsMap())
+                .putModels(
+                        "scorer",
+                        ModelRevision.newBuilder()
+                                .setModel(model.files().name())
+                                .setRevision(model.files().revision())
+                                .build())
+                .setScorerModel(model.files().name());
+    }
+
+    private boolean isTooOld(SpokenTurn turn) {
+        return !turn.getAlwaysScored()
+                && turn.getEndedAtMs() > 0
+                && System.currentTimeMillis() - turn.getEndedAtMs()
+                        > settings.maxAge().toMillis();
+    }
+
+    /** Also notes the audio's silences in {@code event}. */
+    private Heard hear(List<SpokenTurn> parts, ScoredTurn.Builder event) throws InterruptedException, TimeoutException {
         SpokenTurn first = parts.getFirst();
-        String language = whisper.language(first.getLanguage())
-                .orElseThrow(() -> new IllegalArgumentException(settings.unknownLanguage(first.getLanguage())));
+        Transcription transcription = model.listen(first.getLanguage(), () -> false);
         long bytes = parts.stream().mapToLong(part -> part.getPcm().size()).sum();
         if (bytes == 0) {
-            return new Heard("", language);
+            return transcription.finish();
         }
-        Resampler resampler = new Resampler(first.getSampleRate(), Whisper.SAMPLE_RATE);
-        if (settings.isTooLong(bytes / Pcm16.SAMPLE_BYTES, first.getSampleRate())) {
+        int rate = first.getSampleRate();
+        Resampler resampler = new Resampler(rate, Whisper.SAMPLE_RATE);
+        if (settings.isTooLong(bytes / Pcm16.SAMPLE_BYTES, rate)) {
             throw new IllegalArgumentException(settings.tooLong());
         }
-        Transcription transcription = recogniser.start(language, Urgency.BACKGROUND, () -> false);
+        // Half a word at an interruption is not in the text, and would be heard as added speech.
+        long left = first.hasVoicedMs() ? Integer.toUnsignedLong(first.getVoicedMs()) * rate / 1000 : Long.MAX_VALUE;
+        Silences silences = new Silences(rate);
         Pcm16.Decoder pcm = new Pcm16.Decoder();
         for (SpokenTurn part : parts) {
-            transcription.append(resampler.push(pcm.push(part.getPcm().toByteArray())));
+            float[] samples = pcm.push(part.getPcm().toByteArray());
+            silences.push(samples);
+            int voiced = (int) Math.min(left, samples.length);
+            transcription.append(resampler.push(Arrays.copyOf(samples, voiced)));
+            left -= voiced;
         }
         transcription.append(resampler.flush());
+        event.getGapsBuilder().setSilences(silences.count());
         return transcription.finish();
     }
 
@@ -89,7 +124,13 @@ final class TurnScorer {
         Alignment alignment = Alignment.of(normaliser, event.getText(), heard.text());
         WordErrors errors = alignment.errors();
         errors.rate().ifPresent(event::setWer);
+        alignment
+                .steps()
+                .forEach(step -> event.addAlignmentBuilder()
+                        .setReference(step.reference())
+                        .setHeard(step.heard()));
         return event.setTranscript(heard.text())
+                .setUnit(Normaliser.countsCharacters(heard.language()) ? Unit.UNIT_CHARACTER : Unit.UNIT_WORD)
                 .setSubstitutions(errors.substitutions())
                 .setDeletions(errors.deletions())
                 .setInsertions(errors.insertions())

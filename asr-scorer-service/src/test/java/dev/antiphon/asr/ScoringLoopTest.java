@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,8 @@ class ScoringLoopTest {
             broker.publish(part("half arrived", 0, 2));
             broker.publish(part("slow", 0, 1));
 
+            ScoreMetrics first = new ScoreMetrics(new SimpleMeterRegistry());
+            ScoreMetrics second = new ScoreMetrics(new SimpleMeterRegistry());
             CountDownLatch stuck = new CountDownLatch(1);
             ScoringLoop.Scorer stalling = turn -> {
                 if (turn.parts().getFirst().getTurnId().equals("slow")) {
@@ -32,12 +35,12 @@ class ScoringLoopTest {
                 }
                 return countParts(turn);
             };
-            try (ScoringLoop first = new ScoringLoop(broker.kafka(), stalling, PATIENCE)) {
+            try (var _ = new ScoringLoop(broker.kafka(), stalling, PATIENCE, first)) {
                 stuck.await();
                 assertThat(first.counters()).containsEntry("turns_scored", 1L).containsEntry("records_unreadable", 3L);
             }
 
-            try (ScoringLoop second = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE)) {
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, second)) {
                 broker.publish(part("half arrived", 1, 2));
                 assertThat(broker.awaitScores("half arrived"))
                         .map(ScoredTurn::getTranscript)

@@ -106,6 +106,9 @@ record Check(String name, Status status, String detail) {
 
     private static Check model(Stage stage, ModelStore offline, Settings settings) {
         String model = stage.model(settings);
+        if (stage == Stage.ASR_SCORER && !Stage.scorer(settings).equals(model)) {
+            model += " with the scorer " + Stage.scorer(settings);
+        }
         try {
             stage.pull(offline, settings);
             return new Check(stage.service.label(), Status.OK, model);

@@ -69,9 +69,16 @@ final class ModelOptions {
     @Nullable
     String talker;
 
-    @Option(names = "--asr", paramLabel = "MODEL", description = "The Whisper model that listens and scores.")
+    @Option(names = "--asr", paramLabel = "MODEL", description = "The Whisper model that listens.")
     @Nullable
     String asr;
+
+    @Option(
+            names = "--scorer",
+            paramLabel = "MODEL",
+            description = "The Whisper model that scores speech. The default is the one that listens.")
+    @Nullable
+    String scorer;
 
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML or properties file of settings.")
     @Nullable
@@ -83,6 +90,7 @@ final class ModelOptions {
                 || describesServer()
                 || talker != null
                 || asr != null
+                || scorer != null
                 || config != null;
     }
 
@@ -108,6 +116,7 @@ final class ModelOptions {
                 .with(RemoteThinker.CONTEXT, thinkerContext)
                 .with(Stage.TALKER.modelSetting(), talker)
                 .with(Stage.CODEC2WAV.modelSetting(), talker)
-                .with(Stage.ASR_SCORER.modelSetting(), asr);
+                .with(Stage.ASR_SCORER.modelSetting(), asr)
+                .with(Stage.SCORER_SETTING, scorer);
     }
 }

@@ -28,6 +28,9 @@ final class PullCommand implements Callable<Integer> {
             boolean isRemote = stage == Stage.THINKER && remote.isPresent();
             report(stage.service.label(), isRemote ? remote.get() : stage.model(settings), pulled);
         }
+        if (settings.text(Stage.SCORER_SETTING).isPresent()) {
+            report("scorer", Stage.scorer(settings), pulled);
+        }
         report(Vad.LABEL, new Vad(settings).pull(store), pulled);
         if (json) {
             System.out.println(

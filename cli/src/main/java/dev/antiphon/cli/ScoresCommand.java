@@ -6,7 +6,10 @@ import com.google.protobuf.Message;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.v1.ScoredTurn;
 import java.net.URI;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,6 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "scores", sortOptions = false, description = "Print a running server's scored turns as JSON lines.")
@@ -64,17 +68,32 @@ final class ScoresCommand implements Callable<Integer> {
     static ObjectNode toJson(Message message) {
         ObjectNode json = Json.object();
         for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
-            Object value = field.hasPresence() && !message.hasField(field) ? null : message.getField(field);
-            switch (value) {
-                case null -> json.putNull(field.getName());
-                case Message inner -> json.set(field.getName(), toJson(inner));
-                case EnumValueDescriptor choice ->
-                    json.put(
-                            field.getName(),
-                            choice.getName().replaceFirst("^[^_]*_", "").toLowerCase(Locale.ROOT));
-                default -> json.set(field.getName(), Json.MAPPER.valueToTree(value));
-            }
+            json.set(
+                    field.getName(),
+                    field.hasPresence() && !message.hasField(field) ? null : toJson(field, message.getField(field)));
         }
         return json;
+    }
+
+    private static JsonNode toJson(FieldDescriptor field, Object value) {
+        return switch (value) {
+            case List<?> entries
+            when field.isMapField() -> {
+                Map<String, JsonNode> sorted = new TreeMap<>();
+                entries.stream()
+                        .map(entry -> toJson((Message) entry))
+                        .forEach(entry -> sorted.put(entry.path("key").asString(), entry.path("value")));
+                yield Json.object().setAll(sorted);
+            }
+            case List<?> items ->
+                Json.MAPPER
+                        .createArrayNode()
+                        .addAll(items.stream().map(item -> toJson(field, item)).toList());
+            case Message inner -> toJson(inner);
+            case EnumValueDescriptor choice ->
+                Json.MAPPER.valueToTree(
+                        choice.getName().replaceFirst("^[^_]*_", "").toLowerCase(Locale.ROOT));
+            default -> Json.MAPPER.valueToTree(value);
+        };
     }
 }

@@ -7,6 +7,7 @@ import dev.antiphon.stage.Service;
 import dev.antiphon.talker.TalkerApplication;
 import dev.antiphon.thinker.ThinkerApplication;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The four services that run a model, as the command line knows them. */
 enum Stage {
@@ -14,6 +15,8 @@ enum Stage {
     ASR_SCORER(Service.ASR_SCORER, AsrScorerApplication.class, "asrs"),
     TALKER(Service.TALKER, TalkerApplication.class, "talkers"),
     CODEC2WAV(Service.CODEC2WAV, Codec2WavApplication.class, "codec2wavs");
+
+    static final String SCORER_SETTING = Service.ASR_SCORER.prefix() + ".scorer";
 
     final Service service;
     final Class<?> application;
@@ -43,10 +46,18 @@ enum Stage {
         };
     }
 
+    /** The model that scores. */
+    static String scorer(Settings settings) {
+        return settings.text(SCORER_SETTING).orElseGet(() -> ASR_SCORER.model(settings));
+    }
+
     void pull(ModelStore store, Settings settings) {
         switch (this) {
             case THINKER -> ThinkerApplication.pull(store, model(settings));
-            case ASR_SCORER -> AsrScorerApplication.pull(store, model(settings));
+            case ASR_SCORER ->
+                Stream.of(model(settings), scorer(settings))
+                        .distinct()
+                        .forEach(model -> AsrScorerApplication.pull(store, model));
             case TALKER -> TalkerApplication.pull(store, model(settings));
             case CODEC2WAV -> Codec2WavApplication.pull(store, model(settings));
         }

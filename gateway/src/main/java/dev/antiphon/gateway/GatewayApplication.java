@@ -5,6 +5,7 @@ import dev.antiphon.gateway.api.TurnMetrics;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.listening.VoiceDetectors;
+import dev.antiphon.gateway.turn.ScoreSampling;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Service;
@@ -30,6 +31,11 @@ public class GatewayApplication {
     @Bean
     VoiceDetectors voiceDetectors(GatewaySettings settings) {
         return VoiceDetectors.open(ModelStore.fromEnvironment(), settings.vad());
+    }
+
+    @Bean
+    ScoreSampling scoreSampling(GatewaySettings settings) {
+        return new ScoreSampling(settings.scoreRate());
     }
 
     @Bean

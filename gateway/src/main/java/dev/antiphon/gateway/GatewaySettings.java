@@ -17,12 +17,16 @@ record GatewaySettings(
         @DefaultValue List<String> codec2wavs,
         @DefaultValue Map<String, String> voices,
         @DefaultValue(VoiceDetectors.AUTO) String vad,
+        @DefaultValue("1") double scoreRate,
         @DefaultValue("1500ms") Duration heartbeatTimeout,
         @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {
     private static final String SPOKEN_SYSTEM_MESSAGE = "You are a helpful voice assistant. Your reply is read aloud, "
             + "so answer in one or two short, plain sentences, without lists, Markdown or emoji.";
 
     GatewaySettings {
+        if (!(scoreRate >= 0 && scoreRate <= 1)) {
+            throw new IllegalArgumentException("score-rate must be from 0 to 1, but is " + scoreRate);
+        }
         if (heartbeatTimeout.toMillis() < 500) {
             throw new IllegalArgumentException(
                     "heartbeat-timeout must be at least 500ms, since stages beat every 200ms");

@@ -150,15 +150,22 @@ class LiveSpeechTest extends LiveTest {
 
     @Test
     void aReplyBegunInAPauseIsAdoptedWhenThePauseLasts() throws Exception {
+        assertThat(live.update("'antiphon':{'seed':41}").at("/antiphon/seed").longValue())
+                .isEqualTo(41);
+        live.update("'instructions':''");
         pauseUntilAReplyIsReady();
         GenerateRequest early = rig.script.lastGenerate;
-        assertThat(live.types()).containsExactly("session.created", STARTED);
+        assertThat(live.types()).containsExactly("session.created", "session.updated", "session.updated", STARTED);
         live.silence(400);
         JsonNode response = live.done();
 
         assertThat(response.at("/antiphon/early_start").booleanValue()).isTrue();
         assertThat(response.at("/antiphon/turn_id").stringValue())
                 .isEqualTo(early.getAttempt().getTurnId());
+        assertThat(response.path("id").stringValue())
+                .isEqualTo(early.getAttempt().getTurnId());
+        assertThat(early.getSampling().getSeed()).isEqualTo(41);
+        assertThat(rig.script.lastSpeak.getSeed()).isEqualTo(41);
         assertThat(live.audio(response)).isEqualTo(Client.voiced("Where is the"));
         assertThat(rig.spokenTurn(early.getAttempt().getTurnId())).hasSize(1);
     }
@@ -198,6 +205,7 @@ class LiveSpeechTest extends LiveTest {
 
         assertThat(live.next("response.created").at("/response/metadata")).isEqualTo(tree("{'client_event_id':'7'}"));
         assertThat(live.done().at("/antiphon/turn_id").stringValue()).isEqualTo(earlyTurn);
+        assertThat(rig.spokenTurn(earlyTurn).getFirst().getMetadataMap()).containsEntry("client_event_id", "7");
     }
 
     @Test

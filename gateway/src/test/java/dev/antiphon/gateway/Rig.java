@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -151,14 +152,16 @@ final class Rig implements AutoCloseable {
 
     /** Waits for all the parts of a turn, and returns every record of it so far. */
     List<SpokenTurn> spokenTurn(String turnId) throws InvalidProtocolBufferException {
+        return spokenTurn(part -> part.getTurnId().equals(turnId));
+    }
+
+    List<SpokenTurn> spokenTurn(Predicate<SpokenTurn> wanted) throws InvalidProtocolBufferException {
         while (true) {
             for (ConsumerRecord<String, byte[]> record : spokenTurns.poll(Duration.ofMillis(100))) {
                 spoken.add(SpokenTurn.parseFrom(record.value()));
                 assertThat(record.key()).isEqualTo(spoken.getLast().getTurnId());
             }
-            List<SpokenTurn> parts = spoken.stream()
-                    .filter(part -> part.getTurnId().equals(turnId))
-                    .toList();
+            List<SpokenTurn> parts = spoken.stream().filter(wanted).toList();
             if (!parts.isEmpty() && parts.size() >= parts.getFirst().getPartCount()) {
                 return parts;
             }

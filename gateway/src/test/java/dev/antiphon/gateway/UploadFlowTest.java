@@ -66,7 +66,7 @@ class UploadFlowTest {
                 GrpcStages stages = new GrpcStages(_ -> List.of(replica.address()), Map.of())) {
             Stages.Link link = stages.transcribe(
                     new Stages.AttemptId("turn", "1"),
-                    new Upload(source, List.of(), "", 0, false, false),
+                    new Upload(source, List.of(), "", 0, false, false, false),
                     signals::add);
             Signal signal = signals.take();
             for (; !(signal instanceof Signal.Closed || signal instanceof Signal.Failed); signal = signals.take()) {

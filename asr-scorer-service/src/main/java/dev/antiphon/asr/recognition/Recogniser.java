@@ -33,10 +33,19 @@ public final class Recogniser {
 
     /** @param more makes the listeners of other work when they are first needed, up to as many as live speech has */
     public Recogniser(ComputePool pool, List<Listener> forLiveSpeech, Supplier<Listener> more) {
+        this(pool, forLiveSpeech, forLiveSpeech.size(), more);
+    }
+
+    /** For a model that hears no live speech. It makes a listener when one is first needed. */
+    public Recogniser(ComputePool pool, Supplier<Listener> maker) {
+        this(pool, List.of(), 1, maker);
+    }
+
+    private Recogniser(ComputePool pool, List<Listener> forLiveSpeech, int others, Supplier<Listener> more) {
         this.pool = pool;
         live = new Lender<>(forLiveSpeech, 0, more);
-        normal = new Lender<>(List.of(), forLiveSpeech.size(), more);
-        background = new Lender<>(List.of(), forLiveSpeech.size(), more);
+        normal = new Lender<>(List.of(), others, more);
+        background = new Lender<>(List.of(), others, more);
     }
 
     /** An empty {@code language} is detected in the first window that has speech. */

@@ -14,6 +14,7 @@ public final class PendingTurn<C> {
     private final NavigableMap<Integer, Optional<C>> parts = new TreeMap<>();
 
     private @Nullable String defect;
+    private boolean overdue;
 
     final long firstOffset;
     long lastOffset;
@@ -36,6 +37,11 @@ public final class PendingTurn<C> {
         return Optional.ofNullable(defect);
     }
 
+    /** Whether some of its parts never came. */
+    public boolean isOverdue() {
+        return overdue;
+    }
+
     /** A repeated part is dropped. */
     void add(Part<C> part) {
         if (part.count() != partCount) {
@@ -52,6 +58,7 @@ public final class PendingTurn<C> {
     }
 
     void stopWaiting() {
+        overdue = true;
         spoil("only " + parts.size() + " of its " + partCount + " parts arrived");
     }
 

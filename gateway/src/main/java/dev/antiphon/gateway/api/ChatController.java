@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.TokenLogprobs;
 import dev.antiphon.gateway.turn.TurnEvent;
@@ -35,9 +36,10 @@ final class ChatController {
         Fields fields = Json.read(request);
         long requestedAt = System.nanoTime();
         RequestMemory memory = RequestMemory.of(request);
+        Origin origin = Scoring.origin(request, fields);
         ChatRequest chat = ChatRequest.parse(fields, new ChatMessages(recordings, memory, spokenReplies));
         try (HttpTurn turn =
-                new HttpTurn(turns.start(chat.task(), requestedAt), request, response, ChatController::blame)) {
+                new HttpTurn(turns.start(chat.task(), origin, requestedAt), request, response, ChatController::blame)) {
             var completion =
                     new Completion(chat, turn.id(), stages.thinkerModel().orElse("antiphon"), spokenReplies);
             if (chat.stream()) {

@@ -71,7 +71,6 @@ record ChatRequest(Task.Reply task, ChatTools tools, boolean stream, AudioEncodi
         fields.ignore(
                 "model",
                 "user",
-                "metadata",
                 "store",
                 "service_tier",
                 "safety_identifier",

@@ -5,7 +5,6 @@ import dev.antiphon.gateway.conversation.Item;
 import dev.antiphon.gateway.conversation.Refusal;
 import dev.antiphon.gateway.conversation.ReplyOptions;
 import dev.antiphon.gateway.conversation.ResponseRequest;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.http.HttpStatus;
@@ -15,7 +14,6 @@ final class ClientEvents {
     private static final int MAX_AUDIO_BYTES = 15 << 20;
     private static final int MAX_ID = 512;
     private static final int MAX_SAY = 4096;
-    private static final int MAX_METADATA = 16;
 
     private final Conversation conversation;
     private final ServerEvents events;
@@ -109,8 +107,7 @@ final class ClientEvents {
             throw ApiException.invalid(extension.param("say"), "'" + extension.param("say") + "' holds no words");
         }
         extension.refuseOthers();
-        Map<String, String> metadata =
-                response.object("metadata").map(ClientEvents::metadata).orElse(null);
+        Map<String, String> metadata = Scoring.metadata(response).orElse(null);
         response.refuseOthers();
         return new ResponseRequest(options, outOfBand, input, say, metadata);
     }
@@ -119,17 +116,5 @@ final class ClientEvents {
         return item.string("type").filter("item_reference"::equals).isPresent()
                 ? conversation.retrieve(item.requiredString("id"))
                 : Items.read(item, session.session().input());
-    }
-
-    private static Map<String, String> metadata(Fields metadata) {
-        Map<String, String> pairs = new LinkedHashMap<>();
-        for (String name : metadata.tree().propertyNames()) {
-            if (name.length() > 64 || pairs.size() == MAX_METADATA) {
-                throw ApiException.invalid(
-                        "response.metadata", "'response.metadata' may hold 16 keys of 64 characters");
-            }
-            metadata.string(name, 512).ifPresent(value -> pairs.put(name, value));
-        }
-        return pairs;
     }
 }

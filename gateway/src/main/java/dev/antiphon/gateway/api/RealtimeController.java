@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.conversation.Ids;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -46,7 +47,8 @@ final class RealtimeController {
         Optional<Fields> granted = gate.check(request, response);
         SessionDocument session =
                 fresh("transcription".equals(request.getParameter("intent")), request.getParameter("model"));
-        RealtimeSocket socket = sockets.admit(granted.map(session::updated).orElse(session));
+        RealtimeSocket socket =
+                sockets.admit(granted.map(session::updated).orElse(session), Scoring.origin(request, Ids.next("conv")));
         SocketGate.upgrade(request, response, SocketGate.endpoint(socket, PATH, "realtime"), socket::abandon);
     }
 

@@ -4,6 +4,7 @@ import dev.antiphon.gateway.conversation.Conversation;
 import dev.antiphon.gateway.conversation.Host;
 import dev.antiphon.gateway.conversation.Owner;
 import dev.antiphon.gateway.listening.Microphone;
+import dev.antiphon.gateway.turn.Origin;
 import jakarta.websocket.CloseReason;
 import jakarta.websocket.CloseReason.CloseCode;
 import jakarta.websocket.CloseReason.CloseCodes;
@@ -38,7 +39,7 @@ final class RealtimeSocket extends Endpoint {
     private int unansweredPings;
     private boolean closed;
 
-    RealtimeSocket(RealtimeSockets sockets, SessionDocument session) {
+    RealtimeSocket(RealtimeSockets sockets, SessionDocument session, Origin origin) {
         this.sockets = sockets;
         owner = new Owner(
                 new Owner.Setup(
@@ -50,11 +51,11 @@ final class RealtimeSocket extends Endpoint {
         // On a thread of its own, since the conversation is in the middle of a step.
         outbox = new Outbox(() -> Thread.startVirtualThread(
                 () -> close(CloseCodes.VIOLATED_POLICY, "the client does not read its events")));
-        events = new ServerEvents(outbox::add, session.voice(), sockets.metrics::record);
+        events = new ServerEvents(outbox::add, origin.conversationId(), session.voice(), sockets.metrics::record);
         buffer = new MessageBuffer(sockets.messageRoom);
         Microphone microphone = new Microphone(sockets.detectors.create(), sockets.settings.maxUncommitted());
-        conversation =
-                new Conversation(owner, events, microphone, session.session(), sockets.turns.spokenSystemMessage());
+        conversation = new Conversation(
+                origin, owner, events, microphone, session.session(), sockets.turns.spokenSystemMessage());
         commands = new ClientEvents(conversation, events, session);
     }
 

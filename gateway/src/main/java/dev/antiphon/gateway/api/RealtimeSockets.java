@@ -2,6 +2,7 @@ package dev.antiphon.gateway.api;
 
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.listening.VoiceDetectors;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.websocket.CloseReason.CloseCodes;
 import java.time.Duration;
@@ -40,7 +41,7 @@ final class RealtimeSockets implements SmartLifecycle {
         this.detectors = detectors;
     }
 
-    synchronized RealtimeSocket admit(SessionDocument session) {
+    synchronized RealtimeSocket admit(SessionDocument session, Origin origin) {
         if (stopped) {
             throw new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stopping", null, "the server is stopping");
         }
@@ -53,7 +54,7 @@ final class RealtimeSockets implements SmartLifecycle {
                     "the server has all the " + settings.maxConversations()
                             + " conversations that it takes; try again shortly");
         }
-        RealtimeSocket socket = new RealtimeSocket(this, session);
+        RealtimeSocket socket = new RealtimeSocket(this, session, origin);
         open.add(socket);
         metrics.active.set(open.size());
         socket.start();

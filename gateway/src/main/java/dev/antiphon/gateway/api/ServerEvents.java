@@ -28,11 +28,12 @@ final class ServerEvents implements Caller {
 
     private final Consumer<String> socket;
     private final Consumer<Timings> onTimings;
-    private final String conversationId = Ids.next("conv");
+    private final String conversationId;
     private String voice;
 
-    ServerEvents(Consumer<String> socket, String voice, Consumer<Timings> onTimings) {
+    ServerEvents(Consumer<String> socket, String conversationId, String voice, Consumer<Timings> onTimings) {
         this.socket = socket;
+        this.conversationId = conversationId;
         this.voice = voice;
         this.onTimings = onTimings;
     }

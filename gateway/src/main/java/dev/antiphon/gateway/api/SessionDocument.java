@@ -74,6 +74,12 @@ final class SessionDocument {
         // Some clients send back the whole session that they were given.
         changes.remove(List.of("id", "object", "expires_at", "antiphon"));
         ObjectNode merged = merge(tree.deepCopy(), changes);
+        Fields extension = update.objectOrEmpty("antiphon");
+        if (extension.tree().has("seed")) {
+            merged.putObject("antiphon").put("seed", extension.seed().orElse(null));
+        }
+        extension.ignore("seed", "voices");
+        extension.refuseOthers();
         if (Json.bytes(merged).length > 4 * Items.MAX_TEXT) {
             throw ApiException.tooLarge("session", "the session is larger than 1 MiB");
         }
@@ -129,7 +135,9 @@ final class SessionDocument {
             echo.put("tool_choice", "required");
         }
         echo.putArray("output_modalities").add(session.reply().voicing() == null ? "text" : "audio");
-        voices.get().names().forEach(echo.putObject("antiphon").putArray("voices")::add);
+        ObjectNode extension =
+                echo.putObject("antiphon").put("seed", session.reply().seed());
+        voices.get().names().forEach(extension.putArray("voices")::add);
         return echo.put("object", "realtime.session");
     }
 

@@ -64,8 +64,9 @@ final class SessionFields {
                             + "' must be [\"audio\"], which includes a transcript, or [\"text\"]");
         }
         Fields output = fields.objectOrEmpty("audio").objectOrEmpty("output");
+        Long seed = fields.objectOrEmpty("antiphon").seed().orElse(null);
         Task.Voicing voicing = new Task.Voicing(
-                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), null, true);
+                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), seed, true);
         AudioFormat format = format(output);
         output.refuseOthers();
         boolean unlimited = fields.node("max_output_tokens")
@@ -75,6 +76,7 @@ final class SessionFields {
                 fields.string("instructions", Items.MAX_TEXT).orElse(""),
                 tools(fields),
                 unlimited ? null : fields.integer("max_output_tokens", 1, 4096).orElse(null),
+                seed,
                 modalities.contains("audio") ? voicing : null,
                 format);
     }

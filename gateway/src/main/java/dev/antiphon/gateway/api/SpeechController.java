@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.audio.AudioEncoder;
 import dev.antiphon.audio.FfmpegException;
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.TurnEvent;
@@ -38,6 +39,7 @@ final class SpeechController {
     void speak(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         long requestedAt = System.nanoTime();
+        Origin origin = Scoring.origin(request, fields);
         SpeechRequest speech = SpeechRequest.read(fields, stages.voices());
         if (speech.options().instructed()) {
             response.setHeader("X-Antiphon-Ignored", "instructions");
@@ -46,8 +48,8 @@ final class SpeechController {
         int copies = speech.form() == SpeechRequest.Form.JSON ? HttpTurn.WHOLE_COPIES : HttpTurn.STREAMED_COPIES;
         RequestMemory.of(request).speechNeeds(copies * speech.expectedAudioBytes());
 
-        try (HttpTurn turn =
-                new HttpTurn(turns.start(speech.task(), requestedAt), request, response, SpeechController::blame)) {
+        try (HttpTurn turn = new HttpTurn(
+                turns.start(speech.task(), origin, requestedAt), request, response, SpeechController::blame)) {
             switch (speech.form()) {
                 case AUDIO -> streamAudio(speech, turn, response);
                 case SSE -> streamEvents(speech, turn, response);

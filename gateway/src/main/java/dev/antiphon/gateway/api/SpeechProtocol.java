@@ -3,10 +3,12 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.dictation.Dictation;
 import dev.antiphon.gateway.dictation.DictationEvent;
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,6 +20,7 @@ final class SpeechProtocol {
     private static final List<String> TYPES =
             List.of("speech.configure", "speech.text", "speech.flush", "speech.end", "speech.cancel");
 
+    private final Origin origin;
     private final Dictation dictation;
     private final Supplier<VoiceCatalogue> voices;
     /** All the fields that have been configured. */
@@ -25,9 +28,11 @@ final class SpeechProtocol {
 
     private Task.Voicing voicing = new Task.Voicing(null, null, null, true);
 
-    SpeechProtocol(Dictation dictation, Supplier<VoiceCatalogue> voices) {
+    SpeechProtocol(Origin origin, Dictation dictation, Supplier<VoiceCatalogue> voices) {
+        this.origin = origin;
         this.dictation = dictation;
         this.voices = voices;
+        dictation.attributeTo(origin);
     }
 
     /** Returns the answer, if there is one at once. A message that is refused changes nothing. */
@@ -86,6 +91,7 @@ final class SpeechProtocol {
         Fields fields = new Fields(merged, "");
         VoiceCatalogue catalogue = voices.get();
         SpeechOptions options = SpeechOptions.read(fields, catalogue);
+        Map<String, String> metadata = Scoring.metadata(fields).orElse(Map.of());
         fields.choice("response_format", List.of("pcm"));
         fields.ignore("type");
         fields.refuseOthers();
@@ -99,6 +105,7 @@ final class SpeechProtocol {
         configuration = merged.removeIf(value ->
                 value.isNull() || (value.isContainer() && value.isEmpty()) || "".equals(value.stringValue(null)));
         voicing = options.voicing();
+        dictation.attributeTo(origin.with(metadata));
         ObjectNode reply = SpeechEvents.event("speech.configured")
                 .put("voice", voice.isEmpty() ? null : voice)
                 .put("speed", Objects.requireNonNullElse(voicing.speed(), 1.0))

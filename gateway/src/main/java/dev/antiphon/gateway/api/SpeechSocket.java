@@ -2,6 +2,7 @@ package dev.antiphon.gateway.api;
 
 import dev.antiphon.gateway.dictation.Dictation;
 import dev.antiphon.gateway.dictation.DictationEvent;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import jakarta.websocket.CloseReason;
@@ -60,10 +61,10 @@ final class SpeechSocket extends Endpoint {
     /** Under the dictation's lock. */
     private long heldBytes;
 
-    SpeechSocket(Turns turns, Supplier<VoiceCatalogue> voices, MemoryBudget.Share memory) {
+    SpeechSocket(Origin origin, Turns turns, Supplier<VoiceCatalogue> voices, MemoryBudget.Share memory) {
         this.memory = memory;
         dictation = new Dictation(turns, System::nanoTime, this::hold);
-        protocol = new SpeechProtocol(dictation, voices);
+        protocol = new SpeechProtocol(origin, dictation, voices);
     }
 
     /** Before the handshake, so that a socket which never opens is still let go. */

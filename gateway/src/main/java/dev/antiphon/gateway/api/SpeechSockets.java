@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.servlet.http.HttpServletRequest;
@@ -56,11 +57,11 @@ final class SpeechSockets implements SmartLifecycle {
                     null,
                     "this socket takes no query; send speech.configure");
         }
-        SpeechSocket socket = admit();
+        SpeechSocket socket = admit(Scoring.origin(request, ""));
         SocketGate.upgrade(request, response, SocketGate.endpoint(socket, PATH, "speech"), socket::abandon);
     }
 
-    private synchronized SpeechSocket admit() {
+    private synchronized SpeechSocket admit(Origin origin) {
         if (stopped) {
             throw new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stopping", null, "the server is stopping");
         }
@@ -71,7 +72,7 @@ final class SpeechSockets implements SmartLifecycle {
                     null,
                     "the server has all the " + limit + " speech sockets that it takes; try again shortly");
         }
-        SpeechSocket socket = new SpeechSocket(turns, stages::voices, memory.openShare());
+        SpeechSocket socket = new SpeechSocket(origin, turns, stages::voices, memory.openShare());
         open.add(socket);
         socket.start(() -> remove(socket));
         return socket;

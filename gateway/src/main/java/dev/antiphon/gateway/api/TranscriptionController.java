@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Passage;
 import dev.antiphon.gateway.turn.Task;
@@ -47,7 +48,7 @@ final class TranscriptionController {
             TranscriptionRequest request = TranscriptionRequest.read(form.fields(), translate);
             try (UploadAudio audio = new UploadAudio(form);
                     HttpTurn turn = new HttpTurn(
-                            turns.start(new Task.TranscribeFile(request.upload(audio)), requestedAt),
+                            turns.start(new Task.TranscribeFile(request.upload(audio)), Origin.NONE, requestedAt),
                             http,
                             response,
                             failure -> blame(failure, request))) {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  *
  * @param languageParam the field that gave the languages
  * @param words whether {@code verbose_json} lists them
+ * @param asScorer whether the model is {@code scorer}
  */
 record TranscriptionRequest(
         boolean translate,
@@ -21,7 +22,8 @@ record TranscriptionRequest(
         String prompt,
         double temperature,
         boolean words,
-        boolean logprobs) {
+        boolean logprobs,
+        boolean asScorer) {
     static final Set<String> LISTS = Set.of("languages", "keywords", "include", "timestamp_granularities");
 
     enum Format {
@@ -75,7 +77,11 @@ record TranscriptionRequest(
                 prompt(fields),
                 temperature(fields),
                 words,
-                logprobs);
+                logprobs,
+                fields.string("model").filter("scorer"::equals).isPresent());
+        if (request.asScorer) {
+            request.refuseWhatTheScorerLacks();
+        }
         fields.choice("chunking_strategy", List.of("auto"));
         fields.choice("chunking_strategy[type]", List.of("server_vad"));
         // The recogniser cuts a recording in its own way.
@@ -83,13 +89,29 @@ record TranscriptionRequest(
                 "chunking_strategy[threshold]",
                 "chunking_strategy[prefix_padding_ms]",
                 "chunking_strategy[silence_duration_ms]");
-        fields.ignore("model", "user");
+        fields.ignore("user");
         fields.refuseOthers();
         return request;
     }
 
     Upload upload(Upload.Source source) {
-        return new Upload(source, languages, prompt, temperature, translate, format.hasTimes());
+        return new Upload(source, languages, prompt, temperature, translate, format.hasTimes(), asScorer);
+    }
+
+    /** The scorer hears every recording in one way, and these would be ignored. */
+    private void refuseWhatTheScorerLacks() {
+        refuseIf(translate, "model", "cannot translate");
+        refuseIf(format.hasTimes(), "response_format", "gives no times; use json or text");
+        refuseIf(languages.size() > 1, "languages", "takes one language, or none");
+        refuseIf(!prompt.isEmpty(), "prompt", "takes no prompt or keywords");
+        refuseIf(temperature > 0, "temperature", "takes no temperature");
+        refuseIf(logprobs, "include", "gives no logprobs");
+    }
+
+    private static void refuseIf(boolean asked, String param, String why) {
+        if (asked) {
+            throw ApiException.unsupported(param, "the model 'scorer' " + why);
+        }
     }
 
     private static List<String> choices(Fields fields, String name, List<String> supported) {

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Turns;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.slf4j.Logger;
@@ -24,10 +26,12 @@ public final class TurnMetrics implements Turns.Observer {
 
     private final AtomicLong active = new AtomicLong();
     private final Map<String, Counter> endings = new LinkedHashMap<>();
+    private final KafkaBroker broker;
     private final Timer firstAudio;
     private final DistributionSummary realTimeFactor;
 
-    TurnMetrics(MeterRegistry meters) {
+    TurnMetrics(MeterRegistry meters, KafkaBroker broker) {
+        this.broker = broker;
         meters.gauge("antiphon.turns.active", active);
         for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
             endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
@@ -76,6 +80,7 @@ public final class TurnMetrics implements Turns.Observer {
         Map<String, Long> counters = new LinkedHashMap<>();
         counters.put("turns_active", active.get());
         endings.forEach((ending, counter) -> counters.put("turns_" + ending, (long) counter.count()));
+        counters.putAll(new TreeMap<>(broker.counters()));
         return counters;
     }
 

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.conversation;
 
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reply's turn, whose events are held back until a response adopts it. The turn's credit bounds what is held. */
 final class Attempt {
+    final String responseId;
     final Task task;
     // On the host's clock.
     final long startedAt;
@@ -25,19 +27,20 @@ final class Attempt {
     private final List<TurnEvent> held = new ArrayList<>();
     private Consumer<TurnEvent> listener = held::add;
 
-    Attempt(Host host, Task task) {
+    Attempt(Host host, String responseId, Task task) {
+        this.responseId = responseId;
         this.host = host;
         this.task = task;
         startedAt = host.nowMs();
-        job = host.start(task, this::take);
+        job = host.start(responseId, task, this::take);
     }
 
     boolean hasFailed() {
         return !held.isEmpty() && held.getLast() instanceof Outcome outcome && outcome.failure() != null;
     }
 
-    void adopt(Consumer<TurnEvent> adopter) {
-        job.release();
+    void adopt(Origin origin, Consumer<TurnEvent> adopter) {
+        job.release(origin);
         listener = adopter;
         held.forEach(adopter);
         held.clear();

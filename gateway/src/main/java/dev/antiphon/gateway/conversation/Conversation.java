@@ -2,6 +2,7 @@ package dev.antiphon.gateway.conversation;
 
 import dev.antiphon.gateway.listening.Microphone;
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,11 @@ public final class Conversation {
     private boolean closed;
 
     /** The spoken default is the system message of spoken replies that have no instructions. */
-    public Conversation(Host host, Caller caller, Microphone microphone, Session session, String spokenDefault) {
+    public Conversation(
+            Origin origin, Host host, Caller caller, Microphone microphone, Session session, String spokenDefault) {
         this.session = session;
         history = new History(caller);
-        parts = new Parts(Ids.next("conv"), host, caller, history, new Playback(host), spokenDefault, this::settle);
+        parts = new Parts(origin, host, caller, history, new Playback(host), spokenDefault, this::settle);
         transcriber = new Transcriber(host, caller, () -> this.session.recognition(), this::transcribed);
         responses = new Responses(parts, transcriber);
         intake = new Intake(parts, microphone, transcriber, new Floor());

@@ -42,7 +42,7 @@ final class Guess {
                 return;
             }
             hearing.guessedAt = true;
-            attempt = new Attempt(parts.host(), task);
+            attempt = new Attempt(parts.host(), Response.newId(), task);
         } else if (attempt != null && !attempt.task.equals(task)) {
             discard();
         }
@@ -54,10 +54,15 @@ final class Guess {
         }
     }
 
+    /** A response's id is its turn's, and is told before the turn is chosen. So one that may adopt this takes its id. */
+    Optional<String> responseId() {
+        return Optional.ofNullable(attempt).map(begun -> begun.responseId);
+    }
+
     /** One that has failed is not offered, so that its error stays unseen and the response tries again. */
-    Optional<Attempt> take(Task task) {
-        Optional<Attempt> match =
-                Optional.ofNullable(attempt).filter(begun -> begun.task.equals(task) && !begun.hasFailed());
+    Optional<Attempt> take(String responseId, Task task) {
+        Optional<Attempt> match = Optional.ofNullable(attempt)
+                .filter(begun -> begun.responseId.equals(responseId) && begun.task.equals(task) && !begun.hasFailed());
         if (match.isPresent()) {
             attempt = null;
         }

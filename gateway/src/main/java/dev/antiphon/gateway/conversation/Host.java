@@ -1,8 +1,10 @@
 package dev.antiphon.gateway.conversation;
 
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
+import dev.antiphon.gateway.turn.Turns;
 import java.util.function.Consumer;
 
 /** A conversation's clock, and its way to the stages. No method waits, and none calls back before it has returned. */
@@ -10,7 +12,7 @@ public interface Host {
     /** A live turn. */
     interface Job {
         /** From now on it is counted and scored, and its audio is taken to be playing. */
-        void release();
+        void release(Origin origin);
 
         /** Says how far it got. Nothing more of it is delivered. */
         Outcome cancel();
@@ -27,7 +29,12 @@ public interface Host {
     Alarm after(long delayMs, Runnable action);
 
     /** The last event is the {@link Outcome}. */
-    Job start(Task task, Consumer<TurnEvent> events);
+    Job start(String turnId, Task task, Consumer<TurnEvent> events);
+
+    /** For work that is no response's. */
+    default Job start(Task task, Consumer<TurnEvent> events) {
+        return start(Turns.newId(), task, events);
+    }
 
     /** Whether the stages can spare time for work that nobody waits for yet. */
     boolean hasRoomToSpare();

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.conversation;
 
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Turn;
@@ -64,14 +65,14 @@ public final class Owner implements Host {
     }
 
     @Override
-    public Job start(Task task, Consumer<TurnEvent> events) {
-        Turn turn = setup.turns().startLive(task);
+    public Job start(String turnId, Task task, Consumer<TurnEvent> events) {
+        Turn turn = setup.turns().startLive(turnId, task);
         Gate gate = new Gate();
         Thread.ofVirtual().name("conversation-turn").start(() -> drive(turn, gate, events));
         return new Job() {
             @Override
-            public void release() {
-                turn.release();
+            public void release(Origin origin) {
+                turn.release(origin);
             }
 
             @Override

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.conversation;
 
+import dev.antiphon.gateway.turn.Origin;
 import java.util.List;
 
 /**
@@ -9,13 +10,17 @@ import java.util.List;
  * @param changed lets the conversation act on something that a turn or an alarm has brought about
  */
 record Parts(
-        String id,
+        Origin origin,
         Host host,
         Caller caller,
         History history,
         Playback playback,
         String spokenDefault,
         Runnable changed) {
+    String id() {
+        return origin.conversationId();
+    }
+
     Script script(ReplyOptions options, List<Item> items) {
         return new Script(options, items, spokenDefault);
     }

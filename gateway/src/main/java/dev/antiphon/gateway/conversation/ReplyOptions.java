@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param instructions the system message; empty for none
  * @param voicing null for a reply in text alone
  * @param maxTokens null leaves it to the thinker
+ * @param seed the thinker's; null for its default
  */
 public record ReplyOptions(
         String instructions,
         Task.Tools tools,
         @Nullable Long maxTokens,
+        @Nullable Long seed,
         Task.@Nullable Voicing voicing,
         AudioFormat format) {}

@@ -7,6 +7,7 @@ import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,7 +29,7 @@ public final class Response {
         ENDED
     }
 
-    private final String id = Ids.next("resp");
+    private final String id;
     private final ResponseRequest request;
     private final Parts parts;
     private final List<Item> context;
@@ -43,7 +44,8 @@ public final class Response {
     private boolean adopted;
 
     /** The question is the speech that it answers, if any. */
-    Response(ResponseRequest request, @Nullable Hearing question, Parts parts) {
+    Response(String id, ResponseRequest request, @Nullable Hearing question, Parts parts) {
+        this.id = id;
         this.request = request;
         this.question = question;
         this.parts = parts;
@@ -58,6 +60,11 @@ public final class Response {
         output = new Output(this, request.options(), parts);
     }
 
+    static String newId() {
+        return Ids.next("resp");
+    }
+
+    /** Also that of its turn. */
     public String id() {
         return id;
     }
@@ -122,8 +129,8 @@ public final class Response {
     private void run(Task task, Function<Task, Optional<Attempt>> begun) {
         Optional<Attempt> early = begun.apply(task);
         adopted = early.isPresent();
-        attempt = early.orElseGet(() -> new Attempt(parts.host(), task));
-        attempt.adopt(this::take);
+        attempt = early.orElseGet(() -> new Attempt(parts.host(), id, task));
+        attempt.adopt(parts.origin().with(Objects.requireNonNullElse(request.metadata(), Map.of())), this::take);
     }
 
     private void take(TurnEvent event) {

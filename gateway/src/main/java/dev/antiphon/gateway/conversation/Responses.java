@@ -141,7 +141,8 @@ final class Responses {
         for (Response response : List.copyOf(active)) {
             if (!isHeld(response)) {
                 prefill.stop();
-                response.startIfReady(response.request().outOfBand() ? _ -> Optional.empty() : guess::take);
+                response.startIfReady(
+                        task -> response.request().outOfBand() ? Optional.empty() : guess.take(response.id(), task));
             }
         }
         active.removeIf(Response::hasEnded);
@@ -156,7 +157,11 @@ final class Responses {
     }
 
     private void begin(ResponseRequest request) {
-        Response response = new Response(request, request.answersHistory() ? question : null, parts);
+        // Any other response takes the guess or discards it at the next advance, so no two get the same id.
+        boolean leavesGuess =
+                request.outOfBand() || (hushed && request.options().voicing() != null);
+        String id = guess.responseId().filter(_ -> !leavesGuess).orElseGet(Response::newId);
+        Response response = new Response(id, request, request.answersHistory() ? question : null, parts);
         if (request.answersHistory()) {
             unanswered.clear();
             cutOff = null;

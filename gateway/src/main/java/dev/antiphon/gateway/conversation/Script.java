@@ -50,7 +50,7 @@ final class Script {
                 : Stream.of(new Task.Message("user", List.of(new Task.Words(OPENING))));
         return new Task.Reply(
                 Stream.concat(lines.stream().map(Line::message), opening).toList(),
-                new Task.Sampling(null, null, null, options.maxTokens()),
+                new Task.Sampling(null, null, options.seed(), options.maxTokens()),
                 options.tools(),
                 options.voicing(),
                 new Task.Dialogue(conversationId, false));

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.dictation;
 import dev.antiphon.gateway.dictation.Passage.Closing;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Failure.Reason;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Task;
@@ -47,6 +48,7 @@ public final class Dictation implements AutoCloseable {
     /** The one that takes text. */
     private @Nullable Utterance open;
 
+    private Origin origin = Origin.NONE;
     private int utterances;
     private long lastTextAt;
     /** The first half of a character that a client has cut in two. */
@@ -59,6 +61,11 @@ public final class Dictation implements AutoCloseable {
         this.turns = turns;
         this.nanoClock = nanoClock;
         this.mayHold = mayHold;
+    }
+
+    /** For the utterances that are begun from now on. */
+    public synchronized void attributeTo(Origin origin) {
+        this.origin = origin;
     }
 
     /** Here, and at a flush or an end, the voicing counts only if this begins an utterance. */
@@ -213,7 +220,7 @@ public final class Dictation implements AutoCloseable {
 
     private Utterance utterance(Task.Voicing voicing) {
         if (open == null) {
-            open = new Utterance(++utterances, voicing);
+            open = new Utterance(++utterances, voicing, origin);
         }
         return open;
     }

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.dictation;
 
 import dev.antiphon.audio.Pcm16;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TurnEvent;
 
@@ -10,13 +11,15 @@ final class Utterance {
 
     final int number;
     final Task.Voicing voicing;
+    final Origin origin;
     int characters;
     long audioBytes;
     boolean failed;
 
-    Utterance(int number, Task.Voicing voicing) {
+    Utterance(int number, Task.Voicing voicing, Origin origin) {
         this.number = number;
         this.voicing = voicing;
+        this.origin = origin;
     }
 
     int audioMs() {

@@ -21,9 +21,9 @@ import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.VoiceDescription;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Translates between a turn's plain types and the stages' messages. An event of a newer kind counts as a heartbeat. */
 final class Messages {
@@ -37,13 +37,17 @@ final class Messages {
 
         @Override
         public List<Signal.Mark> marks() {
-            Stream<Signal.Mark> words = batch.getWordsList().stream()
-                    .map(word ->
-                            new Signal.Mark(word.getEndFrame(), word.getSpan().getEnd()));
-            return Stream.concat(
-                            words,
-                            Stream.of(new Signal.Mark(count(), batch.getSpan().getEnd())))
-                    .toList();
+            List<Signal.Mark> marks = new ArrayList<>();
+            for (Signal.WordFrames word : words()) {
+                int end = word.textEnd();
+                // What is written as one word and said as several, as a number is, is voiced only with the last.
+                if (!marks.isEmpty() && (word.textStart() < marks.getLast().codePoints() || word.textStart() == end)) {
+                    end = Math.max(end, marks.removeLast().codePoints());
+                }
+                marks.add(new Signal.Mark(word.endFrame(), end));
+            }
+            marks.add(new Signal.Mark(count(), batch.getSpan().getEnd()));
+            return marks;
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
+import dev.antiphon.v1.StageDescription;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Grpc;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Consumer;
@@ -42,6 +44,7 @@ class StageStream<I, O> implements Stages.Link {
     private final List<I> sent = new ArrayList<>();
 
     private volatile boolean backedUp;
+    private volatile @Nullable StageDescription answerer;
     private @Nullable Try current;
     private @Nullable Status refusal;
     private @Nullable BlockingQueue<Boolean> writer;
@@ -119,6 +122,11 @@ class StageStream<I, O> implements Stages.Link {
                 current = null;
             }
         });
+    }
+
+    @Override
+    public final Optional<Stages.Model> model() {
+        return Optional.ofNullable(answerer).map(stage -> new Stages.Model(stage.getModel(), stage.getRevision()));
     }
 
     private void tryNext(Status last) {
@@ -199,6 +207,7 @@ class StageStream<I, O> implements Stages.Link {
                 asked = false;
                 if (!(signal instanceof Signal.Alive)) {
                     answered = true;
+                    answerer = replica.health().description();
                     sent.clear();
                 }
                 signals.accept(signal);

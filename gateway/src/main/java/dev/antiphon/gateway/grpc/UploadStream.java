@@ -31,6 +31,8 @@ final class UploadStream implements Stages.Link {
             Consumer<Signal> signals) {
         TranscribeOptions.Builder options = TranscribeOptions.newBuilder()
                 .setAttempt(Messages.attempt(id))
+                .setAsScorer(upload.asScorer())
+                .setLanguage(upload.asScorer() ? String.join("", upload.languages()) : "")
                 .setPrompt(upload.prompt())
                 .setPassages(PassageOptions.newBuilder()
                         .addAllLanguages(upload.languages())

@@ -2,9 +2,12 @@ package dev.antiphon.gateway.kafka;
 
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.gateway.turn.Broker;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.ScoreSampling;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.TurnEvent;
+import dev.antiphon.stage.Build;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
@@ -14,19 +17,24 @@ import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Ending;
+import dev.antiphon.v1.Gaps;
+import dev.antiphon.v1.ModelRevision;
 import dev.antiphon.v1.SpokenTurn;
 import dev.antiphon.v1.TurnTimings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Publishes the text of plain text-to-speech, and every spoken turn. */
+/** Publishes the text of plain text-to-speech, and the spoken turns that are to be scored. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks have the outcomes.
 public final class KafkaBroker implements Broker, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBroker.class);
@@ -37,12 +45,16 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     private final Kafka kafka;
     private final Handoffs handoffs;
     private final Publisher spokenTurns;
+    private final ScoreSampling sampling;
+    private final Counter sampledOut;
     private final Counter unpublished;
 
-    public KafkaBroker(Kafka kafka, Handoffs handoffs, MeterRegistry meters) {
+    public KafkaBroker(Kafka kafka, Handoffs handoffs, ScoreSampling sampling, MeterRegistry meters) {
+        this.sampling = sampling;
         this.kafka = kafka;
         this.handoffs = handoffs;
         spokenTurns = kafka.publisher(Topic.SPOKEN_TURNS);
+        sampledOut = meters.counter("antiphon.turns.sampled.out");
         unpublished = meters.counter("antiphon.turns.unpublished");
     }
 
@@ -61,8 +73,12 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     }
 
     @Override
-    public void publish(Outcome outcome, Outcome.Spoken spoken) {
-        CompletableFuture<?>[] stored = parts(outcome, spoken).stream()
+    public void publish(Outcome outcome, Outcome.Spoken spoken, Origin origin) {
+        if (!sampling.takes(outcome.turnId(), origin)) {
+            sampledOut.increment();
+            return;
+        }
+        CompletableFuture<?>[] stored = parts(outcome, spoken, origin).stream()
                 .map(part -> spokenTurns.publish(outcome.turnId(), part))
                 .toArray(CompletableFuture[]::new);
         CompletableFuture.allOf(stored).exceptionally(failure -> {
@@ -73,7 +89,12 @@ public final class KafkaBroker implements Broker, AutoCloseable {
         });
     }
 
-    private static List<SpokenTurn> parts(Outcome outcome, Outcome.Spoken spoken) {
+    /** Of the spoken turns that no scorer will see. */
+    public Map<String, Long> counters() {
+        return Map.of("turns_sampled_out", (long) sampledOut.count(), "turns_unpublished", (long) unpublished.count());
+    }
+
+    private static List<SpokenTurn> parts(Outcome outcome, Outcome.Spoken spoken, Origin origin) {
         byte[] pcm = spoken.pcm();
         int count = Math.max(1, Math.ceilDiv(pcm.length, PART_BYTES));
         SpokenTurn.Builder common = SpokenTurn.newBuilder()
@@ -92,7 +113,23 @@ public final class KafkaBroker implements Broker, AutoCloseable {
                         .setFirstAudioMs(spoken.timings().firstAudioMs())
                         .setTotalMs(spoken.timings().totalMs())
                         .setAudioMs(spoken.timings().audioMs()))
+                .setGaps(Gaps.newBuilder()
+                        .setStalls(spoken.playout().stalls())
+                        .setWorstUnderrunMs(spoken.playout().worstUnderrunMs()))
+                .setConversationId(origin.conversationId())
+                .putAllMetadata(origin.metadata())
+                .setAlwaysScored(origin.alwaysScored())
+                .setBuild(Build.id())
+                .setEndedAtMs(System.currentTimeMillis())
                 .setSampleRate(TurnEvent.Sound.SAMPLE_RATE);
+        Optional.ofNullable(spoken.voicedMs()).ifPresent(common::setVoicedMs);
+        spoken.models()
+                .forEach((stage, model) -> common.putModels(
+                        stage.name().toLowerCase(Locale.ROOT),
+                        ModelRevision.newBuilder()
+                                .setModel(model.name())
+                                .setRevision(model.revision())
+                                .build()));
         return IntStream.range(0, count)
                 .mapToObj(part -> {
                     int start = part * PART_BYTES;

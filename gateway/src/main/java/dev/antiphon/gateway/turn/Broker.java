@@ -21,5 +21,5 @@ public interface Broker {
     Handoff handOff(Stages.AttemptId id, int lane, Consumer<String> onFailure);
 
     /** Offers a turn's speech for scoring. */
-    void publish(Outcome outcome, Outcome.Spoken spoken);
+    void publish(Outcome outcome, Outcome.Spoken spoken, Origin origin);
 }

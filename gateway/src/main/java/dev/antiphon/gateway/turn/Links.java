@@ -27,6 +27,7 @@ final class Links {
 
     private final Duration silenceLimit;
     private final Map<Stage, Watched> open = new EnumMap<>(Stage.class);
+    private final Map<Stage, Stages.Model> models = new EnumMap<>(Stage.class);
 
     Links(Duration silenceLimit) {
         this.silenceLimit = silenceLimit;
@@ -47,7 +48,13 @@ final class Links {
         if (watched != null) {
             watched.listening = false;
             watched.silenceLeft = silenceLimit;
+            watched.link.model().ifPresent(model -> models.put(stage, model));
         }
+    }
+
+    /** Of every stage that has answered, closed or not. */
+    Map<Stage, Stages.Model> models() {
+        return Map.copyOf(models);
     }
 
     void resume(Stage stage) {

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.turn;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,8 @@ public record Outcome(
      *
      * @param text as much of the turn's as the audio voices
      * @param pcm all that the listener was given
+     * @param voicedMs where the text ends in the audio; null if the turn completed
+     * @param models of the stages that took part
      * @param timeline null unless the turn was a live one
      */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
@@ -44,7 +47,13 @@ public record Outcome(
             String language,
             byte[] pcm,
             Timings timings,
-            @Nullable Timeline timeline) {}
+            @Nullable Timeline timeline,
+            @Nullable Integer voicedMs,
+            Playout playout,
+            Map<Stage, Stages.Model> models) {}
+
+    /** How often playback ran dry for long, and the worst lateness of a chunk. Both are 0 for a file. */
+    public record Playout(int stalls, int worstUnderrunMs) {}
 
     /** When the talker's first frames came, counted from the request, and where each word ends in the audio. */
     public record Timeline(int firstFramesMs, List<WordEnd> words) {}

@@ -144,7 +144,10 @@ final class Relay {
                 accepted.language(),
                 soundtrack.pcm(),
                 soundtrack.timings(),
-                soundtrack.timeline());
+                soundtrack.timeline(),
+                completed ? null : soundtrack.voicedMs(),
+                soundtrack.playout(),
+                links.models());
     }
 
     private DecoderLink decoder() {

@@ -39,6 +39,7 @@ final class Soundtrack {
     private final long requestedAt;
     private final List<byte[]> given = new ArrayList<>();
     private final WordClock words = new WordClock();
+    private final Stalls stalls = new Stalls();
 
     private @Nullable Resampler resampler;
     private int givenBytes;
@@ -62,7 +63,11 @@ final class Soundtrack {
     /** The listener gets what was held back, and starts to play. */
     void release() {
         held = false;
-        dryAtMs = nowMs() + lengthMs();
+        int now = nowMs();
+        dryAtMs = now + lengthMs();
+        if (givenBytes > 0) {
+            stalls.start(now);
+        }
     }
 
     void expect(Signal.Frames frames) {
@@ -120,6 +125,17 @@ final class Soundtrack {
         return text.substring(0, text.offsetByCodePoints(0, length));
     }
 
+    /** Where those words end. */
+    int voicedMs() {
+        return words.reached().isEmpty()
+                ? 0
+                : Math.min(words.reached().getLast().audioMs(), lengthMs());
+    }
+
+    Outcome.Playout playout() {
+        return stalls.playout();
+    }
+
     byte[] pcm() {
         ByteBuffer whole = ByteBuffer.allocate(givenBytes);
         given.forEach(whole::put);
@@ -140,6 +156,9 @@ final class Soundtrack {
             lastAudioMs = nowMs();
             firstAudioMs = givenBytes == 0 ? lastAudioMs : firstAudioMs;
             int before = lengthMs();
+            if (pace != Pace.FILE && !held) {
+                stalls.chunk(lastAudioMs, before, dryAtMs);
+            }
             given.add(pcm);
             givenBytes += pcm.length;
             dryAtMs = Math.max(dryAtMs, lastAudioMs) + lengthMs() - before;

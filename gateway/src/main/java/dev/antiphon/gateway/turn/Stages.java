@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.turn;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -23,11 +24,19 @@ public interface Stages {
      */
     record Credit(OptionalInt bufferedMs, OptionalInt limitMs) {}
 
+    /** Its revision is empty unless it came from the hub. */
+    record Model(String name, String revision) {}
+
     interface Link {
         void resume();
 
         /** Does nothing to a stream that has ended. */
         void cancel();
+
+        /** That of the replica which has answered, as far as it is known. */
+        default Optional<Model> model() {
+            return Optional.empty();
+        }
     }
 
     interface PacedLink extends Link {

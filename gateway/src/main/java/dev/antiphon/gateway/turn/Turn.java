@@ -61,7 +61,7 @@ public final class Turn implements AutoCloseable {
         void stopped(Outcome outcome);
 
         /** Of a turn that counts, once it has also stopped. */
-        void closed(Outcome outcome);
+        void closed(Outcome outcome, Origin origin);
     }
 
     /** A live turn's listener is a person in a conversation. */
@@ -82,7 +82,9 @@ public final class Turn implements AutoCloseable {
     private final List<TokenLogprobs> logprobsOfNextText = new ArrayList<>();
 
     private State state = State.PREPARING;
-    private boolean released;
+    /** Null until it is released. */
+    private @Nullable Origin origin;
+
     private @Nullable String transcript;
     private String language = "";
     private Signal.@Nullable Finished finished;
@@ -176,14 +178,14 @@ public final class Turn implements AutoCloseable {
     }
 
     /** From now on the turn counts, and its listener plays its audio. It may have ended already. */
-    public synchronized void release() {
-        if (released) {
+    public synchronized void release(Origin origin) {
+        if (this.origin != null) {
             return;
         }
-        released = true;
+        this.origin = origin;
         ledger.opened();
         if (outcome != null) {
-            ledger.closed(outcome);
+            ledger.closed(outcome, origin);
         } else if (relay != null) {
             relay.release();
         }
@@ -378,8 +380,8 @@ public final class Turn implements AutoCloseable {
         outcome = new Outcome(
                 id.turn(), ending, failure, prompt.lastHeard(), language, reply, List.copyOf(calls), finished, spoken);
         ledger.stopped(outcome);
-        if (released) {
-            ledger.closed(outcome);
+        if (origin != null) {
+            ledger.closed(outcome, origin);
         }
     }
 

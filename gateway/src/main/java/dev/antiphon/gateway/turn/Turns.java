@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -34,6 +35,7 @@ public final class Turns {
     private final Observer observer;
     private final Books books = new Books();
     private final AtomicInteger running = new AtomicInteger();
+    private final AtomicLong liveAttempts = new AtomicLong();
     private volatile long fullAt;
 
     public Turns(Setup setup, Observer observer) {
@@ -47,16 +49,20 @@ public final class Turns {
      *
      * @param requestedAt when the request had arrived in full, by the setup's clock
      */
-    public Turn start(Task task, long requestedAt) {
-        Turn turn = create(new Turn.Request(instructed(task), requestedAt, false));
-        turn.release();
+    public Turn start(Task task, Origin origin, long requestedAt) {
+        Turn turn = create(new AttemptId(newId(), "1"), new Turn.Request(instructed(task), requestedAt, false));
+        turn.release(origin);
         turn.start();
         return turn;
     }
 
-    /** Starts a conversation's turn, which leaves no trace unless it is {@link Turn#release released}. */
-    public Turn startLive(Task task) {
-        Turn turn = create(new Turn.Request(task, setup.nanoClock().getAsLong(), true));
+    /**
+     * Starts a conversation's turn, which leaves no trace unless it is {@link Turn#release released}. Of the tries that
+     * share an id, at most one may be.
+     */
+    public Turn startLive(String id, Task task) {
+        AttemptId attempt = new AttemptId(id, Long.toString(liveAttempts.incrementAndGet()));
+        Turn turn = create(attempt, new Turn.Request(task, setup.nanoClock().getAsLong(), true));
         turn.start();
         return turn;
     }
@@ -75,10 +81,13 @@ public final class Turns {
         return running.get();
     }
 
-    private Turn create(Turn.Request request) {
+    public static String newId() {
+        return "turn_" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    private Turn create(AttemptId id, Turn.Request request) {
         running.incrementAndGet();
-        return new Turn(
-                new AttemptId("turn_" + UUID.randomUUID().toString().replace("-", ""), "1"), request, setup, books);
+        return new Turn(id, request, setup, books);
     }
 
     private Task instructed(Task task) {
@@ -109,13 +118,13 @@ public final class Turns {
         }
 
         @Override
-        public void closed(Outcome outcome) {
+        public void closed(Outcome outcome, Origin origin) {
             observer.ended(outcome);
             Outcome.Spoken spoken = outcome.spoken();
             boolean meantToSpeak = outcome.ending() == Outcome.Ending.COMPLETED
                     && outcome.calls().isEmpty();
             if (spoken != null && (spoken.pcm().length > 0 || meantToSpeak)) {
-                setup.broker().publish(outcome, spoken);
+                setup.broker().publish(outcome, spoken, origin);
             }
         }
     }

@@ -10,6 +10,7 @@ import java.util.List;
  * @param prompt text that the speech may follow, which guides spelling
  * @param translate whether to write English, whatever is spoken
  * @param timeWords whether segments list their words
+ * @param asScorer whether the scorer's model is to hear it, as it hears a spoken turn
  */
 public record Upload(
         Source source,
@@ -17,7 +18,8 @@ public record Upload(
         String prompt,
         double temperature,
         boolean translate,
-        boolean timeWords) {
+        boolean timeWords,
+        boolean asScorer) {
     /** Read by one thread, which is interrupted when the turn ends. */
     @FunctionalInterface
     public interface Source {

@@ -5,6 +5,7 @@ import dev.antiphon.gateway.listening.AudioFormat;
 import dev.antiphon.gateway.listening.Microphone;
 import dev.antiphon.gateway.listening.TurnDetection;
 import dev.antiphon.gateway.listening.VoiceDetector;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Task;
 import java.time.Duration;
 import java.util.List;
@@ -12,9 +13,9 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A conversation on a clock that the test moves, and the ways to speak to it. */
 abstract class ConversationFixture {
-    static final ReplyOptions SPOKEN =
-            new ReplyOptions("", Task.Tools.NONE, null, new Task.Voicing(null, null, null, true), AudioFormat.PCM);
-    static final ReplyOptions WRITTEN = new ReplyOptions("Write.", Task.Tools.NONE, null, null, AudioFormat.PCM);
+    static final ReplyOptions SPOKEN = new ReplyOptions(
+            "", Task.Tools.NONE, null, null, new Task.Voicing(null, null, null, true), AudioFormat.PCM);
+    static final ReplyOptions WRITTEN = new ReplyOptions("Write.", Task.Tools.NONE, null, null, null, AudioFormat.PCM);
 
     FakeHost host;
     StrictCaller caller;
@@ -25,8 +26,8 @@ abstract class ConversationFixture {
         host = new FakeHost();
         caller = new StrictCaller(host);
         VoiceDetector anySound = frame -> Math.abs(frame[frame.length / 2]) > 0.05 ? 1 : 0;
-        conversation =
-                new Conversation(host, caller, new Microphone(anySound, Duration.ofSeconds(30)), session(true, 0), "");
+        conversation = new Conversation(
+                Origin.NONE, host, caller, new Microphone(anySound, Duration.ofSeconds(30)), session(true, 0), "");
         conversation.update(session(true, 0));
     }
 

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.conversation;
 
 import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Task;
@@ -8,6 +9,7 @@ import dev.antiphon.gateway.turn.TurnEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -17,13 +19,15 @@ final class FakeHost implements Host {
     static final int WORD_MS = 500;
 
     final class FakeJob implements Job {
+        final String turnId;
         final Task task;
         boolean released;
         private final Consumer<TurnEvent> events;
         private final StringBuilder text = new StringBuilder();
         private final List<Outcome.WordEnd> words = new ArrayList<>();
 
-        FakeJob(Task task, Consumer<TurnEvent> events) {
+        FakeJob(String turnId, Task task, Consumer<TurnEvent> events) {
+            this.turnId = turnId;
             this.task = task;
             this.events = events;
         }
@@ -50,7 +54,7 @@ final class FakeHost implements Host {
         }
 
         @Override
-        public void release() {
+        public void release(Origin origin) {
             released = true;
         }
 
@@ -65,8 +69,16 @@ final class FakeHost implements Host {
                     ? new Failure(Failure.Reason.STAGE_FAILED, Stage.THINKER, "broken")
                     : null;
             Outcome.Spoken spoken = new Outcome.Spoken(
-                    "", "", "", new byte[0], new Outcome.Timings(0, 0, 0), new Outcome.Timeline(0, words));
-            return new Outcome("turn", ending, failure, heard, language, text.toString(), List.of(), null, spoken);
+                    "",
+                    "",
+                    "",
+                    new byte[0],
+                    new Outcome.Timings(0, 0, 0),
+                    new Outcome.Timeline(0, words),
+                    null,
+                    new Outcome.Playout(0, 0),
+                    Map.of());
+            return new Outcome(turnId, ending, failure, heard, language, text.toString(), List.of(), null, spoken);
         }
     }
 
@@ -110,8 +122,8 @@ final class FakeHost implements Host {
     }
 
     @Override
-    public Job start(Task task, Consumer<TurnEvent> events) {
-        running.add(new FakeJob(task, events));
+    public Job start(String turnId, Task task, Consumer<TurnEvent> events) {
+        running.add(new FakeJob(turnId, task, events));
         return running.getLast();
     }
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class FloorTest extends ConversationFixture {
     private static final ResponseRequest GREETING = new ResponseRequest(SPOKEN, false, null, "Welcome.", null);
     private static final ResponseRequest IN_FRENCH = ResponseRequest.plain(
-            new ReplyOptions("In French.", Task.Tools.NONE, null, SPOKEN.voicing(), AudioFormat.PCM));
+            new ReplyOptions("In French.", Task.Tools.NONE, null, null, SPOKEN.voicing(), AudioFormat.PCM));
 
     private void askDuringSpeech() {
         conversation.create(typed("user", "Weather?"), null);

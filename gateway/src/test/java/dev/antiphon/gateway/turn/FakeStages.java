@@ -145,7 +145,7 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public void publish(Outcome outcome, Outcome.Spoken spoken) {
+    public void publish(Outcome outcome, Outcome.Spoken spoken, Origin origin) {
         published.add(outcome);
     }
 }

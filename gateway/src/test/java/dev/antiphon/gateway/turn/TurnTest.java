@@ -54,7 +54,7 @@ class TurnTest implements Turns.Observer {
     private void start(Task task) {
         stages = new FakeStages();
         turn = new Turns(new Turns.Setup(stages, stages, () -> now += pace.toNanos(), Duration.ofSeconds(1), ""), this)
-                .start(task, now);
+                .start(task, Origin.NONE, now);
     }
 
     private void startSaying(String text) throws InterruptedException {
@@ -198,7 +198,7 @@ class TurnTest implements Turns.Observer {
     private void startLive() throws InterruptedException {
         stages = new FakeStages();
         turn = new Turns(new Turns.Setup(stages, stages, () -> now += pace.toNanos(), Duration.ofSeconds(1), ""), this)
-                .startLive(new Task.Say("Turn left now.", STREAMED));
+                .startLive("live", new Task.Say("Turn left now.", STREAMED));
         signal(TALKER, ACCEPTED);
     }
 
@@ -209,7 +209,7 @@ class TurnTest implements Turns.Observer {
         listen(Duration.ofSeconds(2), TALKER, CODEC2WAV);
         assertThat(stages.links.get(TALKER).credits.getLast().limitMs()).hasValue(Soundtrack.LIVE_LEAD_MS);
 
-        turn.release();
+        turn.release(Origin.NONE);
         now += Duration.ofMillis(1500).toNanos();
         int credits = stages.links.get(TALKER).credits.size();
         listen(Turn.TICK, TALKER, CODEC2WAV);
@@ -229,7 +229,7 @@ class TurnTest implements Turns.Observer {
         assertThat(endings).isEmpty();
         assertThat(stages.published).isEmpty();
 
-        turn.release();
+        turn.release(Origin.NONE);
         assertThat(endings).isEqualTo(stages.published).containsExactly(outcome);
         assertThat(outcome.spoken().timeline().words())
                 .containsExactly(new Outcome.WordEnd(80, 4), new Outcome.WordEnd(190, 9), new Outcome.WordEnd(300, 14));

@@ -3,6 +3,7 @@ package dev.antiphon.text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Reduces text to the words that are scored, so that ways of writing the same speech compare equal. Thread-safe. */
 @FunctionalInterface
@@ -17,10 +18,18 @@ public interface Normaliser {
      * @param spellings British to American, as in a Whisper model's {@code normalizer.json}; only English uses them
      */
     static Normaliser forLanguage(String language, Map<String, String> spellings) {
-        return switch (language.toLowerCase(Locale.ROOT).replaceFirst("[-_].*", "")) {
-            case "en" -> new EnglishNormaliser(spellings);
-            case "zh", "yue", "ja", "th", "lo", "km", "my" -> BasicNormaliser::characters;
-            default -> BasicNormaliser::words;
-        };
+        if (countsCharacters(language)) {
+            return BasicNormaliser::characters;
+        }
+        return code(language).equals("en") ? new EnglishNormaliser(spellings) : BasicNormaliser::words;
+    }
+
+    /** Whether the language's error rate is a CER. */
+    static boolean countsCharacters(String language) {
+        return Set.of("zh", "yue", "ja", "th", "lo", "km", "my").contains(code(language));
+    }
+
+    private static String code(String language) {
+        return language.toLowerCase(Locale.ROOT).replaceFirst("[-_].*", "");
     }
 }

@@ -15,8 +15,8 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * One service's way to Kafka: names, clients and whether it answers. Making it waits for nothing, so services start
@@ -83,15 +83,20 @@ public final class Kafka implements AutoCloseable {
      * @param settings Kafka's, such as {@code group.id}
      */
     public Consumer<String, byte[]> consumer(String purpose, Map<String, Object> settings) {
+        return consumer(purpose, settings, new StringDeserializer());
+    }
+
+    /** For a reader that must keep a key's bytes as they are. */
+    public <K> Consumer<K, byte[]> consumer(String purpose, Map<String, Object> settings, Deserializer<K> keys) {
         Map<String, Object> all = clientSettings(purpose);
         all.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         all.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         all.putAll(settings);
-        return new KafkaConsumer<>(all, new StringDeserializer(), new ByteArrayDeserializer());
+        return new KafkaConsumer<>(all, keys, new ByteArrayDeserializer());
     }
 
-    Producer<String, byte[]> producer(String topic, Duration patience) {
+    Producer<byte[], byte[]> producer(String topic, Duration patience) {
         int patienceMs = (int) patience.toMillis();
         Map<String, Object> all = clientSettings(topic);
         all.put(ProducerConfig.LINGER_MS_CONFIG, 0);
@@ -99,9 +104,10 @@ public final class Kafka implements AutoCloseable {
         all.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patienceMs / 2);
         all.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patienceMs);
         all.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 4 << 20);
+        all.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topic.MAX_RECORD_BYTES);
         // The default forgets a topic after five idle minutes, and the next turn would wait to learn it again.
         all.put(ProducerConfig.METADATA_MAX_IDLE_CONFIG, Duration.ofDays(365).toMillis());
-        return new KafkaProducer<>(all, new StringSerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     /** Empty while Kafka is not ready. It changes when the topics are made anew, as after a broker lost its disk. */

@@ -1,10 +1,13 @@
 package dev.antiphon.stage.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.MessageLite;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +15,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +30,8 @@ public final class Publisher implements AutoCloseable {
     private static final int MAX_QUEUED_BYTES = 64 << 20;
     private static final Duration IDLE_POLL = Duration.ofMillis(100);
 
-    private record Pending(ProducerRecord<String, byte[]> record, long deadline, CompletableFuture<Void> stored) {}
+    private record Pending(
+            ProducerRecord<byte[], byte[]> record, int bytes, long deadline, CompletableFuture<Void> stored) {}
 
     private final Kafka kafka;
     private final String topic;
@@ -36,7 +42,7 @@ public final class Publisher implements AutoCloseable {
     private volatile boolean closed;
 
     // Of the thread alone.
-    private @Nullable Producer<String, byte[]> producer;
+    private @Nullable Producer<byte[], byte[]> producer;
     private Optional<Uuid> producerIncarnation = Optional.empty();
 
     Publisher(Kafka kafka, String topic, Duration patience) {
@@ -56,13 +62,23 @@ public final class Publisher implements AutoCloseable {
         return publish(null, key, value);
     }
 
+    /** The same for a record that is passed on as it came. */
+    public CompletableFuture<Void> forward(byte @Nullable [] key, byte @Nullable [] value, Iterable<Header> headers) {
+        return enqueue(new ProducerRecord<>(topic, null, key, value, headers));
+    }
+
     CompletableFuture<Void> publish(@Nullable Integer partition, String key, MessageLite value) {
+        return enqueue(new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), value.toByteArray()));
+    }
+
+    private CompletableFuture<Void> enqueue(ProducerRecord<byte[], byte[]> record) {
         Pending pending = new Pending(
-                new ProducerRecord<>(topic, partition, key, value.toByteArray()),
+                record,
+                record.value() == null ? 0 : record.value().length,
                 System.nanoTime() + patience.toNanos(),
                 new CompletableFuture<>());
         synchronized (queue) {
-            if (!closed && room.tryAcquire(pending.record.value().length)) {
+            if (!closed && room.tryAcquire(pending.bytes)) {
                 queue.add(pending);
                 return pending.stored;
             }
@@ -71,13 +87,19 @@ public final class Publisher implements AutoCloseable {
         return pending.stored;
     }
 
+    /** Whether a record failed for its size, so that sending it again is of no use. */
+    public static boolean wasTooLarge(ExecutionException failure) {
+        return failure.getCause() instanceof KafkaUnavailableException refusal
+                && refusal.getCause() instanceof RecordTooLargeException;
+    }
+
     private void run() {
         try {
             while (!closed || !queue.isEmpty()) {
                 connect();
                 Pending pending = queue.poll(IDLE_POLL.toMillis(), TimeUnit.MILLISECONDS);
                 if (pending != null) {
-                    room.release(pending.record.value().length);
+                    room.release(pending.bytes);
                     send(pending);
                 }
             }

@@ -11,7 +11,12 @@ public enum Topic {
     /** Each partition is a lane. */
     HANDOFF("handoff", 4, Duration.ofMinutes(5), 4),
     SPOKEN_TURNS("spoken-turns", 4, Duration.ofHours(1), 64),
-    SCORED_TURNS("scored-turns", 1, Duration.ofDays(1), 32);
+    SCORED_TURNS("scored-turns", 1, Duration.ofDays(1), 32),
+    /** The records of {@link #SPOKEN_TURNS} that no scorer could read. */
+    DEAD_LETTERS("dead-letters", 1, Duration.ofDays(7), 64);
+
+    /** Twice the broker's default, so that the largest record still fits with a dead letter's headers. */
+    static final int MAX_RECORD_BYTES = 2 << 20;
 
     private static final int SEGMENTS = 4;
 
@@ -35,10 +40,17 @@ public enum Topic {
     NewTopic definition(String prefix) {
         return new NewTopic(nameUnder(prefix), Optional.of(partitions), Optional.empty())
                 .configs(Map.of(
-                        TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()),
-                        TopicConfig.RETENTION_BYTES_CONFIG, Long.toString(partitionBytes),
-                        TopicConfig.SEGMENT_MS_CONFIG, Long.toString(retention.toMillis() / SEGMENTS),
-                        TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(partitionBytes / SEGMENTS),
-                        TopicConfig.SEGMENT_INDEX_BYTES_CONFIG, Integer.toString(64 << 10)));
+                        TopicConfig.RETENTION_MS_CONFIG,
+                        Long.toString(retention.toMillis()),
+                        TopicConfig.RETENTION_BYTES_CONFIG,
+                        Long.toString(partitionBytes),
+                        TopicConfig.SEGMENT_MS_CONFIG,
+                        Long.toString(retention.toMillis() / SEGMENTS),
+                        TopicConfig.SEGMENT_BYTES_CONFIG,
+                        Long.toString(partitionBytes / SEGMENTS),
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                        Integer.toString(MAX_RECORD_BYTES),
+                        TopicConfig.SEGMENT_INDEX_BYTES_CONFIG,
+                        Integer.toString(64 << 10)));
     }
 }

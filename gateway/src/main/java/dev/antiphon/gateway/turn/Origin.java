@@ -1,0 +1,18 @@
+package dev.antiphon.gateway.turn;
+
+import java.util.Map;
+
+/**
+ * Whose a turn is, as its score will say.
+ *
+ * @param conversationId empty outside a live conversation
+ * @param metadata the client's
+ * @param alwaysScored whatever the sampling rate
+ */
+public record Origin(String conversationId, Map<String, String> metadata, boolean alwaysScored) {
+    public static final Origin NONE = new Origin("", Map.of(), false);
+
+    public Origin with(Map<String, String> metadata) {
+        return new Origin(conversationId, metadata, alwaysScored);
+    }
+}
