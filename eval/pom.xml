@@ -53,6 +53,12 @@
             <artifactId>progressbar</artifactId>
             <version>0.10.2</version>
         </dependency>
+        <!-- The widths of characters. The progress bar brings it too. -->
+        <dependency>
+            <groupId>org.jline</groupId>
+            <artifactId>jline-terminal</artifactId>
+            <version>3.29.0</version>
+        </dependency>
         <dependency>
             <groupId>dev.antiphon</groupId>
             <artifactId>antiphon-testing</artifactId>

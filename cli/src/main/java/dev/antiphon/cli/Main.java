@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             SayCommand.class,
             TranscribeCommand.class,
             ScoresCommand.class,
+            WerCommand.class,
             PullCommand.class,
             DoctorCommand.class,
             Main.TestCommand.class

@@ -159,7 +159,7 @@ class UsageTest {
         assertThat(Stage.CODEC2WAV.model(settings)).isEqualTo("other/voice");
     }
 
-    private static Result run(String... args) {
+    static Result run(String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.commandLine()
