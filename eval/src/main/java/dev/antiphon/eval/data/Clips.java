@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Recordings of speech, listed in a table or found in a folder. */
 final class Clips {
     private static final List<String> TABLES = List.of("transcripts.tsv", "transcripts.csv");
+    private static final Pattern AUDIO_NAME = Pattern.compile("(?i).*\\.(wav|flac|mp3|ogg|opus|m4a)");
 
     private Clips() {}
 
@@ -43,9 +45,15 @@ final class Clips {
         return filesIn(folder).stream().filter(Clips::isRecording).toList();
     }
 
+    static boolean isAudioName(String name) {
+        return AUDIO_NAME.matcher(name).matches();
+    }
+
+    /** A name is enough, so that a damaged recording is refused and not passed over. */
     static boolean isRecording(Path file) {
         try {
-            return MediaFiles.as(Kind.AUDIO, file).isPresent();
+            return isAudioName(Inputs.name(file))
+                    || MediaFiles.as(Kind.AUDIO, file).isPresent();
         } catch (IOException e) {
             throw Inputs.unreadable(file, e);
         }

@@ -11,12 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Opens the files that a user names, and words their faults. */
 public final class Inputs {
     static final String LFS_POINTER = " is a Git LFS pointer, not the file itself; run git lfs pull";
 
     private static final long MOST_TEXT_BYTES = 64 << 20;
+
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
 
     private Inputs() {}
 
@@ -31,10 +34,16 @@ public final class Inputs {
                         file + " is larger than " + (MOST_TEXT_BYTES >> 20) + " MiB, the most for text");
             }
             return PlainText.read(Files.readAllBytes(file))
+                    .map(Inputs::visible)
                     .orElseThrow(() -> new UsageException(file + " " + PlainText.REFUSAL));
         } catch (IOException e) {
             throw unreadable(file, e);
         }
+    }
+
+    /** Without what copying leaves and no one sees: a terminal's colours, padding and no-break spaces. */
+    static String visible(String text) {
+        return COLOUR.matcher(text).replaceAll("").replace('\0', ' ').replace('\u00a0', ' ');
     }
 
     static boolean isLfsPointer(Path file) throws IOException {

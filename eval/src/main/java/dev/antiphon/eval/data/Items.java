@@ -66,7 +66,7 @@ final class Items<T> {
                 throw new UsageException(shard + Inputs.LFS_POINTER);
             }
             if (Inputs.startsWith(shard, "PAR1") || Inputs.extension(shard).equals("parquet")) {
-                ParquetRows.read(shard, this::add);
+                ParquetRows.read(shard, Runtime.getRuntime().maxMemory(), this::add);
             } else {
                 JsonRows.read(shard, this::add);
             }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.eval.UsageException;
 import dev.hardwood.InputFile;
+import dev.hardwood.metadata.ColumnMetaData;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
@@ -20,6 +22,9 @@ import java.util.stream.IntStream;
 
 /** Reads a Parquet file a row at a time. Hardwood's own row reader would hold the media of thousands of rows. */
 final class ParquetRows {
+    /** A page is held unpacked and as values, beside the dictionary and the page before. */
+    private static final int HEAP_PER_PAGE_BYTE = 5;
+
     /** Held, since a logger that is collected forgets its level. */
     private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
 
@@ -32,12 +37,10 @@ final class ParquetRows {
     private ParquetRows() {}
 
     /** @param reader says whether it wants another row */
-    static void read(Path file, Predicate<Row> reader) {
+    static void read(Path file, long heapBytes, Predicate<Row> reader) {
         int number = 0;
         try (ParquetFileReader parquet = ParquetFileReader.open(InputFile.of(file));
-                ColumnReaders columns = parquet.buildColumnReaders(ColumnProjection.all())
-                        .batchSize(1)
-                        .build()) {
+                ColumnReaders columns = columns(file, parquet, heapBytes)) {
             for (number = 1; columns.nextBatch(); number++) {
                 if (!reader.test(new Row(file, "row " + number, cells(columns)))) {
                     return;
@@ -50,6 +53,33 @@ final class ParquetRows {
                     ? new UsageException(
                             file + " is not a whole Parquet file; was its download cut short? (" + e.getMessage() + ")")
                     : Inputs.fault(file, "row " + number, "the Parquet cannot be read: " + e.getMessage());
+        }
+    }
+
+    private static ColumnReaders columns(Path file, ParquetFileReader parquet, long heapBytes) {
+        parquet.getFileMetaData().rowGroups().stream()
+                .flatMap(group -> group.columns().stream())
+                .forEach(chunk -> requireReadable(file, chunk.metaData(), heapBytes));
+        return parquet.buildColumnReaders(ColumnProjection.all()).batchSize(1).build();
+    }
+
+    /** Running out of heap would end the process. pyarrow's first page is a dictionary, about as large as any. */
+    private static void requireReadable(Path file, ColumnMetaData chunk, long heapBytes) {
+        if (chunk.codec() == CompressionCodec.BROTLI || chunk.codec() == CompressionCodec.LZO) {
+            throw new UsageException(
+                    file + " is compressed with " + chunk.codec() + "; save it with Snappy, Zstandard or gzip");
+        }
+        Long dictionary = chunk.dictionaryPageOffset();
+        if (dictionary == null || dictionary <= 0) {
+            return;
+        }
+        double swelling = (double) chunk.totalUncompressedSize() / chunk.totalCompressedSize();
+        long needed = (long) ((chunk.dataPageOffset() - dictionary) * swelling * HEAP_PER_PAGE_BYTE);
+        if (needed > heapBytes) {
+            throw new UsageException(
+                    file + " has more of " + chunk.pathInSchema().topLevelName()
+                            + " in a page than fits in memory; save it with row_group_size=100, or set ANTIPHON_JAVA_OPTS=-Xmx"
+                            + Math.ceilDiv(needed, 1 << 30) + "g");
         }
     }
 

@@ -85,6 +85,6 @@ record Row(Path file, String place, Map<String, Object> cells) {
     }
 
     private static String tidy(String text) {
-        return Normalizer.normalize(trim(text).replace("\r\n", "\n"), Normalizer.Form.NFC);
+        return Normalizer.normalize(trim(Inputs.visible(text)).replace("\r\n", "\n"), Normalizer.Form.NFC);
     }
 }

@@ -19,10 +19,11 @@ final class Sentences {
     /** No header gives this key, since it has a capital. */
     private static final String PROMPT_FILE = "Prompt";
 
-    private static final Pattern AUDIO_NAME = Pattern.compile("(?i).*\\.(wav|flac|mp3|ogg|opus|m4a)");
+    /** It begins with an id, or is names with no space after the delimiter between them, which prose would have. */
+    private static final Pattern HEADER =
+            Pattern.compile("(?i)\"?(?:id\"?\\s*|[a-z_][\\w ]*\"?(?=[,;|]\"?[a-z_][\\w ,;|\"]*$))([,;|]).*");
 
-    /** Names with no space after the delimiter between them, which prose would have. */
-    private static final Pattern HEADER = Pattern.compile("\"?[A-Za-z_][\\w ]*\"?(?:([,;|])\"?[A-Za-z_][\\w ]*\"?)+");
+    private static final int MOST_LINES_TO_HEADER = 5;
 
     private Sentences() {}
 
@@ -85,26 +86,26 @@ final class Sentences {
     }
 
     private static boolean looksLikeTable(List<String> lines) {
-        if (lines.isEmpty()) {
-            return false;
-        }
-        Matcher header = HEADER.matcher(lines.getFirst());
-        String delimiter = header.matches() ? header.group(1) : "\t";
-        return lines.size() > 1
-                && 2 * lines.stream().filter(line -> line.contains(delimiter)).count() > lines.size();
+        String delimiter = lines.stream()
+                .limit(MOST_LINES_TO_HEADER)
+                .map(HEADER::matcher)
+                .filter(Matcher::matches)
+                .map(header -> header.group(1))
+                .findFirst()
+                .orElse("\t");
+        long rows = lines.stream().filter(line -> line.contains(delimiter)).count();
+        return rows > 1 && 2 * rows > lines.size();
     }
 
     private static boolean namesPrompt(Line line) {
-        return line.width() > 2 && AUDIO_NAME.matcher(line.cells().get(2)).matches();
+        return line.width() > 2 && Clips.isAudioName(line.cells().get(2));
     }
 
     /** A fifth field is the human recording of the target text. */
     private static Row seedRow(Path file, Line line) {
         List<String> fields = line.cells();
         String place = "line " + line.number();
-        if (fields.size() < 4
-                || line.width() > 5
-                || (line.width() == 5 && !AUDIO_NAME.matcher(fields.get(4)).matches())) {
+        if (fields.size() < 4 || line.width() > 5 || (line.width() == 5 && !Clips.isAudioName(fields.get(4)))) {
             throw Inputs.fault(
                     file,
                     place,

@@ -43,15 +43,15 @@ final class Shards {
         if (files.isEmpty()) {
             throw new UsageException(path + " holds no Parquet or JSONL file");
         }
+        // The same records may be there twice: GSM8K's with other workings, and any set's in another format.
+        files = prefer(files, file -> !file.toString().contains("socratic"));
+        files = prefer(files, file -> Inputs.name(Inputs.folder(file)).equals("data"));
+        files = prefer(files, file -> Inputs.extension(file).equals("parquet"));
         List<String> splits = files.stream().map(Shards::split).distinct().toList();
         if (splits.size() > 1) {
             throw new UsageException(path + " holds several splits, and none is " + split + "; name one file, such as "
                     + path.resolve(files.getFirst()));
         }
-        // The same records may be there twice: GSM8K's with other workings, and any set's in another format.
-        files = prefer(files, file -> !file.toString().contains("socratic"));
-        files = prefer(files, file -> Inputs.name(Inputs.folder(file)).equals("data"));
-        files = prefer(files, file -> Inputs.extension(file).equals("parquet"));
         List<Path> shards = files.stream().map(path::resolve).toList();
         shards.forEach(shard -> requireSiblings(shard, shards));
         return shards;

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  */
 record Table(Path file, List<String> lines, int start, char delimiter, List<String> columns) {
     private static final Set<String> EXTENSIONS = Set.of("csv", "tsv", "tab");
-    private static final Set<String> READ_COLUMNS = Set.of("id", "file", "text", "spoken");
+    private static final List<String> READ_COLUMNS = List.of("id", "file", "text", "spoken");
     private static final Pattern EXCEL_DELIMITER = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\t]*");
     private static final String DELIMITERS = "\t,;|";
     private static final int MOST_TITLE_LINES = 30;
@@ -33,16 +34,17 @@ record Table(Path file, List<String> lines, int start, char delimiter, List<Stri
     static Optional<Table> find(Path file, List<String> lines, String column) {
         Matcher excel = EXCEL_DELIMITER.matcher(lines.isEmpty() ? "" : lines.getFirst());
         String delimiters = (excel.matches() ? excel.group(1) : "") + DELIMITERS;
-        for (int i = 0; i < Math.min(lines.size(), MOST_TITLE_LINES + 1); i++) {
-            for (int d = 0; d < delimiters.length(); d++) {
-                char delimiter = delimiters.charAt(d);
-                List<String> columns = keys(Delimited.quoted(lines.subList(i, i + 1), 1, delimiter));
-                if (columns.contains(column)) {
-                    return Optional.of(new Table(file, lines, i, delimiter, columns));
-                }
-            }
-        }
-        return Optional.empty();
+        List<Table> found = IntStream.range(0, Math.min(lines.size(), MOST_TITLE_LINES + 1))
+                .boxed()
+                .flatMap(start -> delimiters.chars().mapToObj(delimiter -> at(file, lines, start, (char) delimiter)))
+                .filter(table -> table.columns.contains(column))
+                .toList();
+        // A title may have the word too, but hardly a second column's name beside it.
+        return found.stream()
+                .filter(table ->
+                        READ_COLUMNS.stream().filter(table.columns::contains).count() > 1)
+                .findFirst()
+                .or(() -> found.stream().findFirst());
     }
 
     static UsageException noHeader(Path file, List<String> lines, String column) {
@@ -117,8 +119,10 @@ record Table(Path file, List<String> lines, int start, char delimiter, List<Stri
         return Inputs.fault(file, "line " + line, cause);
     }
 
-    private static List<String> keys(Delimited header) {
-        return header.lines().isEmpty() ? List.of() : keys(header.lines().getFirst());
+    private static Table at(Path file, List<String> lines, int start, char delimiter) {
+        List<Line> header =
+                Delimited.quoted(lines.subList(start, start + 1), 1, delimiter).lines();
+        return new Table(file, lines, start, delimiter, header.isEmpty() ? List.of() : keys(header.getFirst()));
     }
 
     private static List<String> keys(Line line) {

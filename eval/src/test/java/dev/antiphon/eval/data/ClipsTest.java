@@ -77,6 +77,8 @@ class ClipsTest {
         assertThat(saved.sets().recordings(saved.text("list.csv", "file\nb\n")).items())
                 .extracting(Clip::id)
                 .containsExactly("b");
+        saved.text("c.wav", "");
+        assertRefused(() -> saved.sets().recordings(saved.folder()), "c.wav is empty");
     }
 
     @Test

@@ -100,6 +100,10 @@ class QuestionsTest {
         assertRefused(
                 () -> saved.sets().problems(PARQUET.resolve("codecs/brotli.parquet")), "brotli.parquet", "BROTLI");
         assertRefused(() -> saved.sets().mmsu(PARQUET.resolve("codecs/none.parquet")), "row 1", "no answer_gt");
+        assertRefused(
+                () -> ParquetRows.read(PARQUET.resolve("codecs/none.parquet"), 100, _ -> true),
+                "question in a page",
+                "-Xmx1g");
     }
 
     @Test
@@ -190,7 +194,7 @@ class QuestionsTest {
                                         "Ana's",
                                         "a \"grey\" one, or two",
                                         "both ' and \"",
-                                        "$\\frac{1}{2}$\n\u00a0é\u200b."),
+                                        "$\\frac{1}{2}$\n é\u200b."),
                                 List.of("C"),
                                 1),
                         tuple("Art_Theory", List.of("<image 2>", "<image 3>"), List.of("B"), 3),
