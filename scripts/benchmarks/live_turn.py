@@ -128,7 +128,8 @@ async def listen(socket: ClientConnection, speech_end: float) -> tuple[Json, flo
 def scores(url: str) -> int:
     with urllib.request.urlopen(f"{url}/v1/status", timeout=PATIENCE_S) as response:
         replicas = json.load(response)["stages"]["asr-scorer"]["replicas"]
-    return sum(replica["counters"]["turns_scored"] + replica["counters"]["turns_unscored"] for replica in replicas)
+    fates = ("scored", "expired", "unscored", "unpublished")
+    return sum(replica["counters"][f"turns_{fate}"] for replica in replicas for fate in fates)
 
 
 def cpu_ticks() -> np.ndarray:

@@ -4,6 +4,8 @@ paths:
       operationId: createChatCompletion
       tags: [Chat]
       summary: Text or speech in; text, with or without speech, out
+      parameters:
+        - { $ref: "#/components/parameters/Score" }
       requestBody:
         required: true
         content:
@@ -61,7 +63,7 @@ components:
   schemas:
     ChatRequest:
       description: >-
-        Also accepted, and ignored: user, metadata, store, service_tier, safety_identifier, prompt_cache_key,
+        Also accepted, and ignored: user, store, service_tier, safety_identifier, prompt_cache_key,
         prompt_cache_retention and prediction.
       type: object
       required: [messages]
@@ -84,6 +86,7 @@ components:
         temperature: { type: number, minimum: 0, maximum: 2 }
         top_p: { type: number, minimum: 0, maximum: 1 }
         seed: { type: integer, format: int64 }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         stop: { type: [string, array], maxLength: 1000, maxItems: 16, items: { type: string, maxLength: 1000 } }
         frequency_penalty: { type: number, minimum: -2, maximum: 2 }
         presence_penalty: { type: number, minimum: -2, maximum: 2 }

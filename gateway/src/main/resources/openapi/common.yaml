@@ -20,6 +20,12 @@ components:
     TurnId:
       description: Names the turn, as its score on Kafka will. X-Request-Id holds the same.
       schema: { type: string }
+  parameters:
+    Score:
+      name: X-Antiphon-Score
+      in: header
+      description: Has all the speech of this request or socket scored, whatever the sampling rate.
+      schema: { const: always }
   responses:
     Error:
       description: >-
@@ -35,6 +41,12 @@ components:
         application/json:
           schema: { $ref: "#/components/schemas/Error" }
   schemas:
+    Metadata:
+      description: Comes back in the turn's score.
+      type: object
+      maxProperties: 16
+      propertyNames: { maxLength: 64 }
+      additionalProperties: { type: string, maxLength: 512 }
     Error:
       type: object
       required: [error]

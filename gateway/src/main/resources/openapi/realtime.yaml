@@ -8,6 +8,7 @@ paths:
       parameters:
         - { name: model, in: query, schema: { type: string } }
         - { name: intent, in: query, schema: { const: transcription }, description: The session only transcribes. }
+        - { $ref: "#/components/parameters/Score" }
       responses:
         "101": { description: The socket is open. }
         default: { $ref: "#/components/responses/Error" }

@@ -4,6 +4,8 @@ paths:
       operationId: createSpeech
       tags: [Speech]
       summary: Text to speech, streamed as it is made
+      parameters:
+        - { $ref: "#/components/parameters/Score" }
       requestBody:
         required: true
         content:
@@ -48,6 +50,8 @@ paths:
       tags: [Speech]
       summary: A WebSocket that takes text token by token, and returns audio
       description: Its messages are described in docs/speech.md.
+      parameters:
+        - { $ref: "#/components/parameters/Score" }
       responses:
         "101": { description: The socket is open. }
         default: { $ref: "#/components/responses/Error" }
@@ -93,6 +97,7 @@ components:
           default: audio
         speed: { type: number, minimum: 0.25, maximum: 4, default: 1 }
         seed: { type: integer, format: int64, description: The same seed and text give the same speech. }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         timestamp_granularities:
           description: Needs the stream_format sse or json.
           type: array

@@ -60,7 +60,7 @@ components:
           description: >-
             Up to 1 GiB and 4 hours of WAV, MP3, FLAC, Ogg, M4A, MP4, WebM and the like, known by its content. Bare
             16-bit mono samples need the type audio/pcm (24 kHz), or one such as audio/pcm;rate=16000.
-        model: { $ref: "#/components/schemas/Model" }
+        model: { type: string, description: "Any name. With `scorer`, the file is heard as a spoken turn is for its score." }
         response_format: { enum: [json, text, srt, vtt, verbose_json], default: json }
         language: { type: string, description: An ISO 639-1 code. Without it the language is detected. }
         "languages[]": { type: array, items: { type: string }, description: Those that may be detected. }

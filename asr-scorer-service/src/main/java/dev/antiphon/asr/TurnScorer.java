@@ -50,7 +50,8 @@ final class TurnScorer {
                     .build();
         }
         try {
-            return compare(hear(parts, event), event).build();
+            return compare(hear(parts, event), parts.getFirst().hasVoicedMs(), event)
+                    .build();
         } catch (CancellationException stopping) {
             throw stopping;
         } catch (TimeoutException | RuntimeException e) {
@@ -119,9 +120,10 @@ final class TurnScorer {
         return transcription.finish();
     }
 
-    private ScoredTurn.Builder compare(Heard heard, ScoredTurn.Builder event) {
+    private ScoredTurn.Builder compare(Heard heard, boolean interrupted, ScoredTurn.Builder event) {
         Normaliser normaliser = Normaliser.forLanguage(heard.language(), spellings);
-        Alignment alignment = Alignment.of(normaliser, event.getText(), heard.text());
+        Alignment strict = Alignment.of(normaliser, event.getText(), heard.text());
+        Alignment alignment = interrupted ? strict.interrupted() : strict;
         WordErrors errors = alignment.errors();
         errors.rate().ifPresent(event::setWer);
         alignment

@@ -8,6 +8,7 @@ import dev.antiphon.audio.Pcm16;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.RecordFormat;
+import dev.antiphon.v1.AlignmentStep;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.ScoredTurn;
@@ -16,6 +17,7 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import dev.antiphon.v1.Transcript;
+import dev.antiphon.v1.Unit;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.stub.BlockingClientCall;
@@ -72,6 +74,8 @@ class AsrScorerApplicationTest {
 
         ScoredTurn score = score("whole");
         assertThat(score.getTranscript()).isEqualTo(transcript.getText());
+        assertThat(transcribe(TranscribeOptions.newBuilder().setAsScorer(true), Pcm16.toBytes(clip.samples())))
+                .isEqualTo(transcript);
         assertThat(score.hasWer()).isTrue();
         assertThat(score.getWer()).isZero();
         assertThat(score.getEnding()).isEqualTo(Ending.ENDING_COMPLETED);
@@ -85,6 +89,15 @@ class AsrScorerApplicationTest {
         assertThat(score.getTailCut()).isTrue();
         assertThat(score.getDeletions()).isEqualTo(2);
         assertThat(score.getWer()).isEqualTo(2.0 / score.getReferenceWords());
+    }
+
+    @Test
+    void whatFollowsTheLastWholeWordOfAnInterruptedTurnIsNotHeard() throws Exception {
+        byte[] pcm = Pcm16.toBytes(clip.samples());
+        broker.publish(
+                turn("interrupted", "").setVoicedMs(0).setSampleRate(16_000).setPcm(ByteString.copyFrom(pcm)));
+        assertThat(score("interrupted").getUnscoredReason()).isEmpty();
+        assertThat(score("interrupted").getTranscript()).isEmpty();
     }
 
     @Test
@@ -110,9 +123,32 @@ class AsrScorerApplicationTest {
         assertThat(score("incomplete").getUnscoredReason()).isEqualTo("only 1 of its 2 parts arrived");
         assertThat(score("incomplete").getText()).isEqualTo("Hello.");
         assertThat(score("incomplete").hasWer()).isFalse();
+        assertThat(score("incomplete").getExpired()).isTrue();
+        assertThat(score("foreign").getExpired()).isFalse();
         assertThat(score("no rate").getUnscoredReason()).contains("0 Hz");
         assertThat(score("long").getUnscoredReason()).contains("max-audio");
         assertThat(score("foreign").getUnscoredReason()).contains("'tlh'");
+    }
+
+    @Test
+    void aTurnThatWaitedTooLongExpiresUnlessItMustBeScored() throws Exception {
+        long anHourAgo = System.currentTimeMillis() - 3_600_000;
+        broker.publish(turn("old", "Hello.").setEndedAtMs(anHourAgo));
+        broker.publish(turn("old but wanted", "Hello.").setEndedAtMs(anHourAgo).setAlwaysScored(true));
+
+        assertThat(score("old").getExpired()).isTrue();
+        assertThat(score("old").getUnscoredReason()).contains("max-age");
+        assertThat(score("old but wanted").getDeletions()).isOne();
+    }
+
+    @Test
+    void chineseIsCountedInCharacters() throws Exception {
+        broker.publish(turn("chinese", "你好，世界！").setLanguage("zh-CN"));
+
+        assertThat(score("chinese").getUnit()).isEqualTo(Unit.UNIT_CHARACTER);
+        assertThat(score("chinese").getAlignmentList())
+                .map(AlignmentStep::getReference)
+                .containsExactly("你", "好", "世", "界");
     }
 
     @Test
@@ -154,17 +190,19 @@ class AsrScorerApplicationTest {
     }
 
     private static Transcript transcribe(String language, byte[] pcm) throws Exception {
+        return transcribe(TranscribeOptions.newBuilder().setLanguage(language).setLive(true), pcm);
+    }
+
+    private static Transcript transcribe(TranscribeOptions.Builder options, byte[] pcm) throws Exception {
         BlockingClientCall<TranscribeRequest, TranscribeEvent> call =
                 RecogniserGrpc.newBlockingV2Stub(channel).transcribe();
-        call.write(TranscribeRequest.newBuilder()
-                .setOptions(TranscribeOptions.newBuilder().setLanguage(language).setLive(true))
-                .build());
+        call.write(TranscribeRequest.newBuilder().setOptions(options).build());
         for (int at = 0; at < pcm.length; at += PIECE_BYTES) {
             call.write(TranscribeRequest.newBuilder().setAudio(piece(pcm, at)).build());
         }
         call.halfClose();
         TranscribeEvent event = call.read();
-        while (event.hasHeartbeat()) {
+        while (!event.hasTranscript()) {
             event = call.read();
         }
         return event.getTranscript();

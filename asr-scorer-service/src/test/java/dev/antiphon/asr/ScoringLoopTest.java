@@ -1,8 +1,10 @@
 package dev.antiphon.asr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.asr.scoring.PendingTurn;
+import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -49,6 +51,56 @@ class ScoringLoopTest {
                 assertThat(broker.awaitScores("done")).hasSize(1);
                 assertThat(second.counters()).containsEntry("records_unreadable", 0L);
             }
+        }
+    }
+
+    @Test
+    void whatCannotBeReadIsKeptAndWhatIsLostIsCounted() throws Exception {
+        try (TestBroker broker = new TestBroker()) {
+            broker.limitRecords(Topic.DEAD_LETTERS, 10);
+            broker.limitRecords(Topic.SCORED_TURNS, 1000);
+            broker.publish(part("deleted", 0, 1));
+            broker.publish(part("deleted too", 0, 1));
+            broker.deleteTurnsBefore(2);
+            byte[] notText = {-1, -2};
+            broker.publish(notText, new byte[] {-1, -1, -1});
+            broker.publish("large", new byte[5000]);
+            broker.publish(part("x".repeat(2000), 0, 1));
+            broker.publish(part("last", 0, 1));
+
+            ScoreMetrics refused = new ScoreMetrics(new SimpleMeterRegistry());
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, refused)) {
+                // It meets the deleted records again only by starting anew from a commit that lies before them.
+                while (refused.counters().get("turns_expired") < 4) {
+                    Thread.sleep(20);
+                }
+            }
+            assertThat(refused.counters())
+                    .containsEntry("records_unreadable", 0L)
+                    .containsEntry("turns_scored", 0L);
+
+            broker.limitRecords(Topic.DEAD_LETTERS, 1000);
+            ScoreMetrics metrics = new ScoreMetrics(new SimpleMeterRegistry());
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, metrics)) {
+                broker.awaitScores("last");
+            }
+            assertThat(metrics.counters())
+                    .containsEntry("turns_expired", 2L)
+                    .containsEntry("records_unreadable", 2L)
+                    .containsEntry("turns_unpublished", 1L);
+            var letters = broker.awaitDeadLetters(2);
+            assertThat(letters.getFirst().key()).isEqualTo(notText);
+            assertThat(letters.getFirst().value()).containsExactly(-1, -1, -1);
+            assertThat(letters.getFirst().headers())
+                    .map(header -> header.key() + "=" + new String(header.value(), UTF_8))
+                    .contains("antiphon-topic=test.spoken-turns", "antiphon-partition=0", "antiphon-offset=2")
+                    .anyMatch(header -> header.matches("antiphon-reason=.+"));
+            assertThat(letters.getLast()
+                            .headers()
+                            .lastHeader("antiphon-omitted-bytes")
+                            .value())
+                    .asString()
+                    .isEqualTo("5000");
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.eval.client.ScoreFeed;
+import dev.antiphon.v1.ScoredTurn;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +36,8 @@ class SeparateStagesTest {
         Child thinker = run("thinker", "--kafka", kafka, "--thinker", "HuggingFaceTB/SmolLM2-135M-Instruct");
         Child talker = run("talker", "--kafka", kafka);
         Child codec2wav = run("codec2wav");
-        Child asr = run("asr-scorer", "--kafka", kafka, "--asr", "openai/whisper-tiny");
+        Child asr =
+                run("asr-scorer", "--kafka", kafka, "--asr", "openai/whisper-tiny", "--scorer", "openai/whisper-base");
         Child gateway = run(
                 "gateway",
                 "--kafka",
@@ -55,7 +57,9 @@ class SeparateStagesTest {
         assertThat(answer.heard()).containsIgnoringCase("capital of Italy");
         assertThat(answer.reply()).contains("Rome");
         try (ScoreFeed feed = api.scores()) {
-            assertThat(feed.find(answer.turnId(), PATIENCE).getTranscript()).containsIgnoringCase("capital of Italy");
+            ScoredTurn score = feed.find(answer.turnId(), PATIENCE);
+            assertThat(score.getTranscript()).containsIgnoringCase("capital of Italy");
+            assertThat(score.getScorerModel()).isEqualTo("openai/whisper-base");
         }
 
         thinker.close();

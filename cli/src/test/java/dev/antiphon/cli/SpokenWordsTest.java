@@ -74,13 +74,13 @@ class SpokenWordsTest {
                 .orElseThrow();
     }
 
-    private static JsonNode speak(Map<String, Object> fields) throws Exception {
+    static JsonNode speak(Map<String, Object> fields) throws Exception {
         Map<String, Object> all = new HashMap<>(fields);
         all.putAll(Map.of("seed", 4, "response_format", "pcm", "stream_format", "json"));
         return JsonMapper.shared().readTree(post(all).body());
     }
 
-    private static HttpResponse<byte[]> post(Map<String, Object> fields) throws Exception {
+    static HttpResponse<byte[]> post(Map<String, Object> fields) throws Exception {
         try (HttpClient http =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
             return http.send(

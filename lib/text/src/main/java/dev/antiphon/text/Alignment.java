@@ -55,6 +55,22 @@ public final class Alignment {
         return new Alignment(steps, errors, Tail.of(referenceNumbers, heardNumbers, errors.edits()));
     }
 
+    /**
+     * For speech that was stopped in mid-sentence, where a recogniser mishears the last word or guesses the next. The end
+     * is then not at fault, and the guess is not counted, unless more than that is wrong with it.
+     */
+    public Alignment interrupted() {
+        if (tail.reference() > 1 || tail.heard() > SPLIT_WORDS) {
+            return this;
+        }
+        int kept = steps.size();
+        while (kept > 0 && steps.get(kept - 1).reference().isEmpty()) {
+            kept--;
+        }
+        return new Alignment(
+                steps.subList(0, kept), errors.plus(new WordErrors(0, 0, kept - steps.size(), 0)), new Tail(0, 0));
+    }
+
     /** Every word of both sides, in order. */
     public List<Step> steps() {
         return steps;

@@ -2,7 +2,9 @@ package dev.antiphon.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.text.Alignment.Step;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +14,14 @@ class AlignmentTest {
     @Test
     void countsEachKindOfEdit() {
         assertThat(align("a b c d e f g", "a x c e f y z g").errors()).isEqualTo(new WordErrors(1, 1, 2, 7));
+    }
+
+    @Test
+    void textsAreComparedWithoutCurlyApostrophesOrEllipses() {
+        Alignment alignment = Alignment.of(Normaliser.forLanguage("en", Map.of()), "Don’t go…", "Don't. No go.");
+        assertThat(alignment.steps())
+                .containsExactly(
+                        new Step("do", "do"), new Step("not", "not"), new Step("", "no"), new Step("go", "go"));
     }
 
     @ParameterizedTest
@@ -29,12 +39,29 @@ class AlignmentTest {
             wait a while,           wait awhile,                     false, false, false
             no no no,               no no,                           true,  false, false
             no no,                  no no no,                        false, false, true
+            go to the end the end,  so to the end,                   true,  false, false
             '',                     bye,                             false, false, true
             """)
     void judgesTheEnd(String reference, String heard, boolean cut, boolean lastWrong, boolean added) {
         Alignment alignment = align(reference, heard);
         assertThat(List.of(alignment.tailCut(), alignment.lastWordWrong(), alignment.addedSpeech()))
                 .containsExactly(cut, lastWrong, added);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            the ship was torn,                  0, false, false
+            the ship was torn a part,           0, false, false
+            the ship was tore,                  1, false, false
+            the ship was,                       1, false, false
+            the ship,                           2, true,  false
+            the ship was torn thanks for that,  3, false, true
+            """)
+    void anInterruptionExcusesOnlyTheWordAtTheCut(String heard, int edits, boolean cut, boolean added) {
+        Alignment alignment = align("the ship was torn", heard).interrupted();
+        assertThat(alignment.errors().edits()).isEqualTo(edits);
+        assertThat(List.of(alignment.tailCut(), alignment.lastWordWrong(), alignment.addedSpeech()))
+                .containsExactly(cut, false, added);
     }
 
     @Test
