@@ -48,12 +48,7 @@
             <groupId>com.samskivert</groupId>
             <artifactId>jmustache</artifactId>
         </dependency>
-        <dependency>
-            <groupId>me.tongfei</groupId>
-            <artifactId>progressbar</artifactId>
-            <version>0.10.2</version>
-        </dependency>
-        <!-- The widths of characters. The progress bar brings it too. -->
+        <!-- The widths of characters. -->
         <dependency>
             <groupId>org.jline</groupId>
             <artifactId>jline-terminal</artifactId>

@@ -1,5 +1,8 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.suite.Evaluations;
+import dev.antiphon.eval.suite.Evaluator;
+import dev.antiphon.eval.suite.Suite;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Service;
 import java.net.URI;
@@ -37,16 +40,33 @@ final class ClientOptions {
 
     /** A server of the command's own has only the {@code needed} stages, and stops when the process ends. */
     Api connect(Set<Stage> needed) throws InterruptedException {
-        if (url != null) {
-            if (models.anyGiven()) {
-                throw wrongUsage("the server at --url has its own models, device and settings");
-            }
-            return Api.remote(url, apiKey);
+        return url == null ? startOwn(needed, withoutSilero(models.settings())) : remote(url, models.scorer != null);
+    }
+
+    /** @param contradicted whether some flag beside those of the stages cannot apply to a running server */
+    Api remote(URI address, boolean contradicted) {
+        if (contradicted || models.describesStages()) {
+            throw wrongUsage("the server at --url has its own models, device and settings");
         }
-        Settings settings =
-                models.settings().listening(Service.GATEWAY, Ports.LOOPBACK, 0).with(Settings.API_KEY, apiKey);
-        // Nobody converses with this server, so it need not look for Silero.
-        return Shutdown.closeLater(new Server(needed)).start(settings.with(Vad.SETTING, VoiceDetectors.ADAPTIVE));
+        return Api.remote(address, apiKey);
+    }
+
+    /** For a server with which nobody converses. */
+    static Settings withoutSilero(Settings settings) {
+        return settings.with(Vad.SETTING, VoiceDetectors.ADAPTIVE);
+    }
+
+    Api startOwn(Set<Stage> needed, Settings given) throws InterruptedException {
+        Settings settings = given.listening(Service.GATEWAY, Ports.LOOPBACK, 0).with(Settings.API_KEY, apiKey);
+        return Shutdown.closeLater(new Server(needed)).start(settings);
+    }
+
+    /** No server is started or reached until a suite runs. */
+    Evaluator evaluator(Set<Suite> suites) {
+        if (models.scorer != null && suites.stream().noneMatch(Suite::speaks)) {
+            throw wrongUsage("nothing is spoken, so there is no use for --scorer; the recogniser's model is --asr");
+        }
+        return new Evaluations(new EvaluationServers(this, suites), suites, Scratch.folder());
     }
 
     ParameterException wrongUsage(String message) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
         name = "antiphon",
         description = "A self-hosted speech-to-speech server.",
         synopsisSubcommandLabel = "COMMAND",
-        footer = "%nExit status: 0 good, 1 failed, 2 wrong usage. Every command has --help.",
+        footer = "%nExit status: 0 good, 1 failed or gate missed, 2 wrong usage. Every command has --help.",
         subcommands = {
             ServeCommand.class,
             RunCommand.class,
@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             TranscribeCommand.class,
             ScoresCommand.class,
             WerCommand.class,
+            EvalCommand.class,
             PullCommand.class,
             DoctorCommand.class,
             Main.TestCommand.class
@@ -47,6 +48,7 @@ public final class Main {
     static CommandLine commandLine() {
         return new CommandLine(new Main())
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler((failure, command, _) -> failed(failure, command));

@@ -84,13 +84,13 @@ final class ModelOptions {
     @Nullable
     Path config;
 
-    boolean anyGiven() {
+    /** Whether any is given but {@code --scorer}. */
+    boolean describesStages() {
         return device != null
                 || thinker != null
                 || describesServer()
                 || talker != null
                 || asr != null
-                || scorer != null
                 || config != null;
     }
 

@@ -59,7 +59,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(Stream.concat(tops, transports).toArray(String[]::new))
                 .and()
-                .resideOutsideOfPackages(trees(List.of("cli", "v1")))
+                .resideOutsideOfPackages(trees(List.of("cli", "v1", "eval.client")))
                 .and()
                 // An ONNX file is itself a protobuf message.
                 .resideOutsideOfPackage("dev.antiphon.models.onnx..")

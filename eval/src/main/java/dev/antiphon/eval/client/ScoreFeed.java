@@ -28,6 +28,9 @@ public final class ScoreFeed implements AutoCloseable {
     /** {@link #find} looks back this many records in each partition, since a score may precede the search. */
     private static final long LOOK_BACK = 1000;
 
+    /** What the scorer heard of a turn. The reason is empty unless it could not listen. */
+    public record Hearing(String turnId, String transcript, String unscoredReason) {}
+
     private final String address;
     private final Consumer<String, byte[]> consumer;
     private Iterator<ConsumerRecord<String, byte[]>> fetched = Collections.emptyIterator();
@@ -119,7 +122,11 @@ public final class ScoreFeed implements AutoCloseable {
     }
 
     /** Empty if no score came within a second. */
-    public Optional<ScoredTurn> poll() {
+    public Optional<Hearing> pollHearing() {
+        return poll().map(score -> new Hearing(score.getTurnId(), score.getTranscript(), score.getUnscoredReason()));
+    }
+
+    private Optional<ScoredTurn> poll() {
         if (!fetched.hasNext()) {
             fetched = consumer.poll(POLL).iterator();
         }

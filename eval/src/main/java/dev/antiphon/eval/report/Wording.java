@@ -3,7 +3,6 @@ package dev.antiphon.eval.report;
 import dev.antiphon.eval.result.Metric;
 import dev.antiphon.eval.result.Result;
 import dev.antiphon.text.Normaliser;
-import java.util.Map;
 
 /**
  * How to speak of a run's errors.
@@ -13,8 +12,9 @@ import java.util.Map;
  */
 record Wording(boolean characters, boolean ownSpeech) {
     static Wording of(Result result) {
-        Normaliser normaliser = Normaliser.forLanguage(result.settings().getOrDefault("language", "en"), Map.of());
-        return new Wording(normaliser.words("文字").size() > 1, !result.suite().equals("asr"));
+        String language = result.settings().getOrDefault("language", "en");
+        return new Wording(
+                Normaliser.countsCharacters(language), !result.suite().equals("asr"));
     }
 
     String unit() {

@@ -26,7 +26,7 @@ public record Result(
         List<Sample> samples) {
     public static final int SCHEMA_VERSION = 1;
 
-    /** @param digest as in {@link DataSet} */
+    /** As in {@link DataSet}. */
     public record Data(List<DataSet.File> files, String digest) {}
 
     public OptionalDouble total(Metric metric) {

@@ -37,6 +37,8 @@ public record Sample(
     public record Step(String reference, String heard) {}
 
     /**
+     * A reply set against the right answer.
+     *
      * @param parsed what the reply was taken to say; null if that could not be told
      * @param strictlyCorrect for a problem: whether the number after {@code ####} is right
      */

@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param replicas in a fixed order
  */
 public record Setup(String build, String commit, @Nullable Model scorer, List<Replica> replicas) {
-    /** @param weights SHA-256 by file name */
+    /** Its weights are SHA-256 by file name. */
     public record Model(String name, String revision, Map<String, String> weights) {}
 
     /**
+     * One running copy of a stage.
+     *
      * @param hardware the processor and its cores, or the GPU
      * @param settings those that change its output or its speed
      */

@@ -1,6 +1,12 @@
 package dev.antiphon.eval.suite;
 
+import dev.antiphon.audio.G711;
+import dev.antiphon.eval.UsageException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +31,65 @@ public record Plan(
         Line line,
         boolean logRequests) {
 
+    /** Refuses what is out of range, and what the suite would otherwise ignore. */
+    void check() {
+        boolean live = suite == Suite.DUPLEX;
+        boolean thinks = suite != Suite.TTS && suite != Suite.ASR;
+        requirePositive("concurrency", concurrency);
+        requirePositive("limit", limit);
+        requirePositive("max-tokens", maxTokens);
+        requirePositive("turns", turns);
+        requireUse("turns", turns != null, live);
+        requireUse("line", line != Line.CLEAN, live || suite == Suite.ASR);
+        requireUse("voice", voice != null, suite.speaks());
+        requireUse("human-speech", humanSpeech != null, suite.speaks());
+        requireUse("max-tokens", maxTokens != null, thinks);
+        if (language != null && !language.matches("[a-z]{2,3}([-_]\\w+)*")) {
+            throw new UsageException("the language '" + language + "' is not a code such as en or zh");
+        }
+    }
+
+    /** Those that were given, without the paths. */
+    Map<String, String> settings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Object> put = (name, value) -> {
+            if (value != null) {
+                settings.put(name, value.toString());
+            }
+        };
+        put.accept("concurrency", concurrency);
+        put.accept("seed", seed);
+        put.accept("limit", limit);
+        put.accept("voice", voice);
+        put.accept("max_tokens", maxTokens);
+        put.accept("turns", turns);
+        put.accept("line", line == Line.CLEAN ? null : line.name().toLowerCase(Locale.ROOT));
+        put.accept("log_requests", logRequests ? true : null);
+        return settings;
+    }
+
+    private static void requirePositive(String name, @Nullable Integer value) {
+        if (value != null && value < 1) {
+            throw new UsageException(name + " must be at least 1, not " + value);
+        }
+    }
+
+    private void requireUse(String name, boolean given, boolean used) {
+        if (given && !used) {
+            throw new UsageException("the suite " + suite.label() + " has no use for " + name);
+        }
+    }
+
     /** What the user's speech passes through, for {@code asr} and {@code duplex}. */
     public enum Line {
         CLEAN,
         /** 8 kHz G.711. */
         ULAW,
-        ALAW
+        ALAW;
+
+        @Nullable
+        G711 law() {
+            return this == CLEAN ? null : this == ULAW ? G711.MU_LAW : G711.A_LAW;
+        }
     }
 }
