@@ -70,7 +70,8 @@ class Gateway:
                 self.validate(event, media["x-event"])
 
     def check(self, method: str, path: str, operation: dict[str, Any]) -> None:
-        target = path.format(**{each["name"]: each.get("example") for each in operation.get("parameters", [])})
+        in_path = [each for each in operation.get("parameters", []) if each.get("in") == "path"]
+        target = path.format(**{each["name"]: each["example"] for each in in_path})
         responses = operation["responses"]
         for body in self.bodies(operation):
             reply = self.http.request(method, target, **body)
