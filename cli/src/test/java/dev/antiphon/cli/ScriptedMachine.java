@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** A copy of the launcher on a machine whose PATH holds only basic tools, and scripts that play the others. */
-final class ScriptedMachine {
+final class ScriptedMachine implements AutoCloseable {
     private static final String BASIC_TOOLS =
-            "bash basename cat cksum cp dirname find grep ln mkdir mktemp mv readlink rm sed sleep sort tail touch uname";
+            "bash basename cat cksum cp cut dirname find grep ln mkdir mktemp mv readlink rm sed sleep sort tail touch uname";
 
     /** Puts what its arguments name in place. */
     private static final String PACKAGE_MANAGER = """
@@ -53,6 +53,8 @@ final class ScriptedMachine {
         FileSystemUtils.copyRecursively(
                 Fixtures.root().resolve("scripts/launcher"), checkout.resolve("scripts/launcher"));
         Files.copy(Fixtures.root().resolve("antiphon"), checkout.resolve("antiphon"));
+        write(checkout.resolve("scripts/requirements-test.txt"), "");
+        write(checkout.resolve("scripts/requirements-test-files.txt"), "");
         write(checkout.resolve("pom.xml"), "<project>\n    <version>1.2</version>\n</project>\n");
         write(checkout.resolve("cli/src/main/java/Main.java"), "");
         write(checkout.resolve("cli/src/test/java/MainTest.java"), "");
@@ -61,7 +63,7 @@ final class ScriptedMachine {
         script("bin/id", "echo $USER_ID");
         script("bin/sudo", "echo sudo >> \"$TOP/calls\"; exec \"$@\"");
         for (String tool : BASIC_TOOLS.split(" ", -1)) {
-            Files.createSymbolicLink(top.resolve("bin/" + tool), onPath(tool));
+            addRealTool(tool);
         }
         jdk("shelf/jdk", "25.0.1");
         jdk("jvm/jdk", "25.0.1");
@@ -89,6 +91,10 @@ final class ScriptedMachine {
                 "0",
                 "KNOWN_JDKS",
                 "openjdk-25-jdk-headless java-25-openjdk-devel jdk25-openjdk openjdk25-jdk"));
+    }
+
+    void addRealTool(String name) throws IOException {
+        Files.createSymbolicLink(top.resolve("bin/" + name), onPath(name));
     }
 
     void addPackageManager(String name) throws IOException {
@@ -120,6 +126,12 @@ final class ScriptedMachine {
     /** What the scripted package managers and Maven were asked to do. */
     List<String> calls() throws IOException {
         return Files.exists(top.resolve("calls")) ? Files.readAllLines(top.resolve("calls")) : List.of();
+    }
+
+    /** JUnit warns of every link that it finds leading out of a temporary folder. */
+    @Override
+    public void close() throws IOException {
+        FileSystemUtils.deleteRecursively(top.resolve("bin"));
     }
 
     private void jdk(String home, String version) throws IOException {

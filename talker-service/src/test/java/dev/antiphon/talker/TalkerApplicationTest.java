@@ -22,6 +22,7 @@ import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.SpeakOpen;
 import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
 import dev.antiphon.v1.TalkerGrpc;
 import dev.antiphon.v1.VoiceDescription;
@@ -176,6 +177,18 @@ class TalkerApplicationTest {
                 .hasSize(5 * Float.BYTES)
                 .isEqualTo(batches.get(1).getLatents().getSpeaker())
                 .isNotEqualTo(batches.get(2).getLatents().getSpeaker());
+    }
+
+    @Test
+    void itNamesEachVoicesWeightsAndItsDictionaryOnlyByAHash() throws InterruptedException {
+        var stage = StageGrpc.newBlockingStub(channel);
+        while (stage.describe(DescribeRequest.getDefaultInstance()).getWeightsPending()) {
+            Thread.sleep(10);
+        }
+        StageDescription said = stage.describe(DescribeRequest.getDefaultInstance());
+
+        assertThat(said.getWeightsMap()).containsOnlyKeys("en_US-ljspeech-medium.onnx", "tiny.onnx");
+        assertThat(said.getSettingsMap()).containsOnlyKeys("threads", "espeak_ng", "pronunciations_sha256");
     }
 
     @Test

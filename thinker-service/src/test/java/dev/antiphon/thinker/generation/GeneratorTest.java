@@ -106,6 +106,7 @@ class GeneratorTest {
         List<Message> messages = References.messages();
         assertThat(text(generator.start(greedy(messages.subList(0, 2), Purpose.PREFILL, 1))))
                 .isEmpty();
+        long reusedBefore = generator.counters().get("prefix_tokens_reused");
 
         Generation generation = generator.start(greedy(
                 messages, Purpose.TEXT, References.SMOLLM.get("reply_tokens").asInt()));
@@ -113,6 +114,9 @@ class GeneratorTest {
         // The question is 13 tokens, and the template puts 6 after it.
         assertThat(generation.summary().promptTokens() - generation.summary().reusedTokens())
                 .isLessThanOrEqualTo(19);
+        assertThat(generator.counters().get("prefix_tokens_reused") - reusedBefore)
+                .isPositive()
+                .isEqualTo(generation.summary().reusedTokens());
     }
 
     @Test

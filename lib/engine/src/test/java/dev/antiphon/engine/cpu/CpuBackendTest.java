@@ -11,6 +11,7 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Trial;
 import dev.antiphon.engine.Weights;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +42,22 @@ class CpuBackendTest extends BackendContract {
     @Test
     void everyKernelIsCompiledToVectorInstructions() {
         assertThat(WarmUp.once()).isTrue();
+    }
+
+    @Test
+    void kernelCallsCountOnlyWhenTheyRunOnVectorInstructions() {
+        try (Backend compiled = open();
+                Backend emulated = new CpuBackend(false)) {
+            for (Backend backend : List.of(compiled, emulated)) {
+                Trial trial = new Trial(backend);
+                Tensor x = trial.normal(2, 32);
+                Weights weights = trial.weights(8, 32, Precision.FLOAT);
+                assertThat(backend.vectorKernelCalls()).isZero();
+                backend.linear(x, weights, Epilogue.NONE, trial.output(2, 8));
+            }
+            assertThat(compiled.vectorKernelCalls()).isOne();
+            assertThat(emulated.vectorKernelCalls()).isZero();
+        }
     }
 
     @Test
