@@ -24,11 +24,12 @@
         <module>lib/audio</module>
         <module>lib/text</module>
         <module>lib/stage</module>
+        <!-- Those with the longest tests come first, so that a parallel build does not end waiting for one. -->
+        <module>gateway</module>
+        <module>asr-scorer-service</module>
         <module>thinker-service</module>
         <module>talker-service</module>
         <module>codec2wav-service</module>
-        <module>asr-scorer-service</module>
-        <module>gateway</module>
         <module>eval</module>
         <module>cli</module>
     </modules>
@@ -43,7 +44,9 @@
         <protobuf-maven-plugin.version>3.10.3</protobuf-maven-plugin.version>
         <!-- Later versions send telemetry. -->
         <onnxruntime.version>1.28.0</onnxruntime.version>
-        <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
+        <!-- As in cli/jvm.options: C2 would otherwise keep a core busy with library code that a test runs only briefly. -->
+        <test.jit.flags>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,dev.antiphon.*::*,0.1</test.jit.flags>
+        <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jit.flags}</test.jvm.flags>
         <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
         <exec-jar.skip>true</exec-jar.skip>
     </properties>

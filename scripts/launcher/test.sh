@@ -1,20 +1,26 @@
 # ./antiphon test: sets up its own tools, then runs the linters and the tests.
 
-# Sets venv to an environment with the pinned packages. It is made once for each version of the list.
+# Sets venv to the environment with the pinned packages. There is one for each version of the lists.
+locate_python() {
+    requirements=$root/scripts/requirements-test.txt
+    requirements_for_files=$root/scripts/requirements-test-files.txt
+    venv=$cache/test-venv-$(cat "$requirements" "$requirements_for_files" | cksum | cut -d ' ' -f 1)
+}
+
+python_is_prepared() {
+    [ -f "$venv/complete" ] && [ -x "$venv/bin/python" ]
+}
+
+# Most of pip's time would go on compiling modules that no test imports. Python compiles the others as it meets them.
 prepare_python() {
-    local requirements=$root/scripts/requirements-test.txt files=$root/scripts/requirements-test-files.txt
-    venv=$cache/test-venv-$(cat "$requirements" "$files" | cksum | cut -d ' ' -f 1)
-    if [ -f "$venv/complete" ] && [ -x "$venv/bin/python" ]; then
-        return
-    fi
-    require python
+    ! python_is_prepared || return 0
     find_python
     say "Installing the tests' Python packages in $venv..."
     "$python" -m venv --clear "$venv" >&2 || fail "cannot make a Python environment in $venv"
-    "$venv/bin/python" -m pip install --quiet --requirement "$requirements" >&2 ||
+    "$venv/bin/python" -m pip install --quiet --no-compile --requirement "$requirements" >&2 ||
         fail "cannot install $requirements; check the network and the disk"
-    "$venv/bin/python" -m pip install --quiet --no-deps --requirement "$files" >&2 ||
-        fail "cannot install $files; check the network and the disk"
+    "$venv/bin/python" -m pip install --quiet --no-compile --no-deps --requirement "$requirements_for_files" >&2 ||
+        fail "cannot install $requirements_for_files; check the network and the disk"
     touch "$venv/complete"
 }
 
@@ -22,7 +28,6 @@ prepare_python() {
 prepare_node() {
     local packages
     packages=$cache/test-node-$(cksum <"$root/scripts/package-lock.json" | cut -d ' ' -f 1)
-    find_node
     if [ ! -f "$packages/complete" ]; then
         say "Installing the tests' Node packages in $packages..."
         mkdir -p "$packages"
@@ -46,6 +51,7 @@ prepare_llama_server() {
 export_test_settings() {
     local library
     export ANTIPHON_TEST_PYTHON=$venv/bin/python HF_HUB_DISABLE_TELEMETRY=1
+    unset PYTHONDONTWRITEBYTECODE
     find_chromium
     ANTIPHON_TEST_NODE=$(command -v node)
     export ANTIPHON_TEST_NODE ANTIPHON_TEST_CHROMIUM=$chromium
@@ -57,6 +63,7 @@ export_test_settings() {
 }
 
 lint_scripts() {
+    prepare_python
     "$venv/bin/shellcheck" --external-sources --check-sourced antiphon .ci/run scripts/launcher/identify.sh
     "$venv/bin/ruff" check --quiet scripts
     "$venv/bin/ruff" format --quiet --check scripts
@@ -67,6 +74,7 @@ lint_scripts() {
 
 lint_javascript() {
     local tools=scripts/node_modules/.bin page=gateway/src/main/resources/talk
+    prepare_node
     "$tools/prettier" --log-level warn --print-width 120 --check "$page" scripts/page scripts/checks
     "$tools/eslint" --config scripts/eslint.config.js --max-warnings 0 "$page" scripts
     "$tools/tsc" --project scripts/page/tsconfig.json
@@ -74,8 +82,30 @@ lint_javascript() {
     "$tools/tsc" --project scripts/checks/tsconfig.json
 }
 
+# Two modules at a time, since most tests leave a core idle. Maven 3.8 cannot share a resumable download between them.
+maven_in_parallel() {
+    maven --threads 2 -Daether.connector.resumeDownloads=false "$@"
+}
+
+# Installs, lints and compiles, all at once: on a new machine most of that is waiting for downloads.
+prepare_tests() {
+    local first="jdk maven node" later="espeak-ng ffmpeg chromium"
+    locate_python
+    python_is_prepared || first="$first python"
+    # Anyone but root is asked about all that is missing at once.
+    [ "$(id -u)" = 0 ] || first="$first $later"
+    require "$first"
+    find_node
+    say "Installing the tests' packages where they are missing, linting and compiling..."
+    start_job "preparing or linting the Python and shell scripts" lint_scripts
+    start_job "preparing or linting the JavaScript" lint_javascript
+    # Error Prone sees only what is compiled, hence the clean.
+    start_job "compiling or linting the Java" maven_in_parallel -P lint "$@" clean verify -DskipTests
+    require "$later"
+}
+
 run_tests() {
-    local classes module=${1:-} usage="Usage: antiphon test [MODULE]"
+    local classes projects=() tests=() module=${1:-} usage="Usage: antiphon test [MODULE]"
     case $module in
         -h | --help)
             echo "$usage"
@@ -89,20 +119,17 @@ run_tests() {
     [ -z "$module" ] || [ -f "$module/pom.xml" ] || [ ! -f "lib/$module/pom.xml" ] || module=lib/$module
     [ -z "$module" ] || [ -f "$module/pom.xml" ] || fail "there is no module named $module" 2
 
-    require "jdk maven espeak-ng ffmpeg node chromium"
-    prepare_python
-    prepare_node
-    case $module in "" | cli) prepare_llama_server ;; esac
-    export_test_settings
-    lint_scripts
-    lint_javascript
-    # Error Prone sees only what is compiled, hence the clean.
-    if [ -z "$module" ]; then
-        maven -P lint clean verify
-    else
+    if [ -n "$module" ]; then
         # The modules that it needs are built too; naming its own test classes keeps theirs from running.
         [ -d "$module/src/test/java" ] || fail "$module has no tests" 2
         classes=$(cd "$module/src/test/java" && find . -name '*Test.java' | cut -c 3- | tr '\n' ,)
-        maven -P lint -pl "$module" -am clean verify "-Dtest=${classes%,}"
+        projects=(-pl "$module" -am)
+        tests=("-Dtest=${classes%,}")
     fi
+
+    prepare_tests "${projects[@]}"
+    case $module in "" | cli) prepare_llama_server ;; esac
+    await_jobs
+    export_test_settings
+    maven_in_parallel "${projects[@]}" verify "${tests[@]}"
 }

@@ -1,10 +1,12 @@
 package dev.antiphon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,11 +22,13 @@ class HttpClientsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"openai_client.py", "openai_client.js"})
+    @Execution(CONCURRENT)
     void anOfficialClientUsesEveryRoute(String script) throws Exception {
         assertEveryRouteWorked(Scripts.report(folder, "checks/http/" + script));
     }
 
     @Test
+    @Execution(CONCURRENT)
     void theOfficialJavaClientUsesEveryRoute() throws Exception {
         try (OpenAiJavaCheck check = new OpenAiJavaCheck(SharedServer.url(), folder)) {
             assertEveryRouteWorked(check.report());
@@ -33,6 +37,7 @@ class HttpClientsTest {
 
     @ParameterizedTest
     @CsvSource({"pipecat_services.py, 1, 1", "livekit_services.py, 2, 2", "livekit_services.js, 1, 2"})
+    @Execution(CONCURRENT)
     void aFrameworkSpeaksAndHearsItself(String script, int speeches, int transcripts) throws Exception {
         JsonNode report = Scripts.report(folder, "checks/http/" + script);
 

@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ class LauncherTest {
             sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
             """;
 
+    @AutoClose
     private ScriptedMachine machine;
 
     @BeforeEach
@@ -218,10 +220,7 @@ class LauncherTest {
     @Test
     void theTestsTakeLlamaCppFromThePathOrElseFromCondaForge() throws Exception {
         machine.addPackageManager("micromamba");
-        Files.writeString(
-                machine.checkout.resolve("antiphon"),
-                Files.readString(machine.checkout.resolve("antiphon"))
-                        .replace("run_tests \"$@\"", "prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\""));
+        replaceTheTestsWith("prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\"");
         Path installed = machine.top.resolve(".cache/antiphon/conda/llama-server/bin/llama-server");
 
         assertThat(machine.launch("test").finish().output()).isEqualTo(installed + "\n");
@@ -232,8 +231,41 @@ class LauncherTest {
     }
 
     @Test
+    void aFailedJobShowsItsOwnOutputAndStopsTheOthers() throws Exception {
+        replaceTheTestsWith("""
+                slow() { sleep 300 & echo $! > sleeper; wait; }
+                broken() { until [ -s sleeper ]; do sleep 0.1; done; echo "line 7 is wrong"; false; echo "went on"; }
+                start_job greeting echo hello
+                start_job linting broken
+                start_job sleeping slow
+                await_jobs
+                """);
+
+        Result result = machine.launch("test").finish();
+
+        assertThat(result.err()).isEqualTo("line 7 is wrong\nantiphon: linting failed\n");
+        assertThat(result.status()).isOne();
+        long sleeper =
+                Long.parseLong(Files.readString(machine.top.resolve("sleeper")).strip());
+        // Where nothing reaps orphans, an ended one stays listed, but without a command.
+        for (int tries = 0;
+                ProcessHandle.of(sleeper)
+                        .flatMap(process -> process.info().command())
+                        .isPresent();
+                tries++) {
+            assertThat(tries).as("tries until the other job has ended").isLessThan(1000);
+            Thread.sleep(20);
+        }
+    }
+
+    @Test
     void namesAModuleThatDoesNotExist() throws Exception {
         machine.launch("test", "nowhere").finish().assertOneLineFailure(2, "no module named nowhere");
+    }
+
+    private void replaceTheTestsWith(String commands) throws IOException {
+        Path launcher = machine.checkout.resolve("antiphon");
+        Files.writeString(launcher, Files.readString(launcher).replace("run_tests \"$@\"", commands));
     }
 
     private void beAUserWithout(String... tools) throws IOException {

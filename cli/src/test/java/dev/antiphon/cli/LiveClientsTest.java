@@ -1,22 +1,35 @@
 package dev.antiphon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+import static org.junit.jupiter.api.parallel.ResourceAccessMode.READ;
+import static org.junit.jupiter.api.parallel.ResourceLockTarget.CHILDREN;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Real Realtime clients, unmodified, talk to one {@code serve} with the default models. */
+/**
+ * Real Realtime clients, unmodified, talk to one {@code serve} with the default models. They speak in real time, which
+ * leaves the server idle for long, so two call at once. One that interrupts has the server to itself: its speed decides
+ * where the story is cut, and so what the model says next.
+ */
+@ResourceLock(value = LiveClientsTest.SERVER, mode = READ, target = CHILDREN)
 class LiveClientsTest {
+    static final String SERVER = "server";
+
     @TempDir
     static Path folder;
 
     @ParameterizedTest
     @ValueSource(strings = {"with_openai.py", "with_pipecat.py", "with_agents.js", "with_livekit.js"})
+    @ResourceLock(SERVER)
     void aClientInterruptsAReplyGetsItsAnswerAndRunsATool(String script) throws Exception {
         JsonNode report = check(script);
 
@@ -33,6 +46,7 @@ class LiveClientsTest {
     }
 
     @Test
+    @ResourceLock(SERVER)
     void speechSilencesTheReplyAndHistoryKeepsWhatWasHeard() throws Exception {
         JsonNode report = check("turn_taking.py", "interruption");
 
@@ -53,6 +67,7 @@ class LiveClientsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"pause", "noises"})
+    @Execution(CONCURRENT)
     void neitherAShortPauseNorANoiseMakesATurn(String scene) throws Exception {
         JsonNode report = check("turn_taking.py", scene);
 
@@ -64,6 +79,7 @@ class LiveClientsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"pcmu", "pcma"})
+    @Execution(CONCURRENT)
     void aTelephoneIsUnderstoodAndUnderstands(String format) throws Exception {
         JsonNode report = check("turn_taking.py", format);
 
@@ -73,6 +89,7 @@ class LiveClientsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void theLatencyBenchmarkNeverFindsItsQuestionCached() throws Exception {
         Path question = folder.resolve("capital.wav");
         Files.write(

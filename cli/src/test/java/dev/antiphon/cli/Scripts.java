@@ -16,6 +16,8 @@ final class Scripts {
             "OPENAI_AGENTS_DISABLE_TRACING", "1",
             "OTEL_SDK_DISABLED", "true",
             "HF_HUB_OFFLINE", "1",
+            // Python may say this of a library's source when it first compiles it.
+            "PYTHONWARNINGS", "ignore::SyntaxWarning",
             "no_proxy", "*");
 
     private Scripts() {}

@@ -25,8 +25,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,6 +56,8 @@ class WhisperTest {
 
     private static final Listener LISTENER = WHISPER.newListener();
 
+    private static final Map<String, Heard> HEARD_BY_DEFAULT = new HashMap<>();
+
     private final CorpusScore score = new CorpusScore(Normaliser.forLanguage("en", Whisper.spellings(FILES)));
 
     @Test
@@ -78,7 +82,7 @@ class WhisperTest {
             Listener listener = exact.newListener();
             for (Clip clip : Clip.all()) {
                 String text = hear(listener, clip.samples(), "en").text();
-                score.add(text, hear(LISTENER, clip.samples(), "en").text());
+                score.add(text, heardByDefault(clip).text());
                 byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
                 assertThat(HexFormat.of().formatHex(digest))
                         .as("%s heard as: %s", clip.file(), text)
@@ -95,7 +99,7 @@ class WhisperTest {
     @Test
     void theDefaultPrecisionKeepsTheErrorRateDownAndDetectsEnglish() {
         for (Clip clip : Clip.all()) {
-            Heard heard = hear(LISTENER, clip.samples(), "");
+            Heard heard = heardByDefault(clip);
             assertThat(heard.language()).as(clip.file()).isEqualTo("en");
             score.add(clip.text(), heard.text());
         }
@@ -218,6 +222,11 @@ class WhisperTest {
         assertThatThrownBy(() -> AsrScorerApplication.pull(ModelStore.fromEnvironment(), folder.toString()))
                 .isInstanceOf(ModelException.class)
                 .hasMessageContainingAll("needs a Whisper model", "llama");
+    }
+
+    /** At the default precision and with no language given, once for all the tests that ask. */
+    private static Heard heardByDefault(Clip clip) {
+        return HEARD_BY_DEFAULT.computeIfAbsent(clip.file(), _ -> hear(LISTENER, clip.samples(), ""));
     }
 
     private static Heard hear(Listener listener, float[] samples, String language) {

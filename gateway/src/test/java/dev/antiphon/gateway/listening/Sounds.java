@@ -46,9 +46,14 @@ final class Sounds {
         PINK,
         HUM;
 
+        /** How much of its last value each pole of pink noise keeps: bands two octaves apart, from 10 Hz up. */
+        private static final double[] KEPT = IntStream.range(0, 6)
+                .mapToDouble(i -> Math.exp(-2 * Math.PI * (10 << (2 * i)) / RATE))
+                .toArray();
+
         float[] make(int ms, double level, Random random) {
             double mains = random.nextBoolean() ? 50 : 60;
-            double[] poles = new double[6];
+            double[] poles = new double[KEPT.length];
             return withLevel(level, sound(ms, seconds -> switch (this) {
                 case WHITE -> random.nextGaussian();
                 case PINK -> pink(poles, random);
@@ -56,11 +61,11 @@ final class Sounds {
             }));
         }
 
-        /** Equal power in bands two octaves apart, from 10 Hz up. */
+        /** Equal power in each band. */
         private static double pink(double[] poles, Random random) {
             double sum = 0;
             for (int i = 0; i < poles.length; i++) {
-                double keep = Math.exp(-2 * Math.PI * (10 << (2 * i)) / RATE);
+                double keep = KEPT[i];
                 poles[i] = keep * poles[i] + Math.sqrt(1 - keep * keep) * random.nextGaussian();
                 sum += poles[i];
             }
