@@ -1,0 +1,5 @@
+/** Calibrates thresholds from repeated runs, and gates a later run on them. */
+@NullMarked
+package dev.antiphon.eval.gate;
+
+import org.jspecify.annotations.NullMarked;
