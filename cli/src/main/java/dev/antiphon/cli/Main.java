@@ -25,6 +25,8 @@ import picocli.CommandLine.ScopeType;
             ScoresCommand.class,
             WerCommand.class,
             EvalCommand.class,
+            CalibrateCommand.class,
+            GateCommand.class,
             PullCommand.class,
             DoctorCommand.class,
             Main.TestCommand.class
