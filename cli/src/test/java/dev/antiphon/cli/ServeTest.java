@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.eval.client.ScoreFeed;
+import dev.antiphon.eval.result.JsonFiles;
+import dev.antiphon.eval.result.Result;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.text.WordErrors;
 import dev.antiphon.v1.Ending;
@@ -136,7 +138,7 @@ class ServeTest {
     @Test
     void hangingUpCancelsTheTurnAndOnlyWhatWasSentIsScored() throws Exception {
         String text = "The ferry leaves the north pier every hour, and returns before dark. ".repeat(55);
-        HttpResponse<InputStream> response = speak(text, 0);
+        HttpResponse<InputStream> response = speak(text);
         try (InputStream audio = response.body()) {
             assertThat(audio.readNBytes(96_000)).hasSize(96_000);
         }
@@ -156,36 +158,19 @@ class ServeTest {
                 .flatMap(name -> Fixtures.table(name).stream())
                 .map(row -> row.get("text"))
                 .toList();
-        WordErrors errors = WordErrors.NONE;
-        List<String> cutTails = new ArrayList<>();
-        try (ScoreFeed feed = api.scores()) {
-            for (int seed = 0; seed < texts.size(); seed++) {
-                HttpResponse<InputStream> response = speak(texts.get(seed), seed);
-                assertThat(response.body().readAllBytes()).isNotEmpty();
-                ScoredTurn score = feed.find(turnId(response), PATIENCE);
-                assertThat(score.hasWer()).as(score.toString()).isTrue();
-                errors = errors.plus(new WordErrors(
-                        score.getSubstitutions(),
-                        score.getDeletions(),
-                        score.getInsertions(),
-                        score.getReferenceWords()));
-                if (score.getWer() > 0.3) {
-                    System.out.println("Misheard: " + score.getText() + " -> " + score.getTranscript());
-                }
-                if (score.getTailCut()) {
-                    cutTails.add(score.getText() + " -> " + score.getTranscript());
-                }
-            }
-        }
-        System.out.printf(
-                "Spoken sentences: %d, WER %.4f, %s%n",
-                texts.size(), errors.rate().orElseThrow(), errors);
-        assertThat(cutTails).isEmpty();
-        assertThat(errors.rate().orElseThrow()).isLessThanOrEqualTo(0.065);
+        Files.write(folder.resolve("sentences.txt"), texts);
+
+        antiphon("eval", "tts", "--data", "sentences.txt", "--out", "spoken", "--concurrency", "3", "--url", url);
+
+        Result result = JsonFiles.MAPPER.readValue(folder.resolve("spoken/result.json"), Result.class);
+        System.out.println("Spoken sentences: " + result.totals());
+        assertThat(result.samples()).map(sample -> sample.words().reference()).isEqualTo(texts);
+        assertThat(result.samples()).noneMatch(sample -> sample.words().tailCut());
+        assertThat(result.totals().get("wer")).isLessThanOrEqualTo(0.065);
     }
 
-    private static HttpResponse<InputStream> speak(String text, int seed) throws Exception {
-        var body = Map.of("model", "tts-1", "voice", "alloy", "response_format", "pcm", "input", text, "seed", seed);
+    private static HttpResponse<InputStream> speak(String text) throws Exception {
+        var body = Map.of("model", "tts-1", "voice", "alloy", "response_format", "pcm", "input", text, "seed", 0);
         var request = HttpRequest.newBuilder(URI.create(url + "/v1/audio/speech"))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(Json.MAPPER.writeValueAsString(body)))
