@@ -14,6 +14,7 @@ final class Guess {
     private final Parts parts;
     private @Nullable Attempt attempt;
     private Host.@Nullable Alarm expiry;
+    private boolean idClaimed;
 
     Guess(Parts parts) {
         this.parts = parts;
@@ -42,6 +43,7 @@ final class Guess {
                 return;
             }
             hearing.guessedAt = true;
+            idClaimed = false;
             attempt = new Attempt(parts.host(), Response.newId(), task);
         } else if (attempt != null && !attempt.task.equals(task)) {
             discard();
@@ -54,9 +56,12 @@ final class Guess {
         }
     }
 
-    /** A response's id is its turn's, and is told before the turn is chosen. So one that may adopt this takes its id. */
-    Optional<String> responseId() {
-        return Optional.ofNullable(attempt).map(begun -> begun.responseId);
+    /** A response's id is its turn's, and is told before the turn is chosen. So the first that may adopt this takes its id. */
+    Optional<String> claimId() {
+        Optional<String> id =
+                Optional.ofNullable(attempt).filter(_ -> !idClaimed).map(begun -> begun.responseId);
+        idClaimed = true;
+        return id;
     }
 
     /** One that has failed is not offered, so that its error stays unseen and the response tries again. */

@@ -157,10 +157,9 @@ final class Responses {
     }
 
     private void begin(ResponseRequest request) {
-        // Any other response takes the guess or discards it at the next advance, so no two get the same id.
         boolean leavesGuess =
                 request.outOfBand() || (hushed && request.options().voicing() != null);
-        String id = guess.responseId().filter(_ -> !leavesGuess).orElseGet(Response::newId);
+        String id = leavesGuess ? Response.newId() : guess.claimId().orElseGet(Response::newId);
         Response response = new Response(id, request, request.answersHistory() ? question : null, parts);
         if (request.answersHistory()) {
             unanswered.clear();

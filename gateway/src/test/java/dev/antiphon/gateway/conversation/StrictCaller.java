@@ -11,6 +11,7 @@ import java.util.Set;
 final class StrictCaller implements Caller {
     final List<Item> items = new ArrayList<>();
     final Set<Response> open = new HashSet<>();
+    private final Set<String> responseIds = new HashSet<>();
     final List<Verdict> verdicts = new ArrayList<>();
     int timeouts;
     /** The session's setting. */
@@ -94,6 +95,7 @@ final class StrictCaller implements Caller {
     @Override
     public void responseCreated(Response response) {
         assertThat(open.add(response)).isTrue();
+        assertThat(responseIds.add(response.id())).as("a new id").isTrue();
         assertThat(open.stream().filter(other -> !other.request().outOfBand())).hasSizeLessThan(2);
     }
 
