@@ -26,21 +26,18 @@ final class DeadLetters implements AutoCloseable {
 
     /** Returns once Kafka has the letter. */
     void send(ConsumerRecord<byte[], byte[]> record, String reason) throws InterruptedException, ExecutionException {
-        Headers headers = new RecordHeaders(record.headers().toArray());
-        add(headers, "reason", reason);
-        add(headers, "topic", record.topic());
-        add(headers, "partition", record.partition());
-        add(headers, "offset", record.offset());
         try {
-            publisher.forward(record.key(), record.value(), headers).get();
+            publisher
+                    .forward(record.key(), record.value(), explained(record.headers(), record, reason))
+                    .get();
         } catch (ExecutionException e) {
             if (!Publisher.wasTooLarge(e)) {
                 throw e;
             }
             // Otherwise one record would stop all scoring for good.
-            Headers noted = new RecordHeaders(headers.toArray());
+            Headers noted = explained(new RecordHeaders(), record, reason);
             add(noted, "omitted-bytes", record.serializedValueSize());
-            publisher.forward(record.key(), null, noted).get();
+            publisher.forward(null, null, noted).get();
         }
         LOG.warn(
                 "Moved the record {} of {}-{} to {}: {}",
@@ -49,6 +46,15 @@ final class DeadLetters implements AutoCloseable {
                 record.partition(),
                 kafka.topic(Topic.DEAD_LETTERS),
                 reason);
+    }
+
+    private static Headers explained(Headers own, ConsumerRecord<byte[], byte[]> record, String reason) {
+        Headers headers = new RecordHeaders(own.toArray());
+        add(headers, "reason", reason);
+        add(headers, "topic", record.topic());
+        add(headers, "partition", record.partition());
+        add(headers, "offset", record.offset());
+        return headers;
     }
 
     private static void add(Headers headers, String name, Object value) {

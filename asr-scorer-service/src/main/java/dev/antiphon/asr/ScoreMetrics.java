@@ -6,13 +6,15 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The series of {@code docs/scoring.md}. All are there from the start, and no label has a value that a client chose. */
@@ -26,36 +28,37 @@ public final class ScoreMetrics {
         UNPUBLISHED
     }
 
-    private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
+    private static final Tags SERVICE = Tags.of("service", "asr-scorer");
+
+    private final List<MeterRegistry> registries = new CopyOnWriteArrayList<>();
     private final Map<Fate, AtomicLong> fates = new EnumMap<>(Fate.class);
     private final AtomicLong unreadable = new AtomicLong();
+    private final AtomicLong restarts = new AtomicLong();
+    /** By partition: where the last gap that was counted ends. */
+    private final Map<Integer, Long> gapEnds = new ConcurrentHashMap<>();
 
     ScoreMetrics(MeterRegistry registry) {
-        meters.config().commonTags("service", "asr-scorer");
-        showIn(registry);
         for (Fate fate : Fate.values()) {
-            AtomicLong turns = new AtomicLong();
-            fates.put(fate, turns);
-            FunctionCounter.builder("antiphon.score.turns", turns, AtomicLong::get)
-                    .tag("outcome", label(fate))
-                    .register(meters);
+            fates.put(fate, new AtomicLong());
         }
-        FunctionCounter.builder("antiphon.score.dead.letters", unreadable, AtomicLong::get)
-                .register(meters);
-        for (Unit unit : List.of(Unit.UNIT_WORD, Unit.UNIT_CHARACTER)) {
-            addUp(ScoredTurn.newBuilder().setUnit(unit).build());
-        }
+        showIn(registry);
     }
 
     /** Shows what happens from now on in another registry too. */
     public void showIn(MeterRegistry registry) {
-        meters.add(registry);
+        fates.forEach((fate, turns) -> show(registry, "turns", turns, SERVICE.and("outcome", label(fate))));
+        show(registry, "dead.letters", unreadable, SERVICE);
+        show(registry, "restarts", restarts, SERVICE);
+        for (Unit unit : List.of(Unit.UNIT_WORD, Unit.UNIT_CHARACTER)) {
+            addUp(registry, ScoredTurn.newBuilder().setUnit(unit).build());
+        }
+        registries.add(registry);
     }
 
     /** Of an event that Kafka has. */
     void published(ScoredTurn event) {
         if (event.getUnscoredReason().isEmpty()) {
-            addUp(event);
+            registries.forEach(registry -> addUp(registry, event));
             count(Fate.SCORED, 1);
         } else {
             count(event.getExpired() ? Fate.EXPIRED : Fate.UNSCORED, 1);
@@ -64,6 +67,16 @@ public final class ScoreMetrics {
 
     void count(Fate fate, long turns) {
         Objects.requireNonNull(fates.get(fate)).addAndGet(turns);
+    }
+
+    /** Of the records between two offsets. A scorer that starts again meets the same gap, which counts once. */
+    void deleted(int partition, long from, long to) {
+        Long counted = gapEnds.put(partition, to);
+        count(Fate.EXPIRED, to - (counted == null || counted > to ? from : Math.max(from, counted)));
+    }
+
+    void restarted() {
+        restarts.incrementAndGet();
     }
 
     void deadLetter() {
@@ -75,25 +88,33 @@ public final class ScoreMetrics {
         Map<String, Long> counters = new TreeMap<>();
         fates.forEach((fate, turns) -> counters.put("turns_" + label(fate), turns.get()));
         counters.put("records_unreadable", unreadable.get());
+        counters.put("scoring_restarts", restarts.get());
         return counters;
     }
 
-    private void addUp(ScoredTurn event) {
+    private static void show(MeterRegistry meters, String name, AtomicLong count, Tags tags) {
+        FunctionCounter.builder("antiphon.score." + name, count, AtomicLong::get)
+                .tags(tags)
+                .register(meters);
+    }
+
+    private static void addUp(MeterRegistry meters, ScoredTurn event) {
         String unit = event.getUnit() == Unit.UNIT_CHARACTER ? "character" : "word";
-        counter("reference.words", "unit", unit).increment(event.getReferenceWords());
-        counter("edits", "unit", unit, "kind", "substitution").increment(event.getSubstitutions());
-        counter("edits", "unit", unit, "kind", "deletion").increment(event.getDeletions());
-        counter("edits", "unit", unit, "kind", "insertion").increment(event.getInsertions());
-        counter("tail.cuts").increment(event.getTailCut() ? 1 : 0);
-        counter("last.words.wrong").increment(event.getLastWordWrong() ? 1 : 0);
-        counter("added.speech").increment(event.getAddedSpeech() ? 1 : 0);
-        counter("gaps", "kind", "stall").increment(event.getGaps().getStalls());
-        counter("gaps", "kind", "silence").increment(event.getGaps().getSilences());
+        counter(meters, "reference.words", "unit", unit).increment(event.getReferenceWords());
+        counter(meters, "edits", "unit", unit, "kind", "substitution").increment(event.getSubstitutions());
+        counter(meters, "edits", "unit", unit, "kind", "deletion").increment(event.getDeletions());
+        counter(meters, "edits", "unit", unit, "kind", "insertion").increment(event.getInsertions());
+        counter(meters, "tail.cuts").increment(event.getTailCut() ? 1 : 0);
+        counter(meters, "last.words.wrong").increment(event.getLastWordWrong() ? 1 : 0);
+        counter(meters, "added.speech").increment(event.getAddedSpeech() ? 1 : 0);
+        counter(meters, "gaps", "kind", "stall").increment(event.getGaps().getStalls());
+        counter(meters, "gaps", "kind", "silence").increment(event.getGaps().getSilences());
         DistributionSummary rates = DistributionSummary.builder("antiphon.score.wer")
-                .tag("unit", unit)
+                .tags(SERVICE.and("unit", unit))
                 .serviceLevelObjectives(0.01, 0.05, 0.1, 0.25, 0.5, 1)
                 .register(meters);
         DistributionSummary underruns = DistributionSummary.builder("antiphon.score.underrun.seconds")
+                .tags(SERVICE)
                 .serviceLevelObjectives(0.01, 0.1, 0.4, 1, 4)
                 .register(meters);
         if (event.hasWer()) {
@@ -104,8 +125,8 @@ public final class ScoreMetrics {
         }
     }
 
-    private Counter counter(String name, String... tags) {
-        return meters.counter("antiphon.score." + name, tags);
+    private static Counter counter(MeterRegistry meters, String name, String... tags) {
+        return meters.counter("antiphon.score." + name, SERVICE.and(tags));
     }
 
     private static String label(Fate fate) {

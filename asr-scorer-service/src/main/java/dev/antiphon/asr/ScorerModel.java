@@ -44,6 +44,11 @@ final class ScorerModel implements AutoCloseable {
         return recogniser.start(language, Urgency.BACKGROUND, cancelled);
     }
 
+    /** Slower than {@link #listen}, which gave the language. */
+    Transcription listenThoroughly(String language) {
+        return recogniser.startThorough(language, Urgency.BACKGROUND);
+    }
+
     Whisper whisper() {
         return whisper;
     }

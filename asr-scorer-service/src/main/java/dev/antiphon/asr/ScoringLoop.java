@@ -68,6 +68,7 @@ final class ScoringLoop implements AutoCloseable {
             }
         } catch (ExecutionException | RuntimeException e) {
             if (!closed) {
+                metrics.restarted();
                 LOG.warn("The scorer starts again from its last commit: {}", e.toString());
             }
         }

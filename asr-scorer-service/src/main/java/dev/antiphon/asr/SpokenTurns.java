@@ -121,7 +121,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
         if (skipped > 0) {
             LOG.warn("Kafka deleted {} records of {} before they were scored", skipped, partition);
             // Too many if a turn had several parts, but nothing is left to tell by.
-            metrics.count(ScoreMetrics.Fate.EXPIRED, skipped);
+            metrics.deleted(partition.partition(), record.offset() - skipped, record.offset());
         }
         // Offsets go back when a broker has lost its log.
         if (ledger == null || record.offset() < ledger.nextOffset()) {

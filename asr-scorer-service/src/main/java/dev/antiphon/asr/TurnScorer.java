@@ -50,8 +50,7 @@ final class TurnScorer {
                     .build();
         }
         try {
-            return compare(hear(parts, event), parts.getFirst().hasVoicedMs(), event)
-                    .build();
+            return listen(parts, event).build();
         } catch (CancellationException stopping) {
             throw stopping;
         } catch (TimeoutException | RuntimeException e) {
@@ -91,10 +90,26 @@ final class TurnScorer {
                         > settings.maxAge().toMillis();
     }
 
-    /** Also notes the audio's silences in {@code event}. */
-    private Heard hear(List<SpokenTurn> parts, ScoredTurn.Builder event) throws InterruptedException, TimeoutException {
+    /** Without timestamps, Whisper sometimes stops before the speech does, so a cut tail must be heard twice. */
+    private ScoredTurn.Builder listen(List<SpokenTurn> parts, ScoredTurn.Builder event)
+            throws InterruptedException, TimeoutException {
         SpokenTurn first = parts.getFirst();
-        Transcription transcription = model.listen(first.getLanguage(), () -> false);
+        Heard heard = hear(parts, model.listen(first.getLanguage(), () -> false), event);
+        Alignment alignment = align(first, heard);
+        if (alignment.tailCut()) {
+            Heard again = hear(parts, model.listenThoroughly(heard.language()), event);
+            Alignment second = align(first, again);
+            if (second.errors().edits() < alignment.errors().edits()) {
+                return note(again, second, event);
+            }
+        }
+        return note(heard, alignment, event);
+    }
+
+    /** Also notes the audio's silences in {@code event}. */
+    private Heard hear(List<SpokenTurn> parts, Transcription transcription, ScoredTurn.Builder event)
+            throws InterruptedException, TimeoutException {
+        SpokenTurn first = parts.getFirst();
         long bytes = parts.stream().mapToLong(part -> part.getPcm().size()).sum();
         if (bytes == 0) {
             return transcription.finish();
@@ -120,10 +135,13 @@ final class TurnScorer {
         return transcription.finish();
     }
 
-    private ScoredTurn.Builder compare(Heard heard, boolean interrupted, ScoredTurn.Builder event) {
+    private Alignment align(SpokenTurn turn, Heard heard) {
         Normaliser normaliser = Normaliser.forLanguage(heard.language(), spellings);
-        Alignment strict = Alignment.of(normaliser, event.getText(), heard.text());
-        Alignment alignment = interrupted ? strict.interrupted() : strict;
+        Alignment strict = Alignment.of(normaliser, turn.getText(), heard.text());
+        return turn.hasVoicedMs() ? strict.interrupted() : strict;
+    }
+
+    private static ScoredTurn.Builder note(Heard heard, Alignment alignment, ScoredTurn.Builder event) {
         WordErrors errors = alignment.errors();
         errors.rate().ifPresent(event::setWer);
         alignment

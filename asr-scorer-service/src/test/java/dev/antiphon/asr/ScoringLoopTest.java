@@ -70,12 +70,13 @@ class ScoringLoopTest {
 
             ScoreMetrics refused = new ScoreMetrics(new SimpleMeterRegistry());
             try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, refused)) {
-                // It meets the deleted records again only by starting anew from a commit that lies before them.
-                while (refused.counters().get("turns_expired") < 4) {
+                // Each start meets the deleted records again.
+                while (refused.counters().get("scoring_restarts") < 2) {
                     Thread.sleep(20);
                 }
             }
             assertThat(refused.counters())
+                    .containsEntry("turns_expired", 2L)
                     .containsEntry("records_unreadable", 0L)
                     .containsEntry("turns_scored", 0L);
 

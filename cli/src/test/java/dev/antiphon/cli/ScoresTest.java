@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.antiphon.audio.Pcm16;
+import dev.antiphon.eval.client.Reply;
+import dev.antiphon.eval.client.Requests;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Publisher;
@@ -15,9 +17,6 @@ import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +40,8 @@ class ScoresTest {
     void speechThatLacksItsLastWordOrHasOneMoreOrHaltsIsFlagged() throws Exception {
         JsonNode speech = SpokenWordsTest.speak(Map.of("input", TEXT + "."));
         ByteString whole = pcm(speech);
-        int lastWord = (int) (speech.at("/words/7/start").doubleValue() * RATE) * Pcm16.SAMPLE_BYTES;
+        int samplesBefore = (int) (speech.at("/words/7/start").doubleValue() * RATE);
+        int lastWord = samplesBefore * Pcm16.SAMPLE_BYTES;
         ByteString more = pcm(SpokenWordsTest.speak(Map.of("input", "Tomorrow.")));
         ByteString halfASecond = ByteString.copyFrom(new byte[RATE]);
         try (Kafka kafka = new Kafka("test", kafkaAddress(), "antiphon");
@@ -138,21 +138,10 @@ class ScoresTest {
     void aRecordingCanBeHeardAsTheScorerHearsIt() throws Exception {
         byte[] wav = SpokenWordsTest.post(Map.of("input", TEXT, "seed", 4, "response_format", "wav"))
                 .body();
-        String head = "--b0undary\r\nContent-Disposition: form-data; name=\"model\"\r\n\r\nscorer\r\n"
-                + "--b0undary\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.wav\"\r\n\r\n";
-        HttpRequest upload = HttpRequest.newBuilder(URI.create(SharedServer.url() + "/v1/audio/transcriptions"))
-                .version(HttpClient.Version.HTTP_1_1)
-                .header("Content-Type", "multipart/form-data; boundary=b0undary")
-                .POST(BodyPublishers.ofByteArrays(
-                        List.of(head.getBytes(UTF_8), wav, "\r\n--b0undary--\r\n".getBytes(UTF_8))))
-                .build();
-        try (HttpClient http = HttpClient.newHttpClient()) {
-            assertThat(Json.MAPPER
-                            .readTree(http.send(upload, BodyHandlers.ofString()).body())
-                            .path("text")
-                            .asString())
-                    .startsWith(TEXT);
-        }
+
+        Reply heard = new Requests(SharedServer.api().connection(), "default").transcribe(wav, 0, "scorer", "");
+
+        assertThat(heard.text()).startsWith(TEXT);
     }
 
     private String python(String... arguments) throws Exception {

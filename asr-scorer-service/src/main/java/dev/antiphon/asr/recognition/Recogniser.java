@@ -60,7 +60,13 @@ public final class Recogniser {
 
     /** For a file. The sink hears of every window, the silent ones too. */
     public Transcription start(Guidance guidance, BooleanSupplier cancelled, PassageSink sink) {
-        return new TimedTranscription(this, guidance, cancelled, sink);
+        return new TimedTranscription(this, guidance, Urgency.NORMAL, cancelled, sink);
+    }
+
+    /** Hears as for a file, and so goes on where the model stops before the sound does. It keeps only the text. */
+    public Transcription startThorough(String language, Urgency urgency) {
+        Guidance guidance = new Guidance(language.isEmpty() ? List.of() : List.of(language), "", 0, false, false);
+        return new TimedTranscription(this, guidance, urgency, () -> false, (_, _) -> {});
     }
 
     <T> T listen(Urgency urgency, BooleanSupplier cancelled, Function<Listener, T> work)

@@ -20,8 +20,12 @@ final class TimedTranscription extends Transcription {
     private long samplesDone;
 
     TimedTranscription(
-            Recogniser recogniser, Guidance guidance, BooleanSupplier cancelled, Recogniser.PassageSink sink) {
-        super(Urgency.NORMAL);
+            Recogniser recogniser,
+            Guidance guidance,
+            Urgency urgency,
+            BooleanSupplier cancelled,
+            Recogniser.PassageSink sink) {
+        super(urgency);
         this.recogniser = recogniser;
         this.guidance = guidance;
         this.cancelled = cancelled;

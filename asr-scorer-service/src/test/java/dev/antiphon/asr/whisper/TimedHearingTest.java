@@ -17,7 +17,6 @@ import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.Tokenizer;
-import dev.antiphon.text.CorpusScore;
 import dev.antiphon.text.Normaliser;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;

@@ -12,7 +12,6 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
-import dev.antiphon.text.CorpusScore;
 import dev.antiphon.text.Normaliser;
 import java.util.List;
 import java.util.Map;

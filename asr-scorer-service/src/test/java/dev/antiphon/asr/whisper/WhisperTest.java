@@ -17,7 +17,6 @@ import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
-import dev.antiphon.text.CorpusScore;
 import dev.antiphon.text.Normaliser;
 import java.io.IOException;
 import java.io.InputStream;

@@ -21,6 +21,14 @@ class TranscriptsTest {
     Path folder;
 
     @Test
+    void digitsEqualSpelledNumbers() throws IOException {
+        assertThat(json("We packed forty two boxes.", "we packed 42 boxes")
+                        .get("wer")
+                        .asDouble())
+                .isZero();
+    }
+
+    @Test
     void errorsArePooledAndNotAveraged() throws IOException {
         String perfect = "the quick brown fox jumps over the lazy dog\n";
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A transcript set against its reference with the fewest edits, counted as jiwer counts them. The verdicts on its end
@@ -60,15 +61,13 @@ public final class Alignment {
      * is then not at fault, and the guess is not counted, unless more than that is wrong with it.
      */
     public Alignment interrupted() {
-        if (tail.reference() > 1 || tail.heard() > SPLIT_WORDS) {
+        int guessed = Math.max(0, tail.heard() - tail.reference());
+        if (tail.reference() > 1 || guessed > SPLIT_WORDS) {
             return this;
         }
-        int kept = steps.size();
-        while (kept > 0 && steps.get(kept - 1).reference().isEmpty()) {
-            kept--;
-        }
-        return new Alignment(
-                steps.subList(0, kept), errors.plus(new WordErrors(0, 0, kept - steps.size(), 0)), new Tail(0, 0));
+        List<String> heard = side(Step::heard);
+        Alignment kept = of(side(Step::reference), heard.subList(0, heard.size() - guessed));
+        return new Alignment(kept.steps, kept.errors, new Tail(0, 0));
     }
 
     /** Every word of both sides, in order. */
@@ -93,6 +92,10 @@ public final class Alignment {
     /** Words were heard after the reference's last. */
     public boolean addedSpeech() {
         return runsOn(tail.heard(), tail.reference());
+    }
+
+    private List<String> side(Function<Step, String> word) {
+        return steps.stream().map(word).filter(each -> !each.isEmpty()).toList();
     }
 
     private static boolean runsOn(int longer, int shorter) {

@@ -53,6 +53,8 @@ class AlignmentTest {
             the ship was torn,                  0, false, false
             the ship was torn a part,           0, false, false
             the ship was tore,                  1, false, false
+            the ship was tore a,                1, false, false
+            the ship was tore a part,           1, false, false
             the ship was,                       1, false, false
             the ship,                           2, true,  false
             the ship was torn thanks for that,  3, false, true

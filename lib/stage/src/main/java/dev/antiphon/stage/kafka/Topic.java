@@ -15,7 +15,7 @@ public enum Topic {
     /** The records of {@link #SPOKEN_TURNS} that no scorer could read. */
     DEAD_LETTERS("dead-letters", 1, Duration.ofDays(7), 64);
 
-    /** Twice the broker's default, so that the largest record still fits with a dead letter's headers. */
+    /** Of a dead letter: twice what the other topics take, so that their largest record fits with its headers. */
     static final int MAX_RECORD_BYTES = 2 << 20;
 
     private static final int SEGMENTS = 4;
@@ -49,7 +49,7 @@ public enum Topic {
                         TopicConfig.SEGMENT_BYTES_CONFIG,
                         Long.toString(partitionBytes / SEGMENTS),
                         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                        Integer.toString(MAX_RECORD_BYTES),
+                        Integer.toString(this == DEAD_LETTERS ? MAX_RECORD_BYTES : MAX_RECORD_BYTES / 2),
                         TopicConfig.SEGMENT_INDEX_BYTES_CONFIG,
                         Integer.toString(64 << 10)));
     }
