@@ -63,7 +63,7 @@ final class Arrivals {
         Sample.Timing timing = new Sample.Timing(
                 text.isEmpty() ? null : since(askedAt, firstTextAt),
                 spoke ? since(askedAt, firstAudioAt) : null,
-                since(askedAt, spoke || !text.isEmpty() ? lastAt : doneAt),
+                Math.max(0, (spoke || !text.isEmpty() ? lastAt : doneAt) - askedAt),
                 spoke ? audioMs() : null,
                 spoke
                         ? new Sample.Playback(
@@ -77,8 +77,8 @@ final class Arrivals {
         return pcm.size() / BYTES_PER_MS;
     }
 
-    /** A live reply can begin during a noise that is taken for the end of the speech. */
-    private static double since(double start, double moment) {
-        return Math.max(0, moment - start);
+    /** A live reply can begin during a noise that is taken for speech, and then has no latency to tell. */
+    private static @Nullable Double since(double start, double moment) {
+        return moment < start ? null : moment - start;
     }
 }

@@ -11,6 +11,7 @@ public final class ClientException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final @Nullable Duration retryAfter;
+    private String partialText = "";
 
     public ClientException(String message) {
         this(message, (Duration) null);
@@ -24,6 +25,16 @@ public final class ClientException extends RuntimeException {
     ClientException(String message, Throwable cause) {
         super(message, cause);
         retryAfter = null;
+    }
+
+    /** Of a reply that failed when this much of its text had come. */
+    ClientException after(String text) {
+        partialText = text;
+        return this;
+    }
+
+    public String partialText() {
+        return partialText;
     }
 
     /** Ends the message with that of the innermost cause. */

@@ -66,7 +66,7 @@ public final class LiveCall implements AutoCloseable {
             return turn.reply(speechEndAt);
         } catch (ClientException e) {
             close();
-            throw e;
+            throw e.after(turn.text());
         }
     }
 

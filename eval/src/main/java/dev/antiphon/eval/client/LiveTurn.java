@@ -42,7 +42,7 @@ public final class LiveTurn {
     }
 
     /** As much of the reply's text as has come. */
-    public String text() {
+    String text() {
         return arrivals.text();
     }
 

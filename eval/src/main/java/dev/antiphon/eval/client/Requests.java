@@ -80,7 +80,11 @@ public final class Requests {
 
     private Reply stream(String path, Map<String, Object> body) {
         Exchange exchange = new Exchange(JsonMapper.shared().writeValueAsBytes(body));
-        return exchange.reply(Connection.turnId(server.stream(path, exchange.request(), exchange)));
+        try {
+            return exchange.reply(Connection.turnId(server.stream(path, exchange.request(), exchange)));
+        } catch (ClientException e) {
+            throw e.after(exchange.arrivals.text());
+        }
     }
 
     /** One request, and the server-sent events that answer it. */

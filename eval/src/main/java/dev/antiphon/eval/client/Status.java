@@ -55,13 +55,19 @@ public final class Status {
             }
             up.forEach(replica -> all.add(new Setup.Replica(
                     stage.label(),
+                    replica.path("build").asString(""),
                     model(replica),
                     replica.path("device").asString(""),
                     replica.path("hardware").asString(""),
                     strings(replica.path("settings")))));
         }
         all.sort(Comparator.comparing(Setup.Replica::toString));
-        return new Setup(json.path("build").asString(""), json.path("commit").asString(""), scorer, all);
+        return new Setup(
+                json.path("build").asString(""),
+                json.path("commit").asString(""),
+                scorer,
+                json.at("/vad/detector").asString(""),
+                all);
     }
 
     public Optional<Setup.Model> scorer() {

@@ -8,12 +8,16 @@ import java.util.List;
 /**
  * A recording in the frames that a microphone would give.
  *
- * @param speechEndMs the end of the last frame that is within 35 dB of the loudest
+ * @param speechEndMs the end of the last frame that stands out from the noise
  */
 record Utterance(List<float[]> frames, double speechEndMs) {
     static final int FRAME_MS = 20;
 
-    private static final double QUIET_POWER = Math.pow(10, -3.5);
+    // Ratios of power. Speech is 10 dB above the noise, but a limit further than 35 dB below the loudest frame would
+    // take breaths for speech, and one closer than 20 dB would miss soft words.
+    private static final double ABOVE_NOISE = 10;
+    private static final double LOWEST_LIMIT = Math.pow(10, -3.5);
+    private static final double HIGHEST_LIMIT = Math.pow(10, -2);
 
     static Utterance of(Audio audio) {
         int length = frameSamples(audio.sampleRate());
@@ -21,9 +25,15 @@ record Utterance(List<float[]> frames, double speechEndMs) {
         for (int start = 0; start < audio.samples().length; start += length) {
             frames.add(Arrays.copyOfRange(audio.samples(), start, start + length));
         }
-        double loudest = frames.stream().mapToDouble(Utterance::power).max().orElse(0);
+        double[] powers = frames.stream().mapToDouble(Utterance::power).sorted().toArray();
+        if (powers.length == 0) {
+            return new Utterance(frames, 0);
+        }
+        double loudest = powers[powers.length - 1];
+        double noise = powers[powers.length / 10];
+        double limit = Math.clamp(noise * ABOVE_NOISE, loudest * LOWEST_LIMIT, loudest * HIGHEST_LIMIT);
         int spoken = frames.size();
-        while (spoken > 0 && power(frames.get(spoken - 1)) < loudest * QUIET_POWER) {
+        while (spoken > 0 && power(frames.get(spoken - 1)) < limit) {
             spoken--;
         }
         return new Utterance(frames, spoken * FRAME_MS);

@@ -2,7 +2,6 @@ package dev.antiphon.eval.gate;
 
 import dev.antiphon.eval.UsageException;
 import dev.antiphon.eval.result.Metric;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -37,18 +36,9 @@ record Answers(Map<String, Answer> byKey) {
                         throw new UsageException("'" + text + "' is not "
                                 + (metric == null ? "keep or apply" : "keep, apply or a number"));
                     }
-                    yield new Answer(false, custom(metric, text.strip()));
+                    yield new Answer(false, Rules.threshold(metric, text.strip()));
                 }
             };
-        }
-
-        private static Decimal custom(Metric metric, String text) {
-            Decimal value = Rules.threshold(metric, text);
-            // Meant as a percentage, it would make a gate that nothing misses.
-            if (metric.kind() == Metric.Kind.WER && value.value().compareTo(BigDecimal.ONE) > 0) {
-                throw new UsageException(metric.key() + " is a fraction, as in 0.03 for 3%, so it cannot be " + text);
-            }
-            return value;
         }
     }
 

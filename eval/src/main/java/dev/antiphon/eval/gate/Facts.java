@@ -27,9 +27,13 @@ final class Facts {
         if (scorer != null && stage.suite().speaks()) {
             facts.put("the scorer", describe(scorer));
         }
+        if (stage.suite() == Suite.DUPLEX) {
+            facts.put("the turn detector", setup.detector());
+        }
         for (Service service : stage.suite().stages()) {
             String its = "the " + service.label() + "'s ";
             List<Setup.Replica> replicas = replicas(setup, service);
+            facts.put(its + "build", joined(replicas, Setup.Replica::build));
             facts.put(its + "model", joined(replicas, replica -> describe(replica.model())));
             facts.put(its + "hardware", joined(replicas, Facts::hardware));
             replicas.stream()

@@ -1,5 +1,6 @@
 package dev.antiphon.eval.gate;
 
+import dev.antiphon.eval.Places;
 import dev.antiphon.eval.result.Metric;
 import dev.antiphon.eval.result.Result;
 import dev.antiphon.eval.result.Sample;
@@ -59,7 +60,7 @@ final class Faults {
 
     /** A message that was cut short may end in half a character, which no file can hold. */
     private static String fitToStore(String message) {
-        return Location.withoutHome(message).replaceAll("\\p{Cs}", Character.toString(0xFFFD));
+        return Places.without(message).replaceAll("\\p{Cs}", Character.toString(0xFFFD));
     }
 
     static String reason(Exception failure) {

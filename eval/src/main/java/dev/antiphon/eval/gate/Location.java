@@ -6,8 +6,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +39,6 @@ record Location(@Nullable Path folder, String name) {
     static Path folderOf(Path file) {
         Path whole = file.toAbsolutePath().normalize();
         return Objects.requireNonNullElse(whole.getParent(), whole);
-    }
-
-    /** For text that goes into a file which others may see. */
-    static String withoutHome(String text) {
-        return home().getNameCount() == 0
-                ? text
-                : text.replaceAll(Pattern.quote(home().toString()) + "(?![\\w-])", Matcher.quoteReplacement("~"));
     }
 
     private static Path home() {

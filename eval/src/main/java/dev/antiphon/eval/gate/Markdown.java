@@ -1,5 +1,6 @@
 package dev.antiphon.eval.gate;
 
+import dev.antiphon.eval.Places;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -18,7 +19,7 @@ final class Markdown {
     private final StringBuilder page = new StringBuilder();
 
     static String escape(String text) {
-        String line = Location.withoutHome(text)
+        String line = Places.withoutHome(text)
                 .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ")
                 .strip();
         return SPECIAL.matcher(line)

@@ -90,8 +90,9 @@ final class Rules {
         if (metric.kind() == Kind.COUNT && value.stripTrailingZeros().scale() > 0) {
             throw new UsageException(metric.key() + " is a count, so it cannot be " + text);
         }
-        if (metric.kind() == Kind.ACCURACY && value.compareTo(BigDecimal.ONE) > 0) {
-            throw new UsageException(metric.key() + " is a fraction, as in 0.75 for 75%, so it cannot be " + text);
+        // Meant as a percentage, an error rate would make a gate that nothing misses.
+        if ((metric.kind() == Kind.ACCURACY || metric.kind() == Kind.WER) && value.compareTo(BigDecimal.ONE) > 0) {
+            throw new UsageException(metric.key() + " is a fraction, as in 0.03 for 3%, so it cannot be " + text);
         }
         return threshold;
     }

@@ -1,5 +1,7 @@
 package dev.antiphon.eval.result;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,8 @@ public final class JsonFiles {
 
     public static void writeText(Path file, String text) throws IOException {
         Path partial = file.resolveSibling(file.getFileName() + ".partial");
-        Files.writeString(partial, text);
+        // Unlike writeString, this lets half a surrogate pair through, as a question mark.
+        Files.write(partial, text.getBytes(UTF_8));
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

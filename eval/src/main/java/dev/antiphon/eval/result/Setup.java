@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param build differs whenever the server's code does
  * @param commit empty where the server was not built from a repository
  * @param scorer the model that hears the speech; null for a server with none
+ * @param detector what finds the ends of live turns
  * @param replicas in a fixed order
  */
-public record Setup(String build, String commit, @Nullable Model scorer, List<Replica> replicas) {
+public record Setup(String build, String commit, @Nullable Model scorer, String detector, List<Replica> replicas) {
     /** Its weights are SHA-256 by file name. */
     public record Model(String name, String revision, Map<String, String> weights) {}
 
@@ -22,5 +23,6 @@ public record Setup(String build, String commit, @Nullable Model scorer, List<Re
      * @param hardware the processor and its cores, or the GPU
      * @param settings those that change its output or its speed
      */
-    public record Replica(String stage, Model model, String device, String hardware, Map<String, String> settings) {}
+    public record Replica(
+            String stage, String build, Model model, String device, String hardware, Map<String, String> settings) {}
 }

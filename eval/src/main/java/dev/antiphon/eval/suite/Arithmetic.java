@@ -39,7 +39,7 @@ final class Arithmetic {
         return (caller, trials) -> {
             Trial trial = Trial.of(
                     problem.id(), List.of(), () -> caller.requests().chat(messages, maxTokens, plan.seed(), false));
-            trials.accept(trial.asking(problem.question()).marked(mark(trial.replyText(), problem.answer())));
+            trials.accept(trial.asking(problem.question()).marked(mark(trial.wholeReply(), problem.answer())));
         };
     }
 
@@ -56,7 +56,16 @@ final class Arithmetic {
                 marked.filter(number -> number.compareTo(expected) == 0).isPresent());
     }
 
-    static Optional<BigDecimal> lastNumber(String text) {
+    /** Empty also where it is the top of a fraction. */
+    static Optional<BigDecimal> firstNumber(String text) {
+        return ANY.matcher(text)
+                .results()
+                .findFirst()
+                .filter(match -> !text.substring(match.end()).matches("(?s)\\s*/\\s*\\d.*"))
+                .map(match -> number(match.group(1)));
+    }
+
+    private static Optional<BigDecimal> lastNumber(String text) {
         return ANY.matcher(text).results().reduce((_, later) -> later).map(match -> number(match.group(1)));
     }
 

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,16 +19,17 @@ import java.util.stream.IntStream;
 final class Choices {
     private static final Pattern LABEL = Pattern.compile(
             "(?i)\\b(?:answer|(?:correct|right|best) (?:option|choice))[\\s*]*(?:is\\b[\\s*]*:?|[:：])[\\s*]*");
-    private static final String OPENING = "^[\\s*(\\[\"']*(?i:(?:option|choice|letter) \\(?)?";
+    private static final String OPENING = "^[\\s*(\\[\"'`$]*(?:\\\\boxed\\{)?(?i:(?:option|choice|letter) \\(?)?";
     /** As in "B", "(b)" and "B. Paris". */
     private static final Pattern LONE_LETTER =
-            Pattern.compile(OPENING + "([A-Za-z])(?:[.:)\\]*\"'](?!\\w)|\\h*(?:\\R|$))");
+            Pattern.compile(OPENING + "([A-Za-z])(?:[.:)\\]}*\"'`$](?!\\w)|\\h*(?:\\R|$))");
     /** As in "B because", where "A bird" and "I think" are no letters. */
-    private static final Pattern LEADING_LETTER =
-            Pattern.compile(OPENING + "([B-HJ-Z](?=[\\s,])|[AI](?=,|\\s+(?:-|\\(|because\\b|since\\b|as\\b|is\\b)))");
+    private static final Pattern LEADING_LETTER = Pattern.compile(OPENING
+            + "([B-HJ-Z](?=[\\s,])|[AI](?=,|\\s+(?:-|\\(|because\\b|since\\b|as\\b)))(?! is (?:wrong|incorrect|not))");
+    /** As in "A or B", and in a copy of the options. */
+    private static final Pattern SEVERAL_LETTERS = Pattern.compile(
+            "^\\W*[A-Z](?:\\W*(?:,|/|\\bor\\b|\\band\\b)\\W*[A-Z](?:[^\\w ]|$| or| and)|[.)].*\\R\\W*[A-Z][.)] )");
 
-    private static final Pattern SECOND_LETTER =
-            Pattern.compile("^\\W*[A-Z]\\W*(?:,|/|\\bor\\b|\\band\\b)\\W*[A-Z](?:[^\\w ]|$| or| and)");
     private static final Normaliser PLAIN = Normaliser.forLanguage("und", Map.of());
 
     private Choices() {}
@@ -37,10 +39,10 @@ final class Choices {
     }
 
     static Sample.Answer mark(String reply, Question question) {
-        String conclusion = conclusion(reply);
+        List<String> conclusions = conclusions(reply);
         Optional<String> parsed = question.options().isEmpty()
-                ? conclusion.lines().findFirst().map(String::strip).filter(line -> !line.isEmpty())
-                : option(conclusion, question.options()).or(() -> loneLetter(reply, conclusion, question));
+                ? conclusions.getFirst().lines().findFirst().map(String::strip)
+                : option(conclusions, question.options());
         boolean correct =
                 parsed.isPresent() && question.answers().stream().anyMatch(expected -> isSame(parsed.get(), expected));
         return new Sample.Answer(
@@ -52,29 +54,29 @@ final class Choices {
                 null);
     }
 
-    /** What follows the last "Answer:", or else all of it. */
-    private static String conclusion(String reply) {
-        int start = LABEL.matcher(reply)
-                .results()
-                .mapToInt(match -> match.end())
-                .max()
-                .orElse(0);
-        return reply.substring(start).strip();
+    /** What follows each "Answer:", from the last to the first, and then the whole reply. */
+    private static List<String> conclusions(String reply) {
+        return IntStream.concat(IntStream.of(0), LABEL.matcher(reply).results().mapToInt(MatchResult::end))
+                .mapToObj(start -> reply.substring(start).strip())
+                .toList()
+                .reversed();
     }
 
-    /** A reply may lead with its letter, and end with a label that it never fills. */
-    private static Optional<String> loneLetter(String reply, String conclusion, Question question) {
-        return conclusion.isEmpty() ? letterIn(LONE_LETTER, reply, question.options()) : Optional.empty();
-    }
-
-    private static Optional<String> option(String text, List<String> options) {
-        if (SECOND_LETTER.matcher(text).find()) {
+    /** A letter anywhere outranks an option's words in the last conclusion. */
+    private static Optional<String> option(List<String> conclusions, List<String> options) {
+        if (SEVERAL_LETTERS.matcher(conclusions.getFirst()).find()) {
             return Optional.empty();
         }
-        List<String> words = PLAIN.words(text);
-        return letterIn(LONE_LETTER, text, options)
+        List<String> words = PLAIN.words(conclusions.getFirst());
+        return letterIn(LONE_LETTER, conclusions.getFirst(), options)
                 .or(() -> only(options, i -> PLAIN.words(options.get(i)).equals(words)))
-                .or(() -> letterIn(LEADING_LETTER, text, options))
+                .or(() -> conclusions.stream()
+                        .filter(text -> !SEVERAL_LETTERS.matcher(text).find())
+                        .flatMap(text ->
+                                letterIn(LONE_LETTER, text, options)
+                                        .or(() -> letterIn(LEADING_LETTER, text, options))
+                                        .stream())
+                        .findFirst())
                 .or(() -> only(options, i -> contains(words, PLAIN.words(options.get(i)))));
     }
 
@@ -101,11 +103,18 @@ final class Choices {
     /** A number may have a unit beside it. */
     private static boolean isSame(String given, String expected) {
         if (expected.strip().matches("-?[\\d,]*\\.?\\d+")) {
-            BigDecimal number = Arithmetic.lastNumber(expected).orElseThrow();
-            return Arithmetic.lastNumber(given)
+            BigDecimal number = Arithmetic.firstNumber(expected).orElseThrow();
+            return Arithmetic.firstNumber(given)
                     .filter(n -> n.compareTo(number) == 0)
                     .isPresent();
         }
-        return PLAIN.words(given).equals(PLAIN.words(expected));
+        return expected.matches(".*\\d.*")
+                ? formula(given).equals(formula(expected))
+                : PLAIN.words(given).equals(PLAIN.words(expected));
+    }
+
+    /** Keeps the signs, which words do without. */
+    private static String formula(String text) {
+        return text.toLowerCase(Locale.ROOT).replaceAll("[\\s$]|\\*\\*|\\.$", "");
     }
 }

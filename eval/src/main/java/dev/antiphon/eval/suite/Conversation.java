@@ -51,7 +51,7 @@ record Conversation(Plan plan, List<Line> lines, long seed) implements Job {
                     Audio speech = Recordings.decode(said.getFirst(), Connection.SAMPLE_RATE);
                     return call.say(speech, turn);
                 });
-                trials.accept(trial.asking(turn.heard()).expecting(List.of(turn.text())));
+                trials.accept(trial.asking(turn.heard()).spoken());
             }
         }
     }

@@ -64,7 +64,7 @@ public final class Evaluations implements Evaluator {
     /** The spellings may have to be fetched, so they are left alone where no English is scored. */
     Normaliser normaliser(Suite suite, String language) {
         boolean scored = suite.speaks() || suite == Suite.ASR;
-        return Normaliser.forLanguage(language, scored && language.startsWith("en") ? servers.spellings() : Map.of());
+        return Normaliser.forLanguage(language, scored && language.equals("en") ? servers.spellings() : Map.of());
     }
 
     private boolean speaks() {

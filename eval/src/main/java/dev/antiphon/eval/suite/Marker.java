@@ -1,20 +1,19 @@
 package dev.antiphon.eval.suite;
 
+import dev.antiphon.eval.Places;
 import dev.antiphon.eval.client.Reply;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.text.Alignment;
 import dev.antiphon.text.Normaliser;
 import dev.antiphon.text.WordErrors;
-import java.net.URI;
 import java.util.Comparator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes samples of trials. It compares a transcript with the text that the run itself sent or received, so text that
  * the server lost on its way to the scorer counts too.
  */
-record Marker(Normaliser normaliser, URI server, boolean logRequests) {
+record Marker(Normaliser normaliser, boolean logRequests) {
 
     /** With an error, the words are all deletions. */
     Sample mark(Trial trial, String transcript, @Nullable String error) {
@@ -23,7 +22,7 @@ record Marker(Normaliser normaliser, URI server, boolean logRequests) {
                 trial.id(),
                 reply == null ? null : reply.turnId(),
                 trial.question(),
-                error == null ? null : withoutPlaces(error),
+                error == null ? null : Places.without(error),
                 trial.references().stream()
                         .map(reference -> words(reference, error == null ? transcript : "", error == null))
                         .min(Comparator.comparingInt(
@@ -51,13 +50,5 @@ record Marker(Normaliser normaliser, URI server, boolean logRequests) {
                 alignment.steps().stream()
                         .map(step -> new Sample.Step(step.reference(), step.heard()))
                         .toList());
-    }
-
-    /** Results are shared, so they hold neither the server's address nor a home folder. */
-    private String withoutPlaces(String error) {
-        String home = System.getProperty("user.home", "");
-        String anonymous =
-                error.replace(server.toString(), "the server").replaceAll("https?://[^\\s;,]+", "another server");
-        return home.length() > 1 ? anonymous.replaceAll(Pattern.quote(home) + "(?=/)", "~") : anonymous;
     }
 }

@@ -44,9 +44,7 @@ public record Plan(
         requireUse("voice", voice != null, suite.speaks());
         requireUse("human-speech", humanSpeech != null, suite.speaks());
         requireUse("max-tokens", maxTokens != null, thinks);
-        if (language != null && !language.matches("[a-z]{2,3}([-_]\\w+)*")) {
-            throw new UsageException("the language '" + language + "' is not a code such as en or zh");
-        }
+        requireUse("log-requests", logRequests, thinks);
     }
 
     /** Those that were given, without the paths. */

@@ -30,9 +30,8 @@ final class Quiz {
                     question.media(),
                     () -> caller.requests()
                             .chat(followedBy(OPENING, content(question)), maxTokens, plan.seed(), aloud));
-            trials.accept(trial.asking(withOptions(question))
-                    .marked(Choices.mark(trial.replyText(), question))
-                    .expecting(aloud ? List.of(trial.replyText()) : List.of()));
+            Trial asked = (aloud ? trial.spoken() : trial).asking(withOptions(question));
+            trials.accept(asked.marked(Choices.mark(asked.wholeReply(), question)));
         };
     }
 

@@ -6,6 +6,8 @@ import java.util.function.BiConsumer;
 
 /** Sends the speech to a scorer's model through the transcription route, which needs no Kafka. */
 record RouteEar(Caller scorer) implements Ear {
+    static final String NOTICE = "The speech will be sent back to be scored, since ";
+
     @Override
     public void hear(List<Reply> replies, BiConsumer<String, String> heard, BiConsumer<String, String> failed)
             throws InterruptedException {

@@ -89,19 +89,16 @@ final class SuiteRun implements Run {
             return new RouteEar(caller(evaluations.scoring().get(), tested.scratch()));
         }
         try {
-            return new TopicEar(tested.server());
+            return new TopicEar(tested.server(), new RouteEar(tested));
         } catch (ClientException e) {
-            System.err.println("The speech will be sent back to be scored, since " + e.getMessage());
+            System.err.println(RouteEar.NOTICE + e.getMessage());
             return new RouteEar(tested);
         }
     }
 
     private Pass pass(String title, List<Job> jobs, int size, Caller caller, @Nullable Ear ear)
             throws InterruptedException {
-        Marker marker = new Marker(
-                evaluations.normaliser(plan.suite(), workload.language()),
-                caller.server().url(),
-                plan.logRequests());
+        Marker marker = new Marker(evaluations.normaliser(plan.suite(), workload.language()), plan.logRequests());
         return Pass.run(new Batches(jobs, caller, plan.concurrency()), ear, marker, new Progress(title, size));
     }
 

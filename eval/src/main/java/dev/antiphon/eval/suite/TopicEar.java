@@ -17,15 +17,18 @@ final class TopicEar implements Ear {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final ScoreFeed feed;
+    private final Ear fallback;
 
-    /** It hears the turns that are spoken from now on. */
-    TopicEar(Connection server) {
+    /** It hears the turns that are spoken from now on, and leaves to the fallback those that get no score in time. */
+    TopicEar(Connection server, Ear fallback) {
+        this.fallback = fallback;
         feed = ScoreFeed.of(server);
         feed.skipToEnd();
     }
 
     @Override
-    public void hear(List<Reply> replies, BiConsumer<String, String> heard, BiConsumer<String, String> failed) {
+    public void hear(List<Reply> replies, BiConsumer<String, String> heard, BiConsumer<String, String> failed)
+            throws InterruptedException {
         Set<String> awaited = new HashSet<>(replies.stream().map(Reply::turnId).toList());
         long longestBytes =
                 replies.stream().mapToLong(reply -> reply.pcm().length).max().orElse(0);
@@ -42,8 +45,14 @@ final class TopicEar implements Ear {
         } catch (ClientException e) {
             why = String.valueOf(e.getMessage());
         }
-        for (String turnId : awaited) {
-            failed.accept(turnId, why);
+        if (!awaited.isEmpty()) {
+            System.err.println(RouteEar.NOTICE + why);
+            fallback.hear(
+                    replies.stream()
+                            .filter(reply -> awaited.contains(reply.turnId()))
+                            .toList(),
+                    heard,
+                    failed);
         }
     }
 

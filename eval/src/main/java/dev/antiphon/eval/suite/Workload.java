@@ -1,6 +1,5 @@
 package dev.antiphon.eval.suite;
 
-import dev.antiphon.eval.UsageException;
 import dev.antiphon.eval.data.Clip;
 import dev.antiphon.eval.data.DataSet;
 import dev.antiphon.eval.data.DataSets;
@@ -8,12 +7,11 @@ import dev.antiphon.eval.data.Media;
 import dev.antiphon.eval.data.Question;
 import dev.antiphon.eval.data.Sentence;
 import dev.antiphon.eval.result.Result;
+import dev.antiphon.eval.wer.Scripts;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -103,24 +101,8 @@ record Workload(Result.Data data, String language, List<Job> jobs, int size, Lis
 
     private static <T> Workload of(
             Plan plan, DataSet<T> set, Function<T, String> text, List<Job> jobs, int size, List<Clip> human) {
-        String language =
-                plan.language() == null ? languageOf(set.items().stream().map(text)) : plan.language();
+        String language = Scripts.language(
+                plan.language(), plan.data(), set.items().stream().map(text).toList());
         return new Workload(new Result.Data(set.files(), set.digest()), language, jobs, size, human);
-    }
-
-    private static String languageOf(Stream<String> texts) {
-        Map<Character.UnicodeScript, Long> letters = texts.flatMapToInt(String::codePoints)
-                .filter(Character::isLetter)
-                .mapToObj(Character.UnicodeScript::of)
-                .collect(Collectors.groupingBy(script -> script, Collectors.counting()));
-        Character.UnicodeScript script = letters.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(Character.UnicodeScript.LATIN);
-        return switch (script) {
-            case LATIN -> "en";
-            case HAN -> "zh";
-            default -> throw new UsageException("the text is neither English nor Chinese; give its --language");
-        };
     }
 }

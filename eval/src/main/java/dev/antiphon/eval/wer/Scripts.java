@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a language by its script. As English, a Chinese sentence is one word, and Hindi loses its vowels. */
-final class Scripts {
+public final class Scripts {
     private static final Pattern HAN = Pattern.compile("\\p{IsHan}");
     private static final Pattern LATIN_WORD = Pattern.compile("\\p{IsLatin}+");
     private static final Pattern OTHER_WORD = Pattern.compile("[\\p{L}&&[^\\p{IsLatin}\\p{IsHan}]]+");
@@ -17,7 +17,7 @@ final class Scripts {
     private Scripts() {}
 
     /** The code of the language to score in. */
-    static String language(@Nullable String asked, Path file, List<String> references) {
+    public static String language(@Nullable String asked, Path file, List<String> references) {
         String code = asked == null ? "" : asked.toLowerCase(Locale.ROOT).replaceFirst("[-_].*", "");
         if (asked != null
                 && !code.equals("yue")

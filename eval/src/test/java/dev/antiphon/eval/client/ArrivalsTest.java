@@ -54,9 +54,9 @@ class ArrivalsTest {
     }
 
     @Test
-    void speechEndsBeforeTheQuietThatFollowsIt() {
+    void speechEndsBeforeTheNoiseThatFollowsIt() {
         float[] samples = new float[8_000];
-        Arrays.fill(samples, 0.001f);
+        Arrays.fill(samples, 0.02f);
         Arrays.fill(samples, 800, 2_400, 0.5f);
 
         Utterance utterance = Utterance.of(new Audio(samples, 8_000));

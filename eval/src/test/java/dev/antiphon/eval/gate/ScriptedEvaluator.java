@@ -64,8 +64,10 @@ final class ScriptedEvaluator implements Evaluator {
                 build,
                 commit,
                 scorer,
+                "adaptive",
                 Stream.of("asr-scorer", "codec2wav", "talker", "thinker")
-                        .map(stage -> new Setup.Replica(stage, loaded, device, hardware, Map.of("threads", threads)))
+                        .map(stage ->
+                                new Setup.Replica(stage, build, loaded, device, hardware, Map.of("threads", threads)))
                         .toList());
     }
 

@@ -39,14 +39,14 @@ final class Reports {
         Map<String, Double> byKey = new HashMap<>();
         totals.forEach((metric, value) -> byKey.put(metric.key(), value));
         Setup.Model voice = new Setup.Model("ljspeech", "r2", Map.of("voice.onnx", "ab12"));
-        Setup.Replica talker = new Setup.Replica("talker", voice, "cpu", "2 cores", Map.of("threads", "2"));
+        Setup.Replica talker = new Setup.Replica("talker", "b1", voice, "cpu", "2 cores", Map.of("threads", "2"));
         return new Result(
                 Result.SCHEMA_VERSION,
                 "tts",
                 Instant.EPOCH,
                 12.5,
                 Map.of("language", language),
-                new Setup("b1", "", null, List.of(talker, talker)),
+                new Setup("b1", "", null, "adaptive", List.of(talker, talker)),
                 new Result.Data(List.of(new DataSet.File("lines.txt", "cd34")), "ef56"),
                 byKey,
                 Map.of(),

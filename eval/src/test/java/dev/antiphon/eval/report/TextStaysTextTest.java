@@ -122,7 +122,12 @@ class TextStaysTextTest {
                 Instant.EPOCH,
                 1,
                 Map.of(text, text),
-                new Setup(text, text, model, List.of(new Setup.Replica(text, model, text, text, Map.of(text, text)))),
+                new Setup(
+                        text,
+                        text,
+                        model,
+                        text,
+                        List.of(new Setup.Replica(text, text, model, text, text, Map.of(text, text)))),
                 new Result.Data(List.of(new DataSet.File(text, text)), text),
                 Map.of(text, 1.0),
                 Map.of(text, Map.of(text, 1L)),

@@ -31,6 +31,12 @@ class AnswersTest {
             A fish swims, so that one.|C
             I think that it is a fish|C
             A dog or a fish|
+            Answer: B\\nThis answer is clear, as it is no fish.|B
+            B. Wings.\\nThe answer is clear.|B
+            A. A dog\\nB. A bird\\nC. A fish|
+            A. A dog\\nB. A bird\\nAnswer: B|B
+            A is wrong, and so B is right.|
+            Answer: $\\boxed{B}$|B
             Answer: A or B|
             Answer: A, B, C, D|
             Answer: E|
@@ -39,7 +45,7 @@ class AnswersTest {
             ``|
             """)
     void theChosenOptionIsFoundAndNeverGuessed(String reply, String letter) {
-        Sample.Answer answer = Choices.mark(reply, BIRDS);
+        Sample.Answer answer = Choices.mark(reply.replace("\\n", "\n"), BIRDS);
 
         assertThat(answer.parsed()).isEqualTo(letter);
         assertThat(answer.correct()).isEqualTo("B".equals(letter));
@@ -51,6 +57,12 @@ class AnswersTest {
             Answer: Miami|Tampa|false
             Answer: 1,200.0 m|1200|true
             Answer: -3|3|false
+            Answer: 1/2|2|false
+            Answer: 1/2|1|false
+            Answer: 5 m^2|2|false
+            Answer: 5 m^2|5|true
+            Answer: x - 1|x+1|false
+            Answer: x + 1.|x+1|true
             Answer: 1.5|15|false
             """)
     void anOpenAnswerIsComparedAsWordsOrAsANumber(String reply, String expected, boolean correct) {

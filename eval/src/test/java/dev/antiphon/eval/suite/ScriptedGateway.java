@@ -94,6 +94,10 @@ final class ScriptedGateway implements Servers, AutoCloseable {
         JsonNode request =
                 JsonMapper.shared().readTree(exchange.getRequestBody().readAllBytes());
         requests.add(request);
+        if (!"always".equals(exchange.getRequestHeaders().getFirst("X-Antiphon-Score"))) {
+            send(exchange, 400, json(Map.of("error", Map.of("message", "this turn might be sampled out"))));
+            return;
+        }
         String reply = replies.isEmpty() ? "" : replies.remove();
         if (reply.equals(REFUSE)) {
             send(exchange, 429, json(Map.of("error", Map.of("message", "full at " + tested().url()))));

@@ -180,6 +180,23 @@ class SuitesTest {
     }
 
     @Test
+    void aSpokenAnswerThatBreaksOffOrIsMuteHasItsWordsDeleted() throws Exception {
+        String row = "{'id':'N','question':'?','audio':'a.wav','choice_a':'blue','choice_b':'red','answer_gt':'red'}\n"
+                .replace('\'', '"');
+        gateway.replies.addAll(List.of(BREAK_OFF, "Answer: B"));
+        gateway.pcmBytes = 0;
+
+        Result result = run(Suite.MMSU_TALKER, "a.jsonl", row.replace("N", "1") + row.replace("N", "2"));
+
+        assertThat(result.samples())
+                .map(Sample::error)
+                .containsExactly("the reply ended before its last event", "nothing was spoken");
+        assertThat(result.samples())
+                .allMatch(sample ->
+                        sample.words().deletions() == 2 && !sample.answer().correct());
+    }
+
+    @Test
     void aSettingThatTheSuiteWouldIgnoreIsRefused() {
         Plan plan = new Plan(Suite.TTS, folder, 1, 0, null, null, null, null, null, null, Plan.Line.ULAW, false);
 
@@ -196,7 +213,8 @@ class SuitesTest {
 
     private Result run(Suite suite, String file, String content) throws Exception {
         Path data = Files.writeString(folder.resolve(file), content);
-        Plan plan = new Plan(suite, data, 1, 7, null, null, null, null, null, null, Plan.Line.CLEAN, true);
+        Plan plan =
+                new Plan(suite, data, 1, 7, null, null, null, null, null, null, Plan.Line.CLEAN, suite != Suite.TTS);
         return new Evaluations(gateway, Set.of(suite), folder).prepare(plan).run(folder.resolve("out"));
     }
 }
