@@ -8,7 +8,6 @@ import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Result;
 import dev.antiphon.testing.Fixtures;
-import dev.antiphon.text.WordErrors;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.ScoredTurn;
 import java.io.InputStream;
