@@ -62,13 +62,13 @@ class RefusalsTest {
 
     @Test
     void jsonMayBeDeepAndWideOnlyUpToTheStatedLimits() throws Exception {
-        assertThat(client.post(CHAT, withMetadata("[".repeat(127) + "]".repeat(127)))
+        assertThat(client.post(CHAT, withPrediction("[".repeat(127) + "]".repeat(127)))
                         .statusCode())
                 .isEqualTo(200);
-        assertThat(assertError(client.post(CHAT, withMetadata("[".repeat(128))), 413, "request_too_large", null))
+        assertThat(assertError(client.post(CHAT, withPrediction("[".repeat(128))), 413, "request_too_large", null))
                 .contains("128 deep");
         assertThat(assertError(
-                        client.post(CHAT, withMetadata("[" + "0,".repeat(100_000))), 413, "request_too_large", null))
+                        client.post(CHAT, withPrediction("[" + "0,".repeat(100_000))), 413, "request_too_large", null))
                 .contains("100000 tokens");
     }
 
@@ -124,8 +124,8 @@ class RefusalsTest {
         assertError(client.get("/v1/%00"), 400, "bad_request", null);
     }
 
-    private static String withMetadata(String value) {
-        return chat("Hi", "'metadata':" + value + ",");
+    private static String withPrediction(String value) {
+        return chat("Hi", "'prediction':" + value + ",");
     }
 
     private static String asking(byte[] audio, String format) {
