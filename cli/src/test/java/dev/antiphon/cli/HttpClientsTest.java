@@ -37,7 +37,7 @@ class HttpClientsTest {
 
     @ParameterizedTest
     @CsvSource({"pipecat_services.py, 1, 1", "livekit_services.py, 2, 2", "livekit_services.js, 1, 2"})
-    @Execution(CONCURRENT)
+    // Not beside another client: LiveKit complains when its detector falls behind.
     void aFrameworkSpeaksAndHearsItself(String script, int speeches, int transcripts) throws Exception {
         JsonNode report = Scripts.report(folder, "checks/http/" + script);
 

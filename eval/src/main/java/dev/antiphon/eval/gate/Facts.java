@@ -33,7 +33,9 @@ final class Facts {
         for (Service service : stage.suite().stages()) {
             String its = "the " + service.label() + "'s ";
             List<Setup.Replica> replicas = replicas(setup, service);
-            facts.put(its + "build", joined(replicas, Setup.Replica::build));
+            if (replicas.stream().anyMatch(replica -> !replica.build().equals(setup.build()))) {
+                facts.put(its + "own build", joined(replicas, Setup.Replica::build));
+            }
             facts.put(its + "model", joined(replicas, replica -> describe(replica.model())));
             facts.put(its + "hardware", joined(replicas, Facts::hardware));
             replicas.stream()

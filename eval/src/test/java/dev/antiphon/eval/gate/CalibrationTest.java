@@ -110,6 +110,7 @@ class CalibrationTest extends Workbench {
                 change("did not measure wer", test -> test.server.totals.remove("wer")),
                 change("did not measure wer", test -> test.server.set(WER, Double.NaN)),
                 change("changed during the calibration: the build", test -> test.server.build = "build-2"),
+                change("the talker's own build", test -> test.server.talkerBuild = "build-2"),
                 change("the server went", _ -> {
                     throw new IllegalStateException("the server went");
                 }));

@@ -78,11 +78,12 @@ class FilesTest extends Workbench {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             "version" : 1  | "version" : 2            | line 2: version 2 is newer
             "wer" : 1      | "were" : 1               | line 6: unknown metric 'were'
-            "wer" : 1      | "wer" : 1, "WER" : 2     | line 6: wer is there twice
+            "wer" : 1      | "wer" : 1, "WER" : 0     | line 6: wer is there twice
             "wer" : 1      | "wer" : null             | line 6: wer must be a single value
             "wer" : 1      | "wer" : "3%"             | line 6: '3%' is not a number
             "wer" : 1      | "wer" : 0,03             | line 6:
             "wer" : 1      | "accuracy" : 75          | line 6: accuracy is a fraction
+            "wer" : 1      | "wer" : 3                | line 6: wer is a fraction
             "suite"        | "sweet"                  | line 8: unknown key 'sweet'
             "seed"         | "sead"                   | unknown key 'sead'
             "samples"      | "sample"                 | unknown key 'sample'

@@ -36,6 +36,7 @@ final class ScriptedEvaluator implements Evaluator {
     String device = "cpu (8 lanes)";
     String hardware = "Chip A, 2 cores";
     String threads = "2";
+    String talkerBuild;
     Setup.Model scorer = new Setup.Model("ear", "r1", Map.of("model.safetensors", "aa"));
     String digest = "d1";
     String error;
@@ -66,8 +67,13 @@ final class ScriptedEvaluator implements Evaluator {
                 scorer,
                 "adaptive",
                 Stream.of("asr-scorer", "codec2wav", "talker", "thinker")
-                        .map(stage ->
-                                new Setup.Replica(stage, build, loaded, device, hardware, Map.of("threads", threads)))
+                        .map(stage -> new Setup.Replica(
+                                stage,
+                                stage.equals("talker") && talkerBuild != null ? talkerBuild : build,
+                                loaded,
+                                device,
+                                hardware,
+                                Map.of("threads", threads)))
                         .toList());
     }
 

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -30,8 +32,10 @@ final class ScriptedGateway implements Servers, AutoCloseable {
     final Queue<String> replies = new ConcurrentLinkedQueue<>();
     final Queue<String> transcripts = new ConcurrentLinkedQueue<>();
     final List<JsonNode> requests = new CopyOnWriteArrayList<>();
-    /** Of each spoken reply. */
+    /** Of each spoken reply, and how often a speech request gets them. */
     volatile int pcmBytes = 48_000;
+
+    volatile int pieces = 1;
 
     private final HttpServer http;
     private final AtomicInteger turns = new AtomicInteger();
@@ -108,9 +112,11 @@ final class ScriptedGateway implements Servers, AutoCloseable {
                 ? Map.of("audio", Map.of("transcript", reply, "data", pcm))
                 : Map.of("content", reply);
         List<String> events = request.has("input")
-                ? List.of(
-                        json(Map.of("type", "speech.audio.delta", "audio", pcm)),
-                        json(Map.of("type", "speech.audio.done")))
+                ? Stream.concat(
+                                Collections.nCopies(pieces, json(Map.of("type", "speech.audio.delta", "audio", pcm)))
+                                        .stream(),
+                                Stream.of(json(Map.of("type", "speech.audio.done"))))
+                        .toList()
                 : List.of(
                         json(Map.of("choices", List.of(Map.of("delta", delta, "finish_reason", "length")))),
                         json(Map.of(

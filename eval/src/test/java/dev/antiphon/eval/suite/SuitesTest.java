@@ -117,7 +117,7 @@ class SuitesTest {
 
     @Test
     void aRunLongerThanOneBatchKeepsEverySampleInOrder() throws Exception {
-        gateway.pcmBytes = 12 << 20;
+        gateway.pieces = 250;
         gateway.transcripts.addAll(List.of("red", "green", "blue", "black"));
 
         Result result = run(Suite.TTS, "a.txt", "Red\nGreen\nBlue\nBlack");
