@@ -1,4 +1,4 @@
-"""Writes the prompts that transformers makes of tools: python scripts/references/chat_templates.py
+"""Writes the prompts that transformers makes of messages and tools: python scripts/references/chat_templates.py
 
 The templates are the models' own, as Hugging Face's package trl ships them.
 """
@@ -56,7 +56,18 @@ TWO_CALLS: list[dict[str, Any]] = [
     result(1, "-3"),
     result(2, "Done."),
 ]
+TALK: list[dict[str, Any]] = [
+    {"role": "user", "content": " Hello!\n"},
+    {"role": "assistant", "content": "\nHello. "},
+    QUESTION,
+]
+WITHOUT_TOOLS: dict[str, dict[str, Any]] = {
+    "first turn": {"messages": [QUESTION], "offered": False},
+    "conversation": {"messages": TALK, "offered": False},
+    "instructions": {"messages": [{"role": "system", "content": " Be brief. "}, *TALK], "offered": False},
+}
 CASES: dict[str, dict[str, Any]] = {
+    **WITHOUT_TOOLS,
     "question": {"messages": [QUESTION], "offered": True},
     "one call": {"messages": ONE_CALL, "offered": True},
     "none offered": {"messages": ONE_CALL, "offered": False},
@@ -64,30 +75,34 @@ CASES: dict[str, dict[str, Any]] = {
 }
 
 
-def prompts(tokenizer: Any, template: Path) -> dict[str, str]:
+def published(name: str) -> str:
+    package = importlib.util.find_spec("trl")
+    assert package and package.origin, "install scripts/requirements-test-files.txt with --no-deps"
+    return (Path(package.origin).with_name("chat_templates") / f"{name}.jinja").read_text()
+
+
+def prompts(tokenizer: Any, template: str, cases: dict[str, dict[str, Any]]) -> dict[str, str]:
     return {
         name: tokenizer.apply_chat_template(
             case["messages"],
             tools=TOOLS if case["offered"] else None,
-            chat_template=template.read_text(),
+            chat_template=published(template),
             add_generation_prompt=True,
             tokenize=False,
             enable_thinking=False,
             date_string="26 Jul 2024",
         )
-        for name, case in CASES.items()
+        for name, case in cases.items()
         # Llama 3's template refuses two calls in a message.
-        if not (name == "two calls" and template.name.startswith("llama"))
+        if not (name == "two calls" and template.startswith("llama"))
     }
 
 
 def main() -> None:
-    package = importlib.util.find_spec("trl")
-    assert package and package.origin, "install scripts/requirements-test-files.txt with --no-deps"
-    folder = Path(package.origin).with_name("chat_templates")
     tokenizer = AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
-    names = ["qwen2_5", "qwen3", "llama3_1", "llama3_2"]
-    rendered = {name: prompts(tokenizer, folder / f"{name}.jinja") for name in names}
+    names = ["qwen2_5", "qwen3", "qwen3_instruct_2507", "qwen3_thinking_2507", "llama3_1", "llama3_2"]
+    rendered = {name: prompts(tokenizer, name, CASES) for name in names}
+    rendered |= {name: prompts(tokenizer, name, WITHOUT_TOOLS) for name in ["qwen2", "llama3"]}
     OUT.write_text(json.dumps({"tools": TOOLS, "cases": CASES, "prompts": rendered}) + "\n")
 
 

@@ -5,12 +5,16 @@ import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.thinker.generation.LlamaWeights.HeadNorms;
 import dev.antiphon.thinker.generation.LlamaWeights.Layer;
 import dev.antiphon.thinker.generation.LlamaWeights.Projection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The Llama forward pass over a batch of tokens from any number of sequences. It allocates only when it is made. */
+/**
+ * The forward pass of each {@link Architecture}, over a batch of tokens from any number of sequences. It allocates only
+ * when it is made.
+ */
 final class Llama {
     private final Backend backend;
     private final LlamaConfig config;
@@ -25,6 +29,10 @@ final class Llama {
     private final Tensor attended;
     private final Tensor gateAndUp;
     private final Tensor gated;
+
+    // Shaped as queryKeyValue, and with no rows unless the model normalises its heads.
+    private final Tensor normedQueries;
+    private final Tensor normedKeys;
 
     /** [capacity.sequences × vocabulary]. */
     private final Tensor logits;
@@ -41,6 +49,9 @@ final class Llama {
         hidden = backend.floats(rows, config.width());
         normed = backend.floats(rows, config.width());
         queryKeyValue = backend.floats(rows, config.queryWidth() + 2 * config.kvWidth());
+        normedQueries =
+                config.normalisesHeads() ? backend.floats(rows, queryKeyValue.cols()) : queryKeyValue.firstRows(0);
+        normedKeys = config.normalisesHeads() ? backend.floats(rows, queryKeyValue.cols()) : queryKeyValue.firstRows(0);
         attended = backend.floats(rows, config.queryWidth());
         gateAndUp = backend.floats(rows, 2 * config.feedForward());
         gated = backend.floats(rows, config.feedForward());
@@ -77,10 +88,31 @@ final class Llama {
         int kvWidth = config.kvWidth();
         Tensor qkv = queryKeyValue.firstRows(count);
         project(x, layer.attentionNorm(), layer.queryKeyValue(), qkv);
-        backend.rotate(qkv.colRange(0, queryWidth + kvWidth), angles, rows.positions());
-        backend.store(qkv.colRange(queryWidth, kvWidth), qkv.colRange(queryWidth + kvWidth, kvWidth), rows, cache);
-        backend.attend(qkv.colRange(0, queryWidth), rows, cache, attended.firstRows(count));
+        Tensor queries = qkv.colRange(0, queryWidth);
+        Tensor keys = qkv.colRange(queryWidth, kvWidth);
+        HeadNorms norms = layer.headNorms();
+        if (norms == null) {
+            backend.rotate(qkv.colRange(0, queryWidth + kvWidth), angles, rows.positions());
+        } else {
+            queries = normaliseHeads(qkv, norms.query(), normedQueries).colRange(0, queryWidth);
+            keys = normaliseHeads(qkv, norms.key(), normedKeys).colRange(queryWidth, kvWidth);
+            backend.rotate(queries, angles, rows.positions());
+            backend.rotate(keys, angles, rows.positions());
+        }
+        backend.store(keys, qkv.colRange(queryWidth + kvWidth, kvWidth), rows, cache);
+        backend.attend(queries, rows, cache, attended.firstRows(count));
         projectAndAdd(attended.firstRows(count), layer.attentionOut(), x);
+    }
+
+    /**
+     * Only whole rows can be viewed as one head a row, so this takes every head and the caller picks its own. The others
+     * cost little beside the projection that made them.
+     */
+    private Tensor normaliseHeads(Tensor qkv, Tensor gain, Tensor out) {
+        int size = config.headSize();
+        int heads = qkv.rows() * (qkv.cols() / size);
+        backend.rmsNorm(qkv.reshape(heads, size), gain, config.normEpsilon(), out.reshape(heads, size));
+        return out.firstRows(qkv.rows());
     }
 
     private void feedForward(Layer layer, Tensor x) {

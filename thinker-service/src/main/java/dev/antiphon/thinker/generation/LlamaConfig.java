@@ -4,8 +4,9 @@ import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelFiles;
 import tools.jackson.databind.JsonNode;
 
-/** The shape of a Llama checkpoint, from its {@code config.json}. */
+/** The shape of a checkpoint, from its {@code config.json}. */
 record LlamaConfig(
+        Architecture architecture,
         int layers,
         int width,
         int feedForward,
@@ -18,30 +19,42 @@ record LlamaConfig(
         boolean tiedEmbeddings,
         Rotary rotary) {
 
+    /** What transformers takes when none is named, whatever the width. */
+    private static final int QWEN3_HEAD_SIZE = 128;
+
     static LlamaConfig read(ModelFiles files) {
         JsonNode config = files.json("config.json");
-        String type = config.path("model_type").asString("unknown");
-        if (!type.equals("llama")) {
-            throw new ModelException(files.name() + " is a " + type + " model, and the thinker runs only llama models");
-        }
-        String activation = config.path("hidden_act").asString("silu");
-        if (!activation.equals("silu")) {
-            throw new ModelException(files.name() + " uses the activation " + activation + "; only silu is supported");
-        }
+        Architecture architecture = Architecture.read(files.name(), config);
         int width = size(files, config, "hidden_size");
         int heads = size(files, config, "num_attention_heads");
+        int kvHeads = config.hasNonNull("num_key_value_heads") ? size(files, config, "num_key_value_heads") : heads;
+        int usualHeadSize = architecture == Architecture.QWEN3 ? QWEN3_HEAD_SIZE : width / heads;
+        int headSize = config.hasNonNull("head_dim") ? size(files, config, "head_dim") : usualHeadSize;
+        if (heads % kvHeads != 0) {
+            throw new ModelException("config.json of %s has %d attention heads, which its %d KV heads do not divide"
+                    .formatted(files.name(), heads, kvHeads));
+        }
+        if (headSize == 0 || headSize % 2 != 0) {
+            throw new ModelException("config.json of %s has heads of %d elements, and RoPE turns them in pairs"
+                    .formatted(files.name(), headSize));
+        }
         return new LlamaConfig(
+                architecture,
                 size(files, config, "num_hidden_layers"),
                 width,
                 size(files, config, "intermediate_size"),
                 heads,
-                config.hasNonNull("num_key_value_heads") ? size(files, config, "num_key_value_heads") : heads,
-                config.hasNonNull("head_dim") ? size(files, config, "head_dim") : width / heads,
+                kvHeads,
+                headSize,
                 size(files, config, "vocab_size"),
                 size(files, config, "max_position_embeddings"),
                 (float) config.path("rms_norm_eps").asDouble(1e-6),
                 config.path("tie_word_embeddings").asBoolean(false),
                 Rotary.read(files.name(), config));
+    }
+
+    boolean normalisesHeads() {
+        return architecture == Architecture.QWEN3;
     }
 
     int queryWidth() {

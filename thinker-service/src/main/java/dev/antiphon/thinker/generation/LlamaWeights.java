@@ -11,14 +11,19 @@ import dev.antiphon.models.ModelException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A Llama checkpoint on a device. Projections that share an input are fused into one. */
+/** A checkpoint on a device. Projections that share an input are fused into one. */
 record LlamaWeights(Weights embedding, List<Layer> layers, Tensor finalNorm, Weights head) {
     record Projection(Weights weights, Epilogue bias) {}
+
+    /** Each is [1 × headSize], and serves all the heads. */
+    record HeadNorms(Tensor query, Tensor key) {}
 
     record Layer(
             Tensor attentionNorm,
             Projection queryKeyValue,
+            @Nullable HeadNorms headNorms,
             Projection attentionOut,
             Tensor feedForwardNorm,
             Projection gateAndUp,
@@ -30,9 +35,12 @@ record LlamaWeights(Weights embedding, List<Layer> layers, Tensor finalNorm, Wei
         return new LlamaWeights(
                 embedding,
                 IntStream.range(0, config.layers()).mapToObj(reader::layer).toList(),
-                reader.norm("model.norm"),
+                reader.norm("model.norm", config.width()),
                 config.tiedEmbeddings() ? embedding : reader.table("lm_head"));
     }
+
+    /** One of the checkpoint's projections. */
+    private record Part(String name, int outputs) {}
 
     private record Reader(Checkpoint checkpoint, LlamaConfig config, Backend backend, Precision precision) {
         Layer layer(int index) {
@@ -40,49 +48,62 @@ record LlamaWeights(Weights embedding, List<Layer> layers, Tensor finalNorm, Wei
             String attention = layer + "self_attn.";
             int width = config.width();
             return new Layer(
-                    norm(layer + "input_layernorm"),
+                    norm(layer + "input_layernorm", width),
                     fused(
-                            config.queryWidth() + 2 * config.kvWidth(),
                             width,
-                            attention + "q_proj",
-                            attention + "k_proj",
-                            attention + "v_proj"),
-                    fused(width, config.queryWidth(), attention + "o_proj"),
-                    norm(layer + "post_attention_layernorm"),
-                    fused(2 * config.feedForward(), width, layer + "mlp.gate_proj", layer + "mlp.up_proj"),
-                    fused(width, config.feedForward(), layer + "mlp.down_proj"));
+                            config.architecture() == Architecture.QWEN2,
+                            new Part(attention + "q_proj", config.queryWidth()),
+                            new Part(attention + "k_proj", config.kvWidth()),
+                            new Part(attention + "v_proj", config.kvWidth())),
+                    config.normalisesHeads() ? headNorms(attention) : null,
+                    fused(config.queryWidth(), false, new Part(attention + "o_proj", width)),
+                    norm(layer + "post_attention_layernorm", width),
+                    fused(
+                            width,
+                            false,
+                            new Part(layer + "mlp.gate_proj", config.feedForward()),
+                            new Part(layer + "mlp.up_proj", config.feedForward())),
+                    fused(config.feedForward(), false, new Part(layer + "mlp.down_proj", width)));
         }
 
         Weights table(String name) {
-            return fused(config.vocabulary(), config.width(), name).weights();
+            return backend.weights(matrix(name + ".weight", config.vocabulary(), config.width()), precision);
         }
 
-        Tensor norm(String name) {
-            return backend.constant(stacked(1, config.width(), name));
+        Tensor norm(String name, int size) {
+            return backend.constant(matrix(name + ".weight", 1, size));
         }
 
-        private Projection fused(int outputs, int inputs, String... names) {
-            Weights weights = backend.weights(stacked(outputs, inputs, names), precision);
-            if (!checkpoint.has(names[0] + ".bias")) {
+        private HeadNorms headNorms(String attention) {
+            return new HeadNorms(
+                    norm(attention + "q_norm", config.headSize()), norm(attention + "k_norm", config.headSize()));
+        }
+
+        /** A bias that is not required is used where the checkpoint has one. */
+        private Projection fused(int inputs, boolean biasRequired, Part... parts) {
+            HostMatrix stacked = HostMatrix.stack(Arrays.stream(parts)
+                    .map(part -> matrix(part.name() + ".weight", part.outputs(), inputs))
+                    .toArray(HostMatrix[]::new));
+            Weights weights = backend.weights(stacked, precision);
+            if (!biasRequired && Arrays.stream(parts).noneMatch(part -> checkpoint.has(part.name() + ".bias"))) {
                 return new Projection(weights, Epilogue.NONE);
             }
-            Tensor bias = backend.floats(1, outputs);
+            Tensor bias = backend.floats(1, stacked.rows());
             int column = 0;
-            for (String name : names) {
-                float[] part = checkpoint.matrix(name + ".bias").toArray();
-                backend.write(part, bias.colRange(column, part.length));
-                column += part.length;
+            for (Part part : parts) {
+                float[] values =
+                        matrix(part.name() + ".bias", 1, part.outputs()).toArray();
+                backend.write(values, bias.colRange(column, values.length));
+                column += values.length;
             }
             return new Projection(weights, Epilogue.biased(bias));
         }
 
-        private HostMatrix stacked(int rows, int cols, String... names) {
-            HostMatrix matrix = HostMatrix.stack(Arrays.stream(names)
-                    .map(name -> checkpoint.matrix(name + ".weight"))
-                    .toArray(HostMatrix[]::new));
+        private HostMatrix matrix(String name, int rows, int cols) {
+            HostMatrix matrix = checkpoint.matrix(name);
             if (matrix.rows() != rows || matrix.cols() != cols) {
                 throw new ModelException("the weights %s are %d × %d, but config.json calls for %d × %d"
-                        .formatted(String.join(", ", names), matrix.rows(), matrix.cols(), rows, cols));
+                        .formatted(name, matrix.rows(), matrix.cols(), rows, cols));
             }
             return matrix;
         }

@@ -11,10 +11,13 @@ import tools.jackson.databind.JsonNode;
  */
 record Rotary(double base, double factor, double lowTurns, double highTurns, int trainedPositions) {
     static Rotary read(String model, JsonNode config) {
-        // transformers 5 moved rope_theta and rope_scaling into rope_parameters.
-        JsonNode scaling = config.path(config.hasNonNull("rope_parameters") ? "rope_parameters" : "rope_scaling");
-        double base =
-                scaling.path("rope_theta").asDouble(config.path("rope_theta").asDouble(10_000));
+        // transformers 5 moved rope_theta and rope_scaling into rope_parameters. A rope_scaling added later still wins.
+        JsonNode parameters = config.path("rope_parameters");
+        JsonNode scaling = config.path("rope_scaling").isEmpty() ? parameters : config.path("rope_scaling");
+        double base = setting("rope_theta", 10_000, scaling, config, parameters);
+        if (setting("partial_rotary_factor", 1, scaling, config) != 1) {
+            throw new ModelException(model + " uses partial RoPE, which is not supported");
+        }
         String type = scaling.path("rope_type").asString(scaling.path("type").asString("default"));
         return switch (type) {
             case "default" -> new Rotary(base, 1, 1, 4, 1);
@@ -27,6 +30,16 @@ record Rotary(double base, double factor, double lowTurns, double highTurns, int
                         scaling.path("original_max_position_embeddings").asInt(8192));
             default -> throw new ModelException(model + " uses " + type + " RoPE scaling, which is not supported");
         };
+    }
+
+    /** From the first of {@code places} that has it. */
+    private static double setting(String name, double otherwise, JsonNode... places) {
+        for (JsonNode place : places) {
+            if (place.hasNonNull(name)) {
+                return place.path(name).asDouble(otherwise);
+            }
+        }
+        return otherwise;
     }
 
     /** [positions × headSize]: each position's cosines, then its sines. */

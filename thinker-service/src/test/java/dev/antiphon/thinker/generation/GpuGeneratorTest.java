@@ -10,6 +10,8 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.engine.Precision;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +20,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GpuGeneratorTest {
     @BeforeAll
@@ -32,6 +37,24 @@ class GpuGeneratorTest {
         try (Device gpu = Devices.open("cuda")) {
             assertThat(LlamaTest.largestDifference(gpu, References.smolLm(), References.SMOLLM))
                     .isLessThan(0.5);
+        }
+    }
+
+    /** They reach about 6, and rounding keys and values to bfloat16 moves those of transformers by up to 0.023. */
+    @ParameterizedTest
+    @ValueSource(strings = {"llama", "qwen2", "qwen3"})
+    void eachArchitecturesLogitsAreCloseToThoseOfTransformers(String type) {
+        try (Device gpu = Devices.open("cuda")) {
+            assertThat(LlamaTest.largestDifference(gpu, References.tiny(type), References.ofTiny(type)))
+                    .isLessThan(0.1);
+        }
+    }
+
+    /** Its head norms are in the graph. Qwen2's stored reply has a tie too near for bfloat16. */
+    @Test
+    void qwen3sGreedyReplyIsThatOfTransformers(@TempDir Path folder) throws IOException, InterruptedException {
+        try (Device gpu = Devices.open("cuda")) {
+            ArchitectureTest.assertGreedyReply(gpu, "qwen3", folder);
         }
     }
 

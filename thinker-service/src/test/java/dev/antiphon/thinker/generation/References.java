@@ -13,7 +13,7 @@ final class References {
     private static final Path FOLDER = Fixtures.root().resolve("thinker-service/src/test/resources");
 
     static final JsonNode SMOLLM = JsonMapper.shared().readTree(FOLDER.resolve("smollm2.json"));
-    static final JsonNode TINY = JsonMapper.shared().readTree(FOLDER.resolve("tiny-llama.json"));
+    static final JsonNode TINY = ofTiny("llama");
     static final JsonNode TOOL_PROMPTS = JsonMapper.shared().readTree(FOLDER.resolve("tool-prompts.json"));
 
     private References() {}
@@ -23,11 +23,25 @@ final class References {
     }
 
     static ModelFiles tiny() {
-        return ModelStore.fromEnvironment().open(FOLDER.resolve("tiny-llama").toString());
+        return tiny("llama");
+    }
+
+    /** The small random checkpoint of a model type. */
+    static ModelFiles tiny(String type) {
+        return ModelStore.fromEnvironment().open(FOLDER.resolve("tiny-" + type).toString());
+    }
+
+    static JsonNode ofTiny(String type) {
+        return JsonMapper.shared().readTree(FOLDER.resolve("tiny-" + type + ".json"));
     }
 
     static List<Message> messages() {
-        return SMOLLM.get("messages")
+        return messages(SMOLLM);
+    }
+
+    static List<Message> messages(JsonNode reference) {
+        return reference
+                .get("messages")
                 .valueStream()
                 .map(m -> new Message(m.get("role").asString(), m.get("content").asString()))
                 .toList();

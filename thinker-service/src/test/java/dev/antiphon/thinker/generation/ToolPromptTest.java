@@ -42,7 +42,17 @@ class ToolPromptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"qwen2_5", "qwen3", "llama3_1", "llama3_2"})
+    @ValueSource(
+            strings = {
+                "qwen2",
+                "qwen2_5",
+                "qwen3",
+                "qwen3_instruct_2507",
+                "qwen3_thinking_2507",
+                "llama3",
+                "llama3_1",
+                "llama3_2"
+            })
     void promptsAreThoseOfTransformers(String model) throws IOException {
         Prompter prompter = prompter(model);
         JsonNode expected = TOOL_PROMPTS.get("prompts").get(model);
