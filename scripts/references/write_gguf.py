@@ -1,4 +1,7 @@
-"""Writes a SmolLM2 checkpoint as a Q8_0 GGUF file, for the tests' llama.cpp server: write_gguf.py FOLDER OUT"""
+"""Writes a checkpoint as llama.cpp's converter would, for the tests: write_gguf.py FOLDER OUT [TYPE]
+
+It takes SmolLM2 and the small random checkpoints. TYPE is that of the matrices, and Q8_0 unless given.
+"""
 
 import json
 import sys
@@ -33,6 +36,22 @@ def interleave(weight: Floats, head_size: int) -> Floats:
     return weight[row - within + within // 2 + within % 2 * (head_size // 2)]
 
 
+def head_size_of(config: dict[str, Any]) -> int:
+    return int(config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"])
+
+
+def add_rotary(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    """Llama 3's scaling is kept as a divisor for each frequency."""
+    rope = config.get("rope_parameters") or config
+    writer.add_rope_freq_base(rope["rope_theta"])
+    if rope.get("rope_type") == "llama3":
+        size = head_size_of(config)
+        wavelengths = 2 * np.pi * rope["rope_theta"] ** (np.arange(0, size, 2) / size)
+        turns = rope["original_max_position_embeddings"] / wavelengths
+        speeds = np.interp(turns, [rope["low_freq_factor"], rope["high_freq_factor"]], [1 / rope["factor"], 1])
+        writer.add_tensor("rope_freqs.weight", (1 / speeds).astype(np.float32))
+
+
 def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -41,7 +60,16 @@ def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_head_count(config["num_attention_heads"])
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_key_length(head_size_of(config))
+    writer.add_value_length(head_size_of(config))
+
+
+def add_stand_in_tokenizer(writer: gguf.GGUFWriter) -> None:
+    """The random checkpoints have none, and a GGUF file needs one."""
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(["a", "b", "ab"])
+    writer.add_token_merges(["a b"])
 
 
 def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
@@ -57,24 +85,28 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
-def add_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+def add_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], matrix_type: str) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH[config["model_type"].upper()], config["num_hidden_layers"])
     for name, weight in read_bfloat16(folder / "model.safetensors"):
-        if name.endswith(("q_proj.weight", "k_proj.weight")):
-            weight = interleave(weight, config["hidden_size"] // config["num_attention_heads"])
-        kind = gguf.GGMLQuantizationType.Q8_0 if weight.ndim == 2 else gguf.GGMLQuantizationType.F32
-        new_name = names.get_name(name, try_suffixes=(".weight",))
+        if config["model_type"] == "llama" and name.split(".")[-2] in ("q_proj", "k_proj"):
+            weight = interleave(weight, head_size_of(config))
+        kind = gguf.GGMLQuantizationType[matrix_type if weight.ndim == 2 else "F32"]
+        new_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
         if new_name is None:
-            sys.exit(f"{name} is no weight of a Llama model")
+            sys.exit(f"{name} is no weight of a {config['model_type']} model")
         writer.add_tensor(new_name, gguf.quantize(weight, kind), raw_dtype=kind)
 
 
-def main(folder: Path, out: Path) -> None:
+def main(folder: Path, out: Path, matrix_type: str = "Q8_0") -> None:
     config = json.loads((folder / "config.json").read_bytes())
-    writer = gguf.GGUFWriter(out, "llama")
+    writer = gguf.GGUFWriter(out, config["model_type"])
     add_shape(writer, config)
-    add_tokenizer(writer, folder)
-    add_weights(writer, folder, config)
+    add_rotary(writer, config)
+    if (folder / "tokenizer.json").exists():
+        add_tokenizer(writer, folder)
+    else:
+        add_stand_in_tokenizer(writer)
+    add_weights(writer, folder, config, matrix_type)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -82,4 +114,4 @@ def main(folder: Path, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])

@@ -37,7 +37,7 @@ final class ModelOptions {
             names = "--thinker",
             paramLabel = "MODEL",
             description =
-                    "The language model: a hub name with an optional @revision, a folder, or the URL of an OpenAI-compatible server.")
+                    "The language model: a hub name with an optional @revision, a folder, a GGUF file, a hub name with :Q8_0 or another quantisation, or the URL of an OpenAI-compatible server.")
     @Nullable
     String thinker;
 

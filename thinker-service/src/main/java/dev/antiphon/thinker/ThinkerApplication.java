@@ -30,7 +30,7 @@ public class ThinkerApplication {
     /** Fetches every file that the service would load, which is none for a URL. */
     public static void pull(ModelStore store, String model) {
         if (!RemoteServer.isUrl(model)) {
-            Generator.fetch(store.open(model));
+            Generator.fetch(store.openLanguageModel(model));
         }
     }
 
@@ -42,7 +42,7 @@ public class ThinkerApplication {
 
         @Bean
         ModelFiles modelFiles(ThinkerSettings settings) {
-            return ModelStore.fromEnvironment().open(settings.model());
+            return ModelStore.fromEnvironment().openLanguageModel(settings.model());
         }
 
         @Bean(initMethod = "warmUp")

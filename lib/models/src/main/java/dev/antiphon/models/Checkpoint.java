@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** A model's weights in safetensors files, sharded or not. Values are read on demand, until it closes. Thread-safe. */
+/** A model's weights in safetensors files, sharded or not, or in a GGUF file. Values are read on demand, until it closes. Thread-safe. */
 public final class Checkpoint implements AutoCloseable {
     private static final String WHOLE = "model.safetensors";
     private static final String INDEX = "model.safetensors.index.json";
 
     private final String model;
-    private final List<SafetensorsFile> shards = new ArrayList<>();
-    private final Map<String, StoredTensor> tensors = new HashMap<>();
+    private final List<WeightFile> shards = new ArrayList<>();
+    private final Map<String, NamedTensor> tensors = new HashMap<>();
 
     private Checkpoint(String model) {
         this.model = model;
@@ -25,9 +25,12 @@ public final class Checkpoint implements AutoCloseable {
         Checkpoint checkpoint = new Checkpoint(files.name());
         try {
             for (String name : shardNames(files)) {
-                SafetensorsFile shard = SafetensorsFile.open(files.file(name));
+                WeightFile shard = WeightFile.open(files.file(name));
                 checkpoint.shards.add(shard);
-                checkpoint.tensors.putAll(shard.readHeader());
+                checkpoint.tensors.putAll(
+                        files instanceof GgufModel gguf
+                                ? gguf.tensors(shard)
+                                : new SafetensorsFile(shard).readHeader());
             }
             return checkpoint;
         } catch (RuntimeException e) {
@@ -51,19 +54,26 @@ public final class Checkpoint implements AutoCloseable {
 
     @Override
     public void close() {
-        shards.forEach(SafetensorsFile::close);
+        shards.forEach(WeightFile::close);
     }
 
-    private StoredTensor tensor(String name) {
-        StoredTensor tensor = tensors.get(name);
+    private NamedTensor tensor(String name) {
+        NamedTensor tensor = tensors.get(name);
         if (tensor == null) {
             throw new ModelException("the model " + model + " has no weights named " + name);
         }
         return tensor;
     }
 
+    static boolean isInSafetensors(ModelFiles files) {
+        return files.has(WHOLE) || files.has(INDEX);
+    }
+
     /** The files that hold the weights. */
     public static List<String> shardNames(ModelFiles files) {
+        if (files instanceof GgufModel gguf) {
+            return List.of(gguf.fileName());
+        }
         if (files.has(WHOLE) || !files.has(INDEX)) {
             return List.of(WHOLE);
         }

@@ -2,9 +2,10 @@ package dev.antiphon.models;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** A model in a folder of the user's, which is only ever read. */
-record FolderFiles(String name, Path folder) implements ModelFiles {
+record FolderFiles(String name, Path folder) implements ListedFiles {
     @Override
     public String revision() {
         return "";
@@ -13,6 +14,11 @@ record FolderFiles(String name, Path folder) implements ModelFiles {
     @Override
     public boolean has(String file) {
         return Files.isRegularFile(HubCache.inside(folder, file));
+    }
+
+    @Override
+    public Set<String> list() {
+        return ListedFiles.in(folder);
     }
 
     @Override

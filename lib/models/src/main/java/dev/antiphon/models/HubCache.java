@@ -104,7 +104,7 @@ final class HubCache {
         Files.move(link, file, ATOMIC_MOVE);
     }
 
-    private Path snapshot(String commit) {
+    Path snapshot(String commit) {
         return folder.resolve("snapshots").resolve(commit);
     }
 

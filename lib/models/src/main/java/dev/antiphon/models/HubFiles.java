@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A hub model, held at the commit that its revision named when it was first fetched. */
-final class HubFiles implements ModelFiles {
+final class HubFiles implements ListedFiles {
     private final Hub hub;
     private final HubCache cache;
     private final PrintStream progress;
@@ -51,6 +51,11 @@ final class HubFiles implements ModelFiles {
         }
         new Download(hub, cache, commit, file, progress).run();
         return path;
+    }
+
+    @Override
+    public Set<String> list() {
+        return names().isEmpty() ? ListedFiles.in(cache.snapshot(commit)) : names();
     }
 
     private synchronized Set<String> names() {

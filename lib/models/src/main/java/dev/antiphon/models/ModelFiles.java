@@ -19,12 +19,22 @@ public interface ModelFiles {
     /** Where the whole file lies on disk, after fetching it if need be. */
     Path file(String file);
 
-    default JsonNode json(String file) {
+    /** A small file, whole. Unlike {@link #file}, this also gives those that are made from a GGUF file's metadata. */
+    default byte[] bytes(String file) {
         Path path = file(file);
         try {
-            return Json.parse(Files.readAllBytes(path), path.toString());
+            return Files.readAllBytes(path);
         } catch (IOException e) {
             throw ModelException.cannot("read " + path, e);
         }
+    }
+
+    default JsonNode json(String file) {
+        return Json.parse(bytes(file), origin(file));
+    }
+
+    /** Where a file comes from, for an error. */
+    default String origin(String file) {
+        return file(file).toString();
     }
 }

@@ -40,6 +40,18 @@ public final class ModelStore {
 
     /** Opens a folder, or a hub name with an optional {@code @revision}. */
     public ModelFiles open(String reference) {
+        return openListed(reference);
+    }
+
+    /**
+     * Opens what {@link #open} does, and GGUF too: a file, or a folder or hub name that has one, with an optional
+     * {@code :QUANTISATION} or {@code :FILE}. A GGUF file is fetched at once, and looks like any other model.
+     */
+    public ModelFiles openLanguageModel(String reference) {
+        return GgufChoice.open(this, reference);
+    }
+
+    ListedFiles openListed(String reference) {
         Path folder = HubSettings.expandHome(reference);
         if (!reference.isEmpty() && Files.isDirectory(folder)) {
             return new FolderFiles(reference, folder.toAbsolutePath().normalize());

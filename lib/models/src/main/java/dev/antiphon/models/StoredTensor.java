@@ -7,13 +7,15 @@ import java.util.List;
 import java.util.Objects;
 
 /** Where a tensor lies in its file, in bytes. Its type is checked only when it is used, as many never are. */
-record StoredTensor(SafetensorsFile file, String name, String type, List<Integer> shape, long position, long length) {
+record StoredTensor(WeightFile file, String name, String type, List<Integer> shape, long position, long length)
+        implements NamedTensor {
     /** Values converted at a time: few enough to stay in the core's own cache between reading and widening. */
     private static final int CHUNK = 1 << 15;
 
     private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
 
-    HostMatrix asMatrix() {
+    @Override
+    public HostMatrix asMatrix() {
         int width = switch (type) {
             case "F32" -> Float.BYTES;
             case "F16", "BF16" -> Short.BYTES;

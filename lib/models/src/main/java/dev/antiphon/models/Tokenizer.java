@@ -3,8 +3,8 @@ package dev.antiphon.models;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -17,6 +17,8 @@ public final class Tokenizer implements AutoCloseable {
         System.setProperty("ai.djl.offline", "true");
         System.setProperty("RUST_FLAVOR", "cpu");
     }
+
+    static final String FILE = "tokenizer.json";
 
     /** Left to itself, DJL cuts every text at 512 tokens. */
     private static final Map<String, String> WHOLE_TEXT =
@@ -31,11 +33,11 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     public static Tokenizer open(ModelFiles files) {
-        Path path = files.file("tokenizer.json");
+        var json = new ByteArrayInputStream(files.bytes(FILE));
         try {
-            return new Tokenizer(files.name(), HuggingFaceTokenizer.newInstance(path, WHOLE_TEXT));
+            return new Tokenizer(files.name(), HuggingFaceTokenizer.newInstance(json, WHOLE_TEXT));
         } catch (IOException | RuntimeException e) {
-            throw new ModelException("cannot load the tokenizer " + path + ": " + e.getMessage(), e);
+            throw new ModelException("cannot load the tokenizer " + files.origin(FILE) + ": " + e.getMessage(), e);
         } catch (LinkageError e) {
             Throwable cause = e;
             while (cause.getCause() != null) {

@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -44,7 +45,9 @@ final class MockHub implements AutoCloseable {
     volatile boolean honoursRanges = true;
     volatile MockHub storage;
 
-    private final Map<String, byte[]> files = Map.of("config.json", CONFIG_BYTES, WEIGHTS, WEIGHT_BYTES);
+    final Map<String, byte[]> files =
+            new ConcurrentHashMap<>(Map.of("config.json", CONFIG_BYTES, WEIGHTS, WEIGHT_BYTES));
+
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final HttpServer server;
 

@@ -51,6 +51,19 @@ public final class Fixtures {
         return program("ANTIPHON_TEST_PYTHON");
     }
 
+    /** Runs a script of {@code scripts/references} that needs only the tests' packages, and fails if it does. */
+    public static void runReference(String script, List<String> arguments) throws IOException, InterruptedException {
+        var command = new ProcessBuilder(
+                python().toString(),
+                root().resolve("scripts/references/" + script).toString());
+        command.command().addAll(arguments);
+        Process process = command.redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0) {
+            throw new AssertionError(script + " failed: " + output);
+        }
+    }
+
     /** A file of a package in {@code scripts/requirements-test-files.txt}. Importing one would need torch. */
     public static Path packageFile(String pythonPackage, String name) {
         String find = "import importlib.util as u; print(u.find_spec('" + pythonPackage + "').origin)";

@@ -56,7 +56,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
         defaults = Defaults.read(files);
         capacity = Capacity.plan(config, device.isAccelerator(), options.cacheTokens());
         vocabulary = config.vocabulary();
-        tokenBytes = new TokenBytes(files.file("tokenizer.json"), vocabulary);
+        tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), vocabulary);
         tokenizer = Tokenizer.open(files);
         backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
@@ -83,7 +83,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
         LlamaConfig.read(files);
         ChatTemplate.read(files);
         Defaults.read(files);
-        files.file("tokenizer.json");
+        files.bytes("tokenizer.json");
         Checkpoint.open(files).close();
     }
 

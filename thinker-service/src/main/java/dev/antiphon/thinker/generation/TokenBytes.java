@@ -2,17 +2,16 @@ package dev.antiphon.thinker.generation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The bytes that each token stands for. Decoding cannot tell them, since a token may be part of a character. The
@@ -21,19 +20,19 @@ import tools.jackson.databind.json.JsonMapper;
 final class TokenBytes {
     private static final Pattern ONE_BYTE = Pattern.compile("<0x(\\p{XDigit}{2})>");
 
-    private final Path file;
+    private final Supplier<JsonNode> source;
     private final int vocabulary;
     private byte @Nullable [][] table;
 
     /** The model's vocabulary may be larger than that of its {@code tokenizer.json}. */
-    TokenBytes(Path file, int vocabulary) {
-        this.file = file;
+    TokenBytes(Supplier<JsonNode> source, int vocabulary) {
+        this.source = source;
         this.vocabulary = vocabulary;
     }
 
     synchronized byte[] of(int token) {
         if (table == null) {
-            table = read(JsonMapper.shared().readTree(file));
+            table = read(source.get());
         }
         return table[token];
     }

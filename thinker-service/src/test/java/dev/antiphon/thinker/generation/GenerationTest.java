@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 /** From given tokens to a reply's pieces. */
 class GenerationTest {
@@ -30,7 +31,7 @@ class GenerationTest {
     @BeforeAll
     static void load() {
         tokenizer = Tokenizer.open(References.smolLm());
-        bytes = new TokenBytes(References.smolLm().file("tokenizer.json"), 49_152);
+        bytes = new TokenBytes(() -> References.smolLm().json("tokenizer.json"), 49_152);
     }
 
     @AfterAll
@@ -91,7 +92,7 @@ class GenerationTest {
         Path file = Files.writeString(folder.resolve("tokenizer.json"), """
                 {"added_tokens": [{"id": 2, "content": "</s>"}], "decoder": {"decoders": [{"type": "ByteFallback"}]},
                  "model": {"vocab": {"▁é": 0, "<0x0A>": 1}}}""");
-        var pieces = new TokenBytes(file, 4);
+        var pieces = new TokenBytes(() -> JsonMapper.shared().readTree(file), 4);
         assertThat(IntStream.range(0, 4).mapToObj(id -> new String(pieces.of(id), UTF_8)))
                 .containsExactly(" é", "\n", "</s>", "");
     }
