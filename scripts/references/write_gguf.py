@@ -6,6 +6,7 @@ It takes SmolLM2 and the small random checkpoints. TYPE is that of the matrices,
 import json
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 
 def add_stand_in_tokenizer(writer: gguf.GGUFWriter) -> None:
-    """The random checkpoints have none, and a GGUF file needs one."""
+    """A GGUF file needs a tokenizer with merges, which the random checkpoints lack."""
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(["a", "b", "ab"])
@@ -87,7 +88,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
 
 def add_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], matrix_type: str) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH[config["model_type"].upper()], config["num_hidden_layers"])
-    for name, weight in read_bfloat16(folder / "model.safetensors"):
+    for name, weight in chain.from_iterable(map(read_bfloat16, sorted(folder.glob("*.safetensors")))):
         if config["model_type"] == "llama" and name.split(".")[-2] in ("q_proj", "k_proj"):
             weight = interleave(weight, head_size_of(config))
         kind = gguf.GGMLQuantizationType[matrix_type if weight.ndim == 2 else "F32"]
@@ -102,7 +103,8 @@ def main(folder: Path, out: Path, matrix_type: str = "Q8_0") -> None:
     writer = gguf.GGUFWriter(out, config["model_type"])
     add_shape(writer, config)
     add_rotary(writer, config)
-    if (folder / "tokenizer.json").exists():
+    tokenizer = folder / "tokenizer.json"
+    if tokenizer.exists() and json.loads(tokenizer.read_bytes())["model"]["merges"]:
         add_tokenizer(writer, folder)
     else:
         add_stand_in_tokenizer(writer)

@@ -67,16 +67,37 @@ enum GgufType {
 
     /** Widens {@code count} values, in whole blocks, from the start of the little-endian {@code from}. */
     void dequantise(ByteBuffer from, int count, float[] to, int offset) {
-        for (int at = 0, out = offset; out < offset + count; at += bytes, out += values) {
-            switch (this) {
-                case F32 -> to[out] = from.getFloat(at);
-                case F16 -> to[out] = half(from, at);
-                case BF16 -> to[out] = Float.intBitsToFloat(from.getShort(at) << 16);
-                case Q8_0 -> eightBits(from, at, to, out);
-                case Q4_0, Q4_1, Q5_0, Q5_1 -> nibbles(from, at, to, out);
-                case Q4_K, Q5_K -> groupedNibbles(from, at, to, out);
-                case Q6_K -> sixBits(from, at, to, out);
-            }
+        switch (this) {
+            case F32 ->
+                from.slice(0, count * bytes).order(from.order()).asFloatBuffer().get(to, offset, count);
+            case F16 -> halfFloats(from, count, to, offset);
+            case BF16 -> brainFloats(from, count, to, offset);
+            case Q8_0 -> eachBlock(GgufType::eightBits, from, count, to, offset);
+            case Q4_0, Q4_1, Q5_0, Q5_1 -> eachBlock(this::nibbles, from, count, to, offset);
+            case Q4_K, Q5_K -> eachBlock(this::groupedNibbles, from, count, to, offset);
+            case Q6_K -> eachBlock(GgufType::sixBits, from, count, to, offset);
+        }
+    }
+
+    private interface Block {
+        void widen(ByteBuffer from, int at, float[] to, int out);
+    }
+
+    private void eachBlock(Block block, ByteBuffer from, int count, float[] to, int offset) {
+        for (int i = 0; i < count / values; i++) {
+            block.widen(from, i * bytes, to, offset + i * values);
+        }
+    }
+
+    private static void halfFloats(ByteBuffer from, int count, float[] to, int offset) {
+        for (int i = 0; i < count; i++) {
+            to[offset + i] = half(from, 2 * i);
+        }
+    }
+
+    private static void brainFloats(ByteBuffer from, int count, float[] to, int offset) {
+        for (int i = 0; i < count; i++) {
+            to[offset + i] = Float.intBitsToFloat(from.getShort(2 * i) << 16);
         }
     }
 

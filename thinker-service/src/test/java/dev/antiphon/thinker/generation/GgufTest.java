@@ -18,13 +18,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Checkpoints that the gguf package has written without loss must give what transformers got from the originals. */
 class GgufTest {
-    private static final Path RESOURCES = Fixtures.root().resolve("thinker-service/src/test/resources");
-
     @TempDir
     static Path folder;
 
@@ -44,12 +40,11 @@ class GgufTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"tiny-llama"})
-    void eachArchitectureGivesTransformersLogits(String name) throws IOException, InterruptedException {
-        ModelFiles files = converted(RESOURCES.resolve(name), name + ".gguf", "F32");
-        JsonNode reference = JsonMapper.shared().readTree(RESOURCES.resolve(name + ".json"));
+    @ValueSource(strings = {"llama", "qwen2", "qwen3"})
+    void eachArchitectureGivesTransformersLogits(String type) throws IOException, InterruptedException {
+        ModelFiles files = converted(References.tiny(type).file("config.json").getParent(), type + ".gguf", "F32");
 
-        assertThat(LlamaTest.largestDifference(new CpuDevice(), files, reference))
+        assertThat(LlamaTest.largestDifference(new CpuDevice(), files, References.ofTiny(type)))
                 .isLessThan(1e-4);
     }
 
