@@ -35,6 +35,22 @@ class HttpClientsTest {
         }
     }
 
+    @Test
+    @Execution(CONCURRENT)
+    void theOfficialClientRoutesASpokenAndAWrittenMessage() throws Exception {
+        JsonNode report = Scripts.report(folder, "checks/http/openai_decisions.py");
+
+        assertThat(report.requiredAt("/spoken/antiphon/heard").stringValue()).containsIgnoringCase("password");
+        assertThat(report.requiredAt("/spoken/answers/0/choice").stringValue()).isEqualTo("account");
+        JsonNode written = report.required("written");
+        assertThat(written.requiredAt("/answers/0/choice").stringValue()).isEqualTo("shipping");
+        assertThat(written.required("answers").findValuesAsString("type"))
+                .containsExactly("choice", "predicate", "score");
+        assertThat(written.requiredAt("/answers/1/antiphon/label_mass").doubleValue())
+                .isGreaterThan(0.5);
+        assertThat(written.requiredAt("/usage/output_tokens").intValue()).isZero();
+    }
+
     @ParameterizedTest
     @CsvSource({"pipecat_services.py, 1, 1", "livekit_services.py, 2, 2", "livekit_services.js, 1, 2"})
     // Not beside another client: LiveKit complains when its detector falls behind.

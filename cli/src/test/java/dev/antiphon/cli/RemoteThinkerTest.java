@@ -5,6 +5,7 @@ import static dev.antiphon.testing.ScriptedLlm.answering;
 import static dev.antiphon.testing.ScriptedLlm.quoted;
 import static dev.antiphon.testing.ScriptedLlm.saying;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
@@ -88,6 +89,14 @@ class RemoteThinkerTest {
                         .doesNotContain(LlamaServer.KEY, "ERROR");
             }
         }
+    }
+
+    @Test
+    void aDecisionIsRefusedByName() {
+        var question = Map.of("type", "predicate", "instructions", "Is it a greeting?");
+        assertThatThrownBy(() ->
+                        api.connection().post("/v1/decisions", Map.of("input", "Hi", "questions", List.of(question))))
+                .hasMessageContaining("a remote thinker cannot make decisions");
     }
 
     @Test

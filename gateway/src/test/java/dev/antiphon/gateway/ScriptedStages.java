@@ -10,6 +10,8 @@ import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Lane;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.DecideEvent;
+import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeRequest;
 import dev.antiphon.v1.FinishReason;
@@ -19,6 +21,7 @@ import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
 import dev.antiphon.v1.Passage;
+import dev.antiphon.v1.Question;
 import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
@@ -82,6 +85,7 @@ final class ScriptedStages {
     volatile int droppedMessages;
     volatile GenerateRequest lastPrefill;
     volatile GenerateRequest lastGenerate;
+    volatile DecideRequest lastDecide;
     volatile SpeakOpen lastSpeak;
     volatile TranscribeOptions lastTranscribe;
 
@@ -123,6 +127,14 @@ final class ScriptedStages {
                             call.occupy(slots);
                             think(request, call);
                         });
+            }
+
+            @Override
+            public void decide(DecideRequest request, StreamObserver<DecideEvent> events) {
+                calls.serve(events, DecideEvent.newBuilder().setHeartbeat(BEAT).build(), call -> {
+                    call.occupy(slots);
+                    answer(request, call);
+                });
             }
         };
     }
@@ -238,6 +250,28 @@ final class ScriptedStages {
                 .setDroppedMessages(droppedMessages)
                 .setGeneratedTokens(count);
         call.send(GenerateEvent.newBuilder().setFinished(finished).build());
+    }
+
+    /** The options get the probabilities 0.1, 0.2, 0.3 and so on. A question that begins with ! is refused in its words. */
+    private void answer(DecideRequest request, Call<?, DecideEvent> call) throws Exception {
+        lastDecide = request;
+        for (Question question : request.getQuestionsList()) {
+            if (question.getInstructions().equals("WAIT")) {
+                letGo.acquire();
+            } else if (question.getInstructions().startsWith("!")) {
+                throw Status.INVALID_ARGUMENT
+                        .withDescription(question.getInstructions().substring(1))
+                        .asRuntimeException();
+            }
+            DecideEvent.Builder event = DecideEvent.newBuilder();
+            for (int i = 1; i <= Math.max(2, question.getOptionsCount()); i++) {
+                event.getAnswerBuilder().addLogprobs(Math.log(0.1 * i));
+            }
+            call.send(event.build());
+        }
+        call.send(DecideEvent.newBuilder()
+                .setFinished(Finished.newBuilder().setPromptTokens(30).setReusedTokens(10))
+                .build());
     }
 
     /** Each alternative is half a character, and impossible. */

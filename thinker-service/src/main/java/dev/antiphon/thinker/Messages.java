@@ -5,15 +5,19 @@ import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.Penalties;
+import dev.antiphon.thinker.generation.Question;
+import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Request;
 import dev.antiphon.thinker.generation.Request.Purpose;
 import dev.antiphon.thinker.generation.Tools;
 import dev.antiphon.v1.ChatMessage;
+import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Logprob;
+import dev.antiphon.v1.QuestionKind;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.ToolCall;
 import java.util.List;
@@ -27,11 +31,26 @@ final class Messages {
     static Request request(GenerateRequest request, @Nullable Long defaultSeed) {
         Purpose reply = request.hasLane() ? Purpose.SPEECH : Purpose.TEXT;
         return new Request(
-                request.getMessagesList().stream().map(Messages::message).toList(),
+                messages(request.getMessagesList()),
                 tools(request),
                 sampling(request.getSampling(), defaultSeed),
                 request.getPrefillOnly() ? Purpose.PREFILL : reply,
                 request.getFitContext());
+    }
+
+    static List<Message> messages(List<ChatMessage> messages) {
+        return messages.stream().map(Messages::message).toList();
+    }
+
+    static List<Question> questions(DecideRequest request) {
+        return request.getQuestionsList().stream()
+                .map(question -> new Question(
+                        kind(question.getKind()),
+                        question.getInstructions(),
+                        question.getOptionsList().stream()
+                                .map(option -> new Question.Option(option.getLabel(), option.getDescription()))
+                                .toList()))
+                .toList();
     }
 
     static GenerateEvent event(Output output) {
@@ -71,6 +90,17 @@ final class Messages {
                         .map(call -> new Output.Call(call.getId(), call.getName(), call.getArguments()))
                         .toList(),
                 message.getToolCallId());
+    }
+
+    private static Question.Kind kind(QuestionKind kind) {
+        return switch (kind) {
+            case QUESTION_KIND_CHOICE -> Question.Kind.CHOICE;
+            case QUESTION_KIND_PREDICATE -> Question.Kind.PREDICATE;
+            case QUESTION_KIND_SCORE -> Question.Kind.SCORE;
+            case QUESTION_KIND_UNSPECIFIED, UNRECOGNIZED ->
+                throw new RefusedException(
+                        RefusedException.Reason.INVALID, "the thinker does not know a question's type; update it");
+        };
     }
 
     private static Tools tools(GenerateRequest request) {

@@ -5,22 +5,27 @@ import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.thinker.generation.BadCallException;
+import dev.antiphon.thinker.generation.Decision;
 import dev.antiphon.thinker.generation.LanguageModel;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Reply;
 import dev.antiphon.thinker.remote.UpstreamException;
+import dev.antiphon.v1.Answer;
+import dev.antiphon.v1.DecideEvent;
+import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
 import dev.antiphon.v1.ThinkerGrpc;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a reply to the gateway and, when it is to be spoken, to a talker's lane as well. */
+/** Streams replies and decisions to the gateway, and a reply that is to be spoken to a talker's lane as well. */
 class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
     private static final GenerateEvent HEARTBEAT = GenerateEvent.newBuilder()
             .setHeartbeat(Heartbeat.getDefaultInstance())
@@ -43,6 +48,13 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
         calls.<GenerateRequest, GenerateEvent>serve(events, HEARTBEAT, call -> reply(request, call));
     }
 
+    @Override
+    public void decide(DecideRequest request, StreamObserver<DecideEvent> events) {
+        DecideEvent heartbeat =
+                DecideEvent.newBuilder().setHeartbeat(HEARTBEAT.getHeartbeat()).build();
+        calls.<DecideRequest, DecideEvent>serve(events, heartbeat, call -> answer(request, call));
+    }
+
     private void reply(GenerateRequest request, Call<?, GenerateEvent> call)
             throws InterruptedException, TimeoutException, ExecutionException {
         try (Reply generation = model.start(Messages.request(request, defaultSeed));
@@ -60,17 +72,38 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
             }
             call.send(Messages.finished(generation.summary()));
         } catch (RefusedException e) {
-            Status status = switch (e.reason()) {
-                case FULL -> Status.RESOURCE_EXHAUSTED;
-                case TOO_LONG -> Status.OUT_OF_RANGE;
-                case INVALID -> Status.INVALID_ARGUMENT;
-            };
-            throw status.withDescription(e.getMessage()).asRuntimeException();
+            throw refusal(e);
         } catch (BadCallException e) {
             throw Status.ABORTED.withDescription(e.getMessage()).asRuntimeException();
         } catch (UpstreamException e) {
             throw statusOf(e.fault()).withDescription(e.getMessage()).asRuntimeException();
         }
+    }
+
+    private void answer(DecideRequest request, Call<?, DecideEvent> call)
+            throws InterruptedException, TimeoutException {
+        try (Decision decision =
+                model.decide(Messages.messages(request.getMessagesList()), Messages.questions(request))) {
+            for (List<Double> logprobs = decision.next(); logprobs != null; logprobs = decision.next()) {
+                call.send(DecideEvent.newBuilder()
+                        .setAnswer(Answer.newBuilder().addAllLogprobs(logprobs))
+                        .build());
+            }
+            call.send(DecideEvent.newBuilder()
+                    .setFinished(Messages.finished(decision.summary()).getFinished())
+                    .build());
+        } catch (RefusedException e) {
+            throw refusal(e);
+        }
+    }
+
+    private static RuntimeException refusal(RefusedException refused) {
+        Status status = switch (refused.reason()) {
+            case FULL -> Status.RESOURCE_EXHAUSTED;
+            case TOO_LONG -> Status.OUT_OF_RANGE;
+            case INVALID -> Status.INVALID_ARGUMENT;
+        };
+        return status.withDescription(refused.getMessage()).asRuntimeException();
     }
 
     private static Status statusOf(UpstreamException.Fault fault) {

@@ -15,6 +15,8 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(RealtimeSettings.class)
 @Import({
     ChatController.class,
+    DecisionController.class,
+    SpokenReplies.class,
     ModelsController.class,
     SpeechController.class,
     VoicesController.class,

@@ -23,12 +23,13 @@ final class ChatController {
     private final Turns turns;
     private final Recordings recordings;
     private final GrpcStages stages;
-    private final SpokenReplies spokenReplies = new SpokenReplies();
+    private final SpokenReplies spokenReplies;
 
-    ChatController(Turns turns, Recordings recordings, GrpcStages stages) {
+    ChatController(Turns turns, Recordings recordings, GrpcStages stages, SpokenReplies spokenReplies) {
         this.turns = turns;
         this.recordings = recordings;
         this.stages = stages;
+        this.spokenReplies = spokenReplies;
     }
 
     @PostMapping("/v1/chat/completions")
@@ -37,7 +38,7 @@ final class ChatController {
         long requestedAt = System.nanoTime();
         RequestMemory memory = RequestMemory.of(request);
         Origin origin = Scoring.origin(request, fields);
-        ChatRequest chat = ChatRequest.parse(fields, new ChatMessages(recordings, memory, spokenReplies));
+        ChatRequest chat = ChatRequest.parse(fields, new ChatMessages("messages", recordings, memory, spokenReplies));
         try (HttpTurn turn =
                 new HttpTurn(turns.start(chat.task(), origin, requestedAt), request, response, ChatController::blame)) {
             var completion =

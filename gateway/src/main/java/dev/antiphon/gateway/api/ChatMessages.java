@@ -21,6 +21,7 @@ final class ChatMessages {
     private static final long MAX_PCM_BYTES =
             Limits.RECORDING_LENGTH.toSeconds() * Recording.SAMPLE_RATE * Pcm16.SAMPLE_BYTES;
 
+    private final String field;
     private final Recordings recordings;
     private final RequestMemory memory;
     private final SpokenReplies spokenReplies;
@@ -29,7 +30,9 @@ final class ChatMessages {
     private int recordingCount;
     private long pcmBytes;
 
-    ChatMessages(Recordings recordings, RequestMemory memory, SpokenReplies spokenReplies) {
+    /** @param field the request's, which holds the messages */
+    ChatMessages(String field, Recordings recordings, RequestMemory memory, SpokenReplies spokenReplies) {
+        this.field = field;
         this.spokenReplies = spokenReplies;
         this.recordings = recordings;
         this.memory = memory;
@@ -119,14 +122,14 @@ final class ChatMessages {
     private String counted(String text) {
         characters += text.length();
         if (characters > MAX_CHARACTERS) {
-            throw ApiException.tooLarge("messages", "the messages hold more than " + MAX_CHARACTERS + " characters");
+            throw ApiException.tooLarge(field, "the messages hold more than " + MAX_CHARACTERS + " characters");
         }
         return text;
     }
 
     private Recording recording(Fields audio) {
         if (++recordingCount > MAX_RECORDINGS) {
-            throw ApiException.tooLarge("messages", "the messages hold more than " + MAX_RECORDINGS + " recordings");
+            throw ApiException.tooLarge(field, "the messages hold more than " + MAX_RECORDINGS + " recordings");
         }
         boolean raw = audio.choice("format", Recordings.FORMATS).orElse("wav").equals("pcm16");
         OptionalInt rawRate = raw ? OptionalInt.of(Recordings.DEFAULT_RAW_RATE) : OptionalInt.empty();
@@ -134,7 +137,7 @@ final class ChatMessages {
                 recordings.read(new Recordings.Upload(audio.param("data"), audio.base64("data"), rawRate), "", memory);
         pcmBytes += recording.pcm().length;
         if (pcmBytes > MAX_PCM_BYTES) {
-            throw Recordings.tooLong("messages");
+            throw Recordings.tooLong(field);
         }
         return recording;
     }

@@ -22,7 +22,7 @@ final class OpenApiController {
     static final String PATH = "/openapi.json";
 
     private static final List<String> PARTS =
-            List.of("common", "chat", "speech", "transcription", "models", "realtime", "operations");
+            List.of("common", "chat", "decisions", "speech", "transcription", "models", "realtime", "operations");
 
     private final Supplier<ObjectNode> document = SingletonSupplier.of(OpenApiController::join);
 

@@ -135,7 +135,7 @@ public final class Response {
 
     private void take(TurnEvent event) {
         switch (event) {
-            case Passage _ -> {}
+            case Passage _, TurnEvent.Answer _ -> {}
             case TurnEvent.Text text -> output.write(text.text());
             case TurnEvent.Sound sound -> output.play(sound.pcm());
             case Outcome outcome -> {

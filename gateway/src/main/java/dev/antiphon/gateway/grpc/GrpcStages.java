@@ -10,6 +10,8 @@ import dev.antiphon.gateway.turn.Upload;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.DecideEvent;
+import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeOpen;
 import dev.antiphon.v1.DecodeRequest;
@@ -41,6 +43,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
 
     private final Route<TranscribeRequest, TranscribeEvent> transcribe;
     private final Route<GenerateRequest, GenerateEvent> generate;
+    private final Route<DecideRequest, DecideEvent> decide;
     private final Route<SpeakRequest, SpeakEvent> speak;
     private final Route<DecodeRequest, DecodeEvent> decode;
 
@@ -57,6 +60,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 Messages::fromRecogniser);
         generate = new Route<>(
                 Stage.THINKER, replicas.apply(Service.THINKER), ThinkerGrpc.getGenerateMethod(), Messages::fromThinker);
+        decide = new Route<>(Stage.THINKER, generate.replicas(), ThinkerGrpc.getDecideMethod(), Messages::fromDecision);
         speak = new Route<>(
                 Stage.TALKER, replicas.apply(Service.TALKER), TalkerGrpc.getSpeakMethod(), Messages::fromTalker);
         decode = new Route<>(
@@ -135,6 +139,16 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 ? generate.replicas().candidates()
                 : generate.replicas().candidatesFor(dialogue.id());
         var stream = new StageStream<>(generate, candidates, request.build(), signals);
+        stream.finish();
+        return stream;
+    }
+
+    @Override
+    public Link decide(AttemptId id, List<Line> lines, List<Task.Question> questions, Consumer<Signal> signals) {
+        DecideRequest.Builder request = DecideRequest.newBuilder().setAttempt(Messages.attempt(id));
+        lines.forEach(line -> request.addMessages(Messages.message(line)));
+        questions.forEach(question -> request.addQuestions(Messages.question(question)));
+        var stream = new StageStream<>(decide, request.build(), signals);
         stream.finish();
         return stream;
     }

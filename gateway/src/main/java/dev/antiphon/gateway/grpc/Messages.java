@@ -4,11 +4,13 @@ import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.TokenLogprobs;
+import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.ChatMessage;
 import dev.antiphon.v1.Credit;
+import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
@@ -16,6 +18,8 @@ import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Logprob;
+import dev.antiphon.v1.Question;
+import dev.antiphon.v1.QuestionKind;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
@@ -129,6 +133,21 @@ final class Messages {
         }
     }
 
+    static Question question(Task.Question question) {
+        Question.Builder message = Question.newBuilder()
+                .setInstructions(question.instructions())
+                .setKind(
+                        switch (question.kind()) {
+                            case CHOICE -> QuestionKind.QUESTION_KIND_CHOICE;
+                            case PREDICATE -> QuestionKind.QUESTION_KIND_PREDICATE;
+                            case SCORE -> QuestionKind.QUESTION_KIND_SCORE;
+                        });
+        question.options()
+                .forEach(option ->
+                        message.addOptionsBuilder().setLabel(option.label()).setDescription(option.description()));
+        return message.build();
+    }
+
     static Signal fromRecogniser(TranscribeEvent event) {
         if (event.hasPassage()) {
             return new Signal.HeardPart(UploadStream.passage(event.getPassage()));
@@ -141,13 +160,7 @@ final class Messages {
 
     static Signal fromThinker(GenerateEvent event) {
         if (event.hasFinished()) {
-            Finished finished = event.getFinished();
-            return new Signal.Finished(
-                    finished.getReason() == FinishReason.FINISH_REASON_LENGTH,
-                    finished.getPromptTokens(),
-                    finished.getGeneratedTokens(),
-                    finished.getReusedTokens(),
-                    finished.getDroppedMessages());
+            return finished(event.getFinished());
         }
         if (event.hasToolCall()) {
             return new Signal.Called(new Task.ToolCall(
@@ -161,6 +174,24 @@ final class Messages {
                             .toList()));
         }
         return event.getText().isEmpty() ? ALIVE : new Signal.Text(event.getText());
+    }
+
+    static Signal fromDecision(DecideEvent event) {
+        if (event.hasFinished()) {
+            return finished(event.getFinished());
+        }
+        return event.hasAnswer()
+                ? new Signal.Answered(new TurnEvent.Answer(event.getAnswer().getLogprobsList()))
+                : ALIVE;
+    }
+
+    private static Signal finished(Finished finished) {
+        return new Signal.Finished(
+                finished.getReason() == FinishReason.FINISH_REASON_LENGTH,
+                finished.getPromptTokens(),
+                finished.getGeneratedTokens(),
+                finished.getReusedTokens(),
+                finished.getDroppedMessages());
     }
 
     private static TokenLogprobs.Logprob logprob(Logprob logprob) {

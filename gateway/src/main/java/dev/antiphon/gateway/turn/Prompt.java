@@ -41,7 +41,11 @@ final class Prompt {
         return spoken ? join(recordings(messages.getLast())) : null;
     }
 
+    /** For the thinker. It aborts the turn if the last message's recordings hold no speech. */
     List<Line> lines() {
+        if ("".equals(lastHeard())) {
+            throw new TurnAborted(Failure.Reason.NO_SPEECH, Stage.RECOGNISER, "no speech was heard in the audio");
+        }
         return messages.stream()
                 .map(message ->
                         new Line(message.role(), join(message.parts().stream()), message.calls(), message.callId()))

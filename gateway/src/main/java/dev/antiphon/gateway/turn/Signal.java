@@ -16,6 +16,8 @@ public sealed interface Signal {
     /** It comes before the text that the token starts in. */
     record Weighed(TokenLogprobs logprobs) implements Signal {}
 
+    record Answered(TurnEvent.Answer answer) implements Signal {}
+
     record Called(Task.ToolCall call) implements Signal {}
 
     /**

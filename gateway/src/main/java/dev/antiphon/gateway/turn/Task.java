@@ -38,6 +38,20 @@ public sealed interface Task {
         }
     }
 
+    /** Questions about messages, each of which gets a {@link TurnEvent.Answer}. Nothing is written. */
+    record Decide(List<Message> messages, List<Question> questions) implements Task {}
+
+    /** Its options are a choice's, or a score's levels from the lowest up. A predicate has none. */
+    record Question(Kind kind, String instructions, List<Option> options) {
+        public enum Kind {
+            CHOICE,
+            PREDICATE,
+            SCORE
+        }
+
+        public record Option(String label, String description) {}
+    }
+
     /**
      * Makes a reply one of a conversation's: it goes to that conversation's thinker, and never fails for length.
      *

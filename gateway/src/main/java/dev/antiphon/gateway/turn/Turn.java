@@ -103,6 +103,7 @@ public final class Turn implements AutoCloseable {
                     case Task.Transcribe transcribe -> List.of(new Message("user", List.of(transcribe.recording())));
                     case Task.Say _, Task.Dictate _, Task.TranscribeFile _ -> List.of();
                     case Task.Reply reply -> reply.messages();
+                    case Task.Decide decide -> decide.messages();
                 });
         Task.Voicing voicing = task.voicing();
         relay = voicing == null
@@ -245,6 +246,9 @@ public final class Turn implements AutoCloseable {
             case Signal.HeardPart part -> {
                 return part.passage();
             }
+            case Signal.Answered answered -> {
+                return answered.answer();
+            }
             case Signal.Weighed token -> logprobsOfNextText.add(token.logprobs());
             case Signal.Called called -> calls.add(called.call());
             case Signal.Accepted accepted -> relay().accept(accepted);
@@ -294,8 +298,8 @@ public final class Turn implements AutoCloseable {
         transcript = null;
         Optional<Recording> next = prompt.nextUnheard();
         if (next.isPresent()) {
-            boolean awaited =
-                    live || (task instanceof Task.Reply && next.get().length().compareTo(AWAITED_LENGTH) <= 0);
+            boolean forThinker = task instanceof Task.Reply || task instanceof Task.Decide;
+            boolean awaited = live || (forThinker && next.get().length().compareTo(AWAITED_LENGTH) <= 0);
             links.add(
                     Stage.RECOGNISER,
                     setup.stages().transcribe(id, next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));
@@ -320,14 +324,14 @@ public final class Turn implements AutoCloseable {
                 handOff(lane.orElseThrow());
             }
             case Task.Dictate _ -> handOff(lane.orElseThrow());
-            case Task.Reply reply -> {
-                if ("".equals(prompt.lastHeard())) {
-                    throw new TurnAborted(Reason.NO_SPEECH, Stage.RECOGNISER, "no speech was heard in the audio");
-                }
+            case Task.Reply reply ->
                 links.add(
                         Stage.THINKER,
                         setup.stages().generate(id, prompt.lines(), reply, lane, mailbox.slotFor(Stage.THINKER)));
-            }
+            case Task.Decide decide ->
+                links.add(
+                        Stage.THINKER,
+                        setup.stages().decide(id, prompt.lines(), decide.questions(), mailbox.slotFor(Stage.THINKER)));
         }
     }
 

@@ -105,6 +105,11 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
+    public Link decide(AttemptId id, List<Line> lines, List<Task.Question> questions, Consumer<Signal> signals) {
+        throw new UnsupportedOperationException("decisions are tested over gRPC");
+    }
+
+    @Override
     public VoiceCatalogue voices() {
         return new VoiceCatalogue(List.of(), Map.of());
     }

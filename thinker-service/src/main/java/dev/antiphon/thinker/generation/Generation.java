@@ -3,19 +3,14 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Failed;
 import dev.antiphon.thinker.generation.Sequence.Token;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A reply being written. One thread reads it, and any may close it, which frees its place within a step. */
 public final class Generation implements Reply {
-    /** Covers the wait for a place and the whole prompt on a slow, busy machine. */
-    private static final Duration TOKEN_DEADLINE = Duration.ofMinutes(10);
-
     /**
      * How a reply went.
      *
@@ -71,11 +66,7 @@ public final class Generation implements Reply {
     @Override
     public @Nullable Output next() throws InterruptedException {
         while (ready.isEmpty() && ending == null) {
-            Sequence.Event event = sequence.events.poll(TOKEN_DEADLINE.toNanos(), TimeUnit.NANOSECONDS);
-            if (event == null) {
-                throw new IllegalStateException("no token came in " + TOKEN_DEADLINE.toMinutes() + " minutes");
-            }
-            take(event);
+            take(sequence.awaitEvent());
             if (scanner.isOver() || stops.hasStopped()) {
                 ending = Ended.STOP;
                 sequence.cancel();
@@ -114,7 +105,7 @@ public final class Generation implements Reply {
                 scanner.end(ended == Ended.LENGTH);
                 stops.flush();
             }
-            case Failed failed -> throw new IllegalStateException("a step failed: " + failed.cause(), failed.cause());
+            case Failed failed -> throw failed.exception();
         }
     }
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A language model that writes many replies at once. Thread-safe. */
@@ -38,6 +39,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
     public record Options(Precision precision, @Nullable Integer cacheTokens, int defaultMaxTokens) {}
 
     private final Options options;
+    private final LlamaConfig config;
     private final ChatTemplate template;
     private final Prompter prompter;
     private final Defaults defaults;
@@ -50,7 +52,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     public Generator(ModelFiles files, Options options, Device device, ComputePool pool) {
         this.options = options;
-        LlamaConfig config = LlamaConfig.read(files);
+        config = LlamaConfig.read(files);
         template = ChatTemplate.read(files);
         prompter = new Prompter(template);
         defaults = Defaults.read(files);
@@ -109,10 +111,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 : new ContextFit(prompt(request, request.messages()), 0);
         int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
-            throw new RefusedException(
-                    Reason.TOO_LONG,
-                    "the messages come to %d tokens, and the thinker's context holds %d"
-                            .formatted(prompt.length, capacity.context()));
+            throw RefusedException.tooLong("the messages", prompt.length, capacity.context());
         }
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var sequence = new Sequence(
@@ -127,6 +126,16 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 request.sampling().stop(),
                 startsInThought(request, prompt));
         return new Generation(sequence, reading, fit.dropped());
+    }
+
+    @Override
+    public Decision decide(List<Message> messages, List<Question> questions) {
+        var prompt = new DecisionPrompt(messages, prompter, tokenizer, capacity.context());
+        List<Probe> probes = IntStream.range(0, questions.size())
+                .mapToObj(index ->
+                        prompt.firstProbe(index, questions.get(index), Wording.of(questions.get(index), config)))
+                .toList();
+        return new Decision(prompt.shared(), probes, loop, capacity);
     }
 
     public Map<String, Long> counters() {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Tells some of a step's sequences how likely their drawn tokens were. Only those few numbers leave the device. */
+/** Tells some of a step's sequences how likely tokens were. */
 final class LogprobPass {
     static final int MOST_ALTERNATIVES = 20;
 
@@ -26,6 +26,23 @@ final class LogprobPass {
         logprobs = backend.floats(logits.rows(), 1 + MOST_ALTERNATIVES);
     }
 
+    /** Of any tokens. The whole row is read back, so this is for the end of a prompt, and not for every step. */
+    double[] of(int row, int[] asked) {
+        float[] all = new float[logits.cols()];
+        backend.read(logits.rowRange(row, 1), all);
+        double largest = Double.NEGATIVE_INFINITY;
+        for (float logit : all) {
+            largest = Math.max(largest, logit);
+        }
+        double total = 0;
+        for (float logit : all) {
+            total += Math.exp(logit - largest);
+        }
+        double logTotal = largest + Math.log(total);
+        return Arrays.stream(asked).mapToDouble(token -> all[token] - logTotal).toArray();
+    }
+
+    /** Of each row's drawn token and its likeliest ones. Only those few numbers leave the device. */
     void report(List<Piece> step, int[] rows) {
         int width = Arrays.stream(rows)
                 .map(row -> step.get(row).sequence().settings.logprobs())

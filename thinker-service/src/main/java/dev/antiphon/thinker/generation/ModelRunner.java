@@ -74,6 +74,12 @@ final class ModelRunner {
                 break;
             }
         }
+        for (int row = 0; row < step.size(); row++) {
+            Sequence sequence = step.get(row).sequence();
+            if (sequence.asked.length > 0 && step.get(row).end() == sequence.promptLength) {
+                sequence.askedLogprobs = logprobs.of(row, sequence.asked);
+            }
+        }
         int[] next = new int[step.size()];
         backend.read(drawn.firstRows(step.size()), next);
         return next;

@@ -19,6 +19,12 @@ public final class RefusedException extends RuntimeException {
         this.reason = reason;
     }
 
+    static RefusedException tooLong(String what, int tokens, int context) {
+        return new RefusedException(
+                Reason.TOO_LONG,
+                "%s come to %d tokens, and the thinker's context holds %d".formatted(what, tokens, context));
+    }
+
     public Reason reason() {
         return reason;
     }

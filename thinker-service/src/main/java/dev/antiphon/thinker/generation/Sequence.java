@@ -1,6 +1,7 @@
 package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Urgency;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,12 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One request's tokens and its place in the KV cache. The step thread owns it, but for its events and its cancelling. */
 final class Sequence {
     /** A spoken reply's first phrase is about this long. Until then a listener is waiting in silence. */
     private static final int FIRST_PHRASE_TOKENS = 24;
+
+    /** Covers the wait for a place and the whole prompt on a slow, busy machine. */
+    private static final Duration EVENT_DEADLINE = Duration.ofMinutes(10);
 
     /**
      * @param spoken whether a listener waits for this text's audio
@@ -40,7 +45,11 @@ final class Sequence {
     /** Its odds, if any are wanted, are its own and then those of the likeliest tokens. */
     record Token(int id, List<Odds> odds) implements Event {}
 
-    record Failed(Throwable cause) implements Event {}
+    record Failed(Throwable cause) implements Event {
+        IllegalStateException exception() {
+            return new IllegalStateException("a step failed: " + cause, cause);
+        }
+    }
 
     enum Ended implements Event {
         STOP,
@@ -69,6 +78,12 @@ final class Sequence {
 
     final @Nullable NameGuide guide;
 
+    /** The tokens whose logprobs after the prompt are wanted, however unlikely they are. */
+    int[] asked = {};
+
+    /** Others may read them once the sequence has ended. */
+    double[] askedLogprobs = {};
+
     private final int[] tokens;
     private int length;
     private volatile boolean cancelled;
@@ -84,6 +99,21 @@ final class Sequence {
         length = prompt.length;
         tokens = Arrays.copyOf(prompt, prompt.length + settings.maxTokens());
         settings.penalties().bias().keySet().forEach(token -> penalised.put(token, 0));
+    }
+
+    /** One that only computes its prompt, and writes nothing. */
+    static Sequence asking(int[] prompt, int... asked) {
+        var sequence = new Sequence(prompt, new Settings(0, 1, 0, 0, false));
+        sequence.asked = asked;
+        return sequence;
+    }
+
+    Event awaitEvent() throws InterruptedException {
+        Event event = events.poll(EVENT_DEADLINE.toNanos(), TimeUnit.NANOSECONDS);
+        if (event == null) {
+            throw new IllegalStateException("no token came in " + EVENT_DEADLINE.toMinutes() + " minutes");
+        }
+        return event;
     }
 
     int length() {

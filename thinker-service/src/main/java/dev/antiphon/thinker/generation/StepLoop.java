@@ -30,7 +30,12 @@ final class StepLoop implements AutoCloseable {
 
     /** Returns false if there is no room for it. */
     synchronized boolean offer(Sequence sequence) {
-        if (closed || scheduler.sequences() >= maxSequences) {
+        return scheduler.sequences() < maxSequences && add(sequence);
+    }
+
+    /** For more work of a request that was taken, which a full queue must not lose. Returns false once closed. */
+    synchronized boolean add(Sequence sequence) {
+        if (closed) {
             return false;
         }
         scheduler.add(sequence);

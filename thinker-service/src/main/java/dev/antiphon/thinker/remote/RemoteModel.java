@@ -1,8 +1,11 @@
 package dev.antiphon.thinker.remote;
 
+import dev.antiphon.thinker.generation.Decision;
 import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.LanguageModel;
+import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
+import dev.antiphon.thinker.generation.Question;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Reply;
@@ -10,6 +13,7 @@ import dev.antiphon.thinker.generation.Request;
 import dev.antiphon.thinker.generation.Request.Purpose;
 import dev.antiphon.thinker.remote.UpstreamException.Fault;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -79,6 +83,15 @@ public final class RemoteModel implements LanguageModel, AutoCloseable {
             }
             throw e;
         }
+    }
+
+    /** The chat protocol gives only the few likeliest tokens, and has no common way to begin the answer. */
+    @Override
+    public Decision decide(List<Message> messages, List<Question> questions) {
+        throw new RefusedException(
+                Reason.INVALID,
+                "a remote thinker cannot make decisions, which need the model's own logits;"
+                        + " give --thinker a model's name or folder");
     }
 
     /** Empty until the server has been reached, unless the operator named it. */

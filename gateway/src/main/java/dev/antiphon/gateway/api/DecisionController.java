@@ -1,0 +1,89 @@
+package dev.antiphon.gateway.api;
+
+import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.turn.Failure;
+import dev.antiphon.gateway.turn.Origin;
+import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Signal.Finished;
+import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.Turn;
+import dev.antiphon.gateway.turn.TurnEvent;
+import dev.antiphon.gateway.turn.Turns;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.PostMapping;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Messages and questions in, and probabilities out. */
+@Controller
+final class DecisionController {
+    /** An option's trees in the request and the reply, and its part of the thinker's message. */
+    private static final int OPTION_BYTES = 1024;
+
+    private final Turns turns;
+    private final Recordings recordings;
+    private final GrpcStages stages;
+    private final SpokenReplies spokenReplies;
+
+    DecisionController(Turns turns, Recordings recordings, GrpcStages stages, SpokenReplies spokenReplies) {
+        this.turns = turns;
+        this.recordings = recordings;
+        this.stages = stages;
+        this.spokenReplies = spokenReplies;
+    }
+
+    @PostMapping("/v1/decisions")
+    void decide(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Fields fields = Json.read(request);
+        long requestedAt = System.nanoTime();
+        RequestMemory memory = RequestMemory.of(request);
+        Origin origin = Scoring.origin(request, "");
+        List<DecisionQuestion> questions = DecisionQuestions.parse(fields);
+        DecisionInput input = DecisionInput.parse(fields);
+        fields.ignore("model", "user", "safety_identifier", "prompt_cache_key", "prompt_cache_options");
+        fields.refuseOthers();
+        memory.keep(OPTION_BYTES
+                * questions.stream().mapToLong(q -> 1L + q.values().size()).sum());
+        var task = new Task.Decide(
+                new ChatMessages(input.field(), recordings, memory, spokenReplies).parse(input.messages()),
+                questions.stream().map(DecisionQuestion::task).toList());
+        Turn started = turns.start(task, origin, requestedAt);
+        try (var turn = new HttpTurn(started, request, response, failure -> blame(failure, input.field()))) {
+            Json.write(reply(turn, questions), response);
+        }
+    }
+
+    private ObjectNode reply(HttpTurn turn, List<DecisionQuestion> questions) throws IOException {
+        ObjectNode body = Json.object().put("model", stages.thinkerModel().orElse("antiphon"));
+        ArrayNode answers = body.putArray("answers");
+        Outcome outcome = turn.finish(event -> {
+            if (event instanceof TurnEvent.Answer answer) {
+                answers.add(questions.get(answers.size()).answer(answer.logprobs()));
+            }
+        });
+        Finished finished = Objects.requireNonNull(outcome.finished());
+        ObjectNode usage = body.putObject("usage").put("input_tokens", finished.promptTokens());
+        usage.putObject("input_tokens_details")
+                .put("cached_tokens", finished.reusedTokens())
+                .put("cache_write_tokens", finished.promptTokens() - finished.reusedTokens());
+        usage.put("output_tokens", finished.generatedTokens());
+        usage.putObject("output_tokens_details").put("reasoning_tokens", 0);
+        usage.put("total_tokens", finished.promptTokens() + finished.generatedTokens());
+        body.putObject("antiphon").put("turn_id", turn.id()).put("heard", outcome.heard());
+        return body;
+    }
+
+    /** The thinker begins with the name of what is at fault. */
+    private static String blame(Failure failure, String input) {
+        String message = failure.message();
+        if (message.startsWith("questions[")) {
+            return message.substring(0, message.indexOf(']') + 1);
+        }
+        return message.startsWith("a remote thinker") ? "model" : input;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.antiphon.thinker.generation;
+
+import java.util.List;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * How a question is put, and how its answer is begun for the model. An option is spelled by its own label, since letters
+ * run out, and a small model favours one of them whatever it stands for.
+ */
+enum Wording {
+    /** After the opening quote there is no doubt about a leading space. */
+    DIRECT("The answer is \"", ""),
+
+    /** Asked directly, a very small model copies the same option every time. It can still name a message's topic. */
+    BY_TOPIC("Your message is about the topic of", " ");
+
+    /** Above SmolLM2-360M, the largest that is known to need {@link #BY_TOPIC}. */
+    private static final long FEWEST_WEIGHTS_FOR_DIRECT = 400_000_000;
+
+    private final String opening;
+    private final String beforeLabel;
+
+    Wording(String opening, String beforeLabel) {
+        this.opening = opening;
+        this.beforeLabel = beforeLabel;
+    }
+
+    static Wording of(Question question, LlamaConfig model) {
+        long layer = 2L * model.queryWidth() + 2L * model.kvWidth() + 3L * model.feedForward();
+        long weights = model.width() * (model.layers() * layer + model.vocabulary());
+        return question.kind() == Question.Kind.PREDICATE || weights >= FEWEST_WEIGHTS_FOR_DIRECT ? DIRECT : BY_TOPIC;
+    }
+
+    String ask(Question question) {
+        List<String> listed = question.options().stream().map(this::listed).toList();
+        String options = this == DIRECT ? "\n" + String.join("\n", listed) : " " + String.join(", ", listed);
+        return question.instructions().strip()
+                + switch (question.kind()) {
+                    case PREDICATE -> "\nAnswer yes or no.";
+                    case CHOICE -> "\nOptions:" + options;
+                    case SCORE -> "\nLevels, from lowest to highest:" + options;
+                };
+    }
+
+    String opening() {
+        return opening;
+    }
+
+    /** For each option, the texts after the opening that stand for it. None is the start of another option's. */
+    List<List<String>> spellings(Question question) {
+        if (question.kind() == Question.Kind.PREDICATE) {
+            return List.of(List.of("yes", "Yes"), List.of("no", "No"));
+        }
+        // Each may be one token. They count only where one label is the start of another.
+        List<String> closings = this == DIRECT ? List.of("\"", "\".", "\",") : List.of(".", ",", "\n");
+        List<String> labels = question.options().stream()
+                .map(option -> beforeLabel + escaped(option.label()))
+                .toList();
+        return labels.stream()
+                .map(label -> closings.stream()
+                        .map(label::concat)
+                        .filter(text -> labels.stream().noneMatch(other -> other.startsWith(text)))
+                        .toList())
+                .toList();
+    }
+
+    private String listed(Question.Option option) {
+        String label = this == DIRECT ? '"' + escaped(option.label()) + '"' : escaped(option.label());
+        return option.description().isBlank() ? label : label + " (" + option.description() + ")";
+    }
+
+    /** As in a JSON string, so that no label holds the quote or the line break that closes it. */
+    private static String escaped(String label) {
+        String quoted = JsonMapper.shared().writeValueAsString(label);
+        return quoted.substring(1, quoted.length() - 1);
+    }
+}
