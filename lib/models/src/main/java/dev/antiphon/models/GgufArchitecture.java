@@ -98,7 +98,7 @@ final class GgufArchitecture {
             if (OUTSIDE_LAYERS.containsKey(own)) {
                 tensors.put(OUTSIDE_LAYERS.get(own), tensor);
             } else if (parts.matches()
-                    && PARTS.containsKey(parts.group("part"))
+                    && isUsed(parts.group("part"), parts.group("kind"))
                     && Integer.parseInt(parts.group("layer")) < layers) {
                 String part = parts.group("part");
                 tensors.put(
@@ -109,6 +109,12 @@ final class GgufArchitecture {
             }
         });
         return tensors;
+    }
+
+    private boolean isUsed(String part, String kind) {
+        return PARTS.containsKey(part)
+                && !(part.endsWith("_norm") && kind.equals(".bias"))
+                && (name.equals("qwen3") || !part.matches("attn_[qk]_norm"));
     }
 
     private GgufTensor interleaved(String own, GgufTensor tensor) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,13 +47,13 @@ final class GgufChoice {
     }
 
     private static ModelFiles untagged(ListedFiles files) {
-        List<String> all = Checkpoint.isInSafetensors(files) ? List.of() : models(files);
+        List<String> all = Checkpoint.isInSafetensors(files) ? List.of() : models(files.list());
         if (all.isEmpty()) {
             return files;
         }
         List<String> chosen = PREFERRED.stream()
                 .map(tag -> withTag(all, tag))
-                .filter(found -> !found.isEmpty())
+                .filter(found -> !found.stream().allMatch(PART.asMatchPredicate()))
                 .findFirst()
                 .orElse(all);
         return theOne(files, files.name(), chosen);
@@ -60,9 +61,10 @@ final class GgufChoice {
 
     private static ModelFiles tagged(ListedFiles files, String tag) {
         boolean isFile = lower(tag).endsWith(SUFFIX);
-        List<String> chosen = isFile && files.has(tag) ? List.of(tag) : withTag(models(files), tag);
+        List<String> chosen = isFile && files.has(tag) ? List.of(tag) : withTag(models(files.fetched()), tag);
+        chosen = chosen.isEmpty() ? withTag(models(files.list()), tag) : chosen;
         if (chosen.isEmpty()) {
-            List<String> all = models(files);
+            List<String> all = models(files.list());
             throw new ModelException(files.name() + " has no GGUF file "
                     + (all.isEmpty() ? "at all" : "for " + tag + ", only " + String.join(", ", all)));
         }
@@ -83,8 +85,8 @@ final class GgufChoice {
     }
 
     /** Vision projectors, importance matrices and macOS's shadow files share the suffix. */
-    private static List<String> models(ListedFiles files) {
-        return files.list().stream()
+    private static List<String> models(Set<String> files) {
+        return files.stream()
                 .filter(name -> lower(name).endsWith(SUFFIX))
                 .filter(name -> !lower(name).matches("\\._.*|.*mmproj.*|(.*[/._-])?imatrix\\.gguf"))
                 .sorted()

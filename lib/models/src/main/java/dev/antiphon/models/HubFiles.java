@@ -55,7 +55,12 @@ final class HubFiles implements ListedFiles {
 
     @Override
     public Set<String> list() {
-        return names().isEmpty() ? ListedFiles.in(cache.snapshot(commit)) : names();
+        return names().isEmpty() ? fetched() : names();
+    }
+
+    @Override
+    public Set<String> fetched() {
+        return ListedFiles.in(cache.snapshot(commit));
     }
 
     private synchronized Set<String> names() {

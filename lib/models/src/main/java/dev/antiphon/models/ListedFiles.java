@@ -11,6 +11,11 @@ interface ListedFiles extends ModelFiles {
     /** The names of the files, fetched or not. A folder gives only those at its top. */
     Set<String> list();
 
+    /** Those that are on disk, which asks nobody. */
+    default Set<String> fetched() {
+        return list();
+    }
+
     static Set<String> in(Path folder) {
         File[] files = folder.toFile().listFiles(File::isFile);
         return files == null

@@ -63,6 +63,9 @@ class GgufChoiceTest extends StoreFixture {
         Files.delete(repository().resolve("listings/" + MockHub.COMMIT + ".json"));
         assertThat(Checkpoint.shardNames(store().offline().openLanguageModel(MODEL + ":Q6_K")))
                 .containsExactly("m-Q6_K.gguf");
+        int asked = hub.requests.size();
+        store().openLanguageModel(MODEL + ":Q6_K");
+        assertThat(hub.requests).hasSize(asked);
     }
 
     @Test

@@ -32,7 +32,7 @@ public record Description(
      * @param weights where each file of weights lies, by its name within the model
      */
     public record Model(String name, String revision, Map<String, Path> weights) {
-        /** A model in safetensors files. */
+        /** A model in safetensors files, or in a GGUF file. */
         public static Model of(ModelFiles files) {
             return new Model(
                     files.name(),

@@ -108,6 +108,7 @@ public final class Decision implements AutoCloseable {
 
     private void run(List<Sequence> sequences) throws InterruptedException {
         for (Sequence sequence : sequences) {
+            sequence.request = this;
             boolean first = computedTokens == 0 && underWay.isEmpty();
             if (!(first ? loop.offer(sequence) : loop.add(sequence))) {
                 throw new RefusedException(Reason.FULL, "the thinker is at capacity");

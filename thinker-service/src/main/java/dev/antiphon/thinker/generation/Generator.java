@@ -11,6 +11,7 @@ import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Request.Purpose;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A language model that writes many replies at once. Thread-safe. */
@@ -129,12 +129,16 @@ public final class Generator implements LanguageModel, AutoCloseable {
     }
 
     @Override
-    public Decision decide(List<Message> messages, List<Question> questions) {
+    public Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException {
         var prompt = new DecisionPrompt(messages, prompter, tokenizer, capacity.context());
-        List<Probe> probes = IntStream.range(0, questions.size())
-                .mapToObj(index ->
-                        prompt.firstProbe(index, questions.get(index), Wording.of(questions.get(index), config)))
-                .toList();
+        List<Probe> probes = new ArrayList<>();
+        for (Question question : questions) {
+            // Hundreds of questions, each with hundreds of labels, take seconds to tokenize.
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            probes.add(prompt.firstProbe(probes.size(), question, Wording.of(question, config)));
+        }
         return new Decision(prompt.shared(), probes, loop, capacity);
     }
 

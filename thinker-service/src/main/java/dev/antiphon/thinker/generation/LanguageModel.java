@@ -8,5 +8,5 @@ public interface LanguageModel {
     Reply start(Request request) throws InterruptedException;
 
     /** Prepares to answer each question about the messages, or throws {@link RefusedException}. */
-    Decision decide(List<Message> messages, List<Question> questions);
+    Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException;
 }

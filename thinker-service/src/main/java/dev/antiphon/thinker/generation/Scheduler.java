@@ -41,6 +41,14 @@ final class Scheduler {
         return waiting.size() + running.size();
     }
 
+    /** A request with several sequences counts once. */
+    long requests() {
+        return Stream.concat(waiting.stream(), running.stream())
+                .map(sequence -> sequence.request)
+                .distinct()
+                .count();
+    }
+
     int freePages() {
         return pages.free();
     }

@@ -78,6 +78,9 @@ final class Sequence {
 
     final @Nullable NameGuide guide;
 
+    /** Stands for the request that it is part of. Most are the whole of theirs. */
+    Object request = this;
+
     /** The tokens whose logprobs after the prompt are wanted, however unlikely they are. */
     int[] asked = {};
 

@@ -15,22 +15,22 @@ final class StepLoop implements AutoCloseable {
     private final Scheduler scheduler;
     private final Function<List<Piece>, int[]> runner;
     private final ComputePool pool;
-    private final int maxSequences;
+    private final int maxRequests;
     private final Thread thread;
     private volatile boolean closed;
 
-    /** {@code maxSequences} counts those that wait as well. */
-    StepLoop(Scheduler scheduler, Function<List<Piece>, int[]> runner, ComputePool pool, int maxSequences) {
+    /** {@code maxRequests} counts those that wait as well. */
+    StepLoop(Scheduler scheduler, Function<List<Piece>, int[]> runner, ComputePool pool, int maxRequests) {
         this.scheduler = scheduler;
         this.runner = runner;
         this.pool = pool;
-        this.maxSequences = maxSequences;
+        this.maxRequests = maxRequests;
         thread = Thread.ofPlatform().name("thinker-steps").daemon().start(this::run);
     }
 
     /** Returns false if there is no room for it. */
     synchronized boolean offer(Sequence sequence) {
-        return scheduler.sequences() < maxSequences && add(sequence);
+        return scheduler.requests() < maxRequests && add(sequence);
     }
 
     /** For more work of a request that was taken, which a full queue must not lose. Returns false once closed. */

@@ -168,6 +168,28 @@ class DecisionTest {
     }
 
     @Test
+    void theSequencesOfOneRequestTakeOnePlaceInTheQueue() throws InterruptedException {
+        start(40);
+        var gate = new Semaphore(0);
+        beforeStep = _ -> {
+            beforeStep = _ -> {};
+            gate.acquireUninterruptibly();
+        };
+        for (int i = 0; i < MOST_SEQUENCES; i++) {
+            Sequence probe = Sequence.asking(new int[] {i});
+            probe.request = gate;
+            loop.add(probe);
+        }
+        Sequence other = Sequence.asking(new int[] {1});
+
+        boolean taken = loop.offer(other);
+        gate.release();
+
+        assertThat(taken).isTrue();
+        other.awaitEvent();
+    }
+
+    @Test
     void optionsWithTheSameTokensAreRefused() {
         start(4);
         List<Spelling> same = List.of(new Spelling(0, new int[] {3}), new Spelling(1, new int[] {3}));
