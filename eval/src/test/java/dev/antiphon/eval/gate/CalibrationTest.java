@@ -78,6 +78,7 @@ class CalibrationTest extends Workbench {
 
     static Stream<Arguments> changes() {
         return Stream.of(
+                change("the talker's own build", test -> test.server.talkerBuild = "build-2"),
                 change("the build was build-1 and is build-2", test -> test.server.build = "build-2"),
                 change("the talker's model was model-1 and is model-2", test -> test.server.model = "model-2"),
                 change("the talker's threads was 2 and is 4", test -> test.server.threads = "4"),
@@ -110,7 +111,6 @@ class CalibrationTest extends Workbench {
                 change("did not measure wer", test -> test.server.totals.remove("wer")),
                 change("did not measure wer", test -> test.server.set(WER, Double.NaN)),
                 change("changed during the calibration: the build", test -> test.server.build = "build-2"),
-                change("the talker's own build", test -> test.server.talkerBuild = "build-2"),
                 change("the server went", _ -> {
                     throw new IllegalStateException("the server went");
                 }));
