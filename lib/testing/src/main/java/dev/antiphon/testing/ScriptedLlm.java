@@ -41,6 +41,7 @@ public final class ScriptedLlm implements AutoCloseable {
     public final Semaphore hangups = new Semaphore(0);
 
     private final ServerSocket listener;
+    private final Thread acceptor;
     private final Map<String, Script> routes = new ConcurrentHashMap<>();
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
 
@@ -49,7 +50,7 @@ public final class ScriptedLlm implements AutoCloseable {
         listener = new ServerSocket(port, 50, InetAddress.getLoopbackAddress());
         on(MODELS, answering(200, "{'data': [{'id': 'scripted', 'max_model_len': 1000}]}"));
         on(CHAT, saying("Hello."));
-        Thread.ofPlatform().daemon().start(this::accept);
+        acceptor = Thread.ofPlatform().daemon().start(this::accept);
     }
 
     public static Script answering(int status, String body) {
@@ -85,6 +86,12 @@ public final class ScriptedLlm implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
+        try {
+            // The port takes connections until the blocked accept has returned.
+            acceptor.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         for (Socket socket : open) {
             socket.close();
         }
