@@ -55,7 +55,9 @@ final class SuiteRun implements Run {
             Map<Metric, Double> totals = Totals.of(plan.suite(), pass.samples(), pass.wallSeconds());
             if (totals.containsKey(Metric.WER) && ear != null) {
                 addFloor(totals, caller(evaluations.scoring().orElse(tested.server()), recordings));
-                addWhole(totals, pass.samples(), tested, ear);
+                if (plan.suite() == Suite.DUPLEX) {
+                    addWhole(totals, pass.samples(), tested, ear);
+                }
             }
             Map<String, Double> keyed = new LinkedHashMap<>();
             totals.forEach((metric, value) -> keyed.put(metric.key(), value));
@@ -113,7 +115,7 @@ final class SuiteRun implements Run {
     private void addWhole(Map<Metric, Double> totals, List<Sample> samples, Caller tested, Ear ear)
             throws InterruptedException {
         List<Job> jobs = new ArrayList<>();
-        for (int turn = 0; plan.suite() == Suite.DUPLEX && turn < samples.size(); turn++) {
+        for (int turn = 0; turn < samples.size(); turn++) {
             Sample sample = samples.get(turn);
             if (sample.error() == null
                     && sample.words() != null

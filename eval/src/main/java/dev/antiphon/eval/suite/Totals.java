@@ -38,7 +38,7 @@ final class Totals {
         pooled.put(Metric.FAILURES, samples.size() - good.size());
         if (!good.isEmpty()) {
             pooled.words(present(samples, Sample::words));
-            pooled.answers(samples);
+            pooled.answers(present(good, Sample::answer), samples.size());
             pooled.speed(present(good, Sample::timing), wallSeconds);
         }
         pooled.totals.keySet().removeAll(suite == Suite.DUPLEX ? PACED : suite.speaks() ? Set.of() : OF_OWN_SPEECH);
@@ -68,21 +68,18 @@ final class Totals {
         }
     }
 
-    private void answers(List<Sample> samples) {
-        List<Sample.Answer> answered =
-                present(samples.stream().filter(s -> s.error() == null).toList(), Sample::answer);
+    /** Those that were asked and failed are wrong. */
+    private void answers(List<Sample.Answer> answered, int asked) {
         if (answered.isEmpty()) {
             return;
         }
         put(Metric.UNPARSED, count(answered, answer -> answer.parsed() == null));
-        double accuracy = count(answered, Sample.Answer::correct) / samples.size();
+        double accuracy = count(answered, Sample.Answer::correct) / asked;
         if (answered.getFirst().strictlyCorrect() == null) {
             put(Metric.ACCURACY, accuracy);
         } else {
             put(Metric.FLEXIBLE_ACCURACY, accuracy);
-            put(
-                    Metric.STRICT_ACCURACY,
-                    count(answered, a -> Boolean.TRUE.equals(a.strictlyCorrect())) / samples.size());
+            put(Metric.STRICT_ACCURACY, count(answered, a -> Boolean.TRUE.equals(a.strictlyCorrect())) / asked);
         }
     }
 
