@@ -35,6 +35,14 @@ public final class Fixtures {
         return root().resolve("lib/testing/voices/tiny.onnx");
     }
 
+    /**
+     * A random Qwen3-TTS checkpoint with the speakers ash, birch and cedar, and 16 codebooks of 64 ids. Its tokenizer
+     * takes any text.
+     */
+    public static Path tinyQwenTts() {
+        return root().resolve("lib/testing/voices/qwen-tts");
+    }
+
     /** The rows of a tab-separated file of the test data, each keyed by the header. */
     public static List<Map<String, String>> table(String name) {
         try {
