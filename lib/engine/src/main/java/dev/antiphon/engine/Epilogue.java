@@ -18,6 +18,8 @@ public record Epilogue(
         NONE,
         /** The exact form, by the error function. */
         GELU,
+        /** The approximation by tanh, with which SigLIP was trained. */
+        GELU_TANH,
         TANH
     }
 

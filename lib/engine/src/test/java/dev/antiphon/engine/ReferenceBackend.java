@@ -88,6 +88,8 @@ final class ReferenceBackend implements Backend {
             double activated = switch (epilogue.activation()) {
                 case NONE -> sum;
                 case GELU -> sum * normalCdf(sum);
+                case GELU_TANH ->
+                    sum / 2 * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (sum + 0.044715 * sum * sum * sum)));
                 case TANH -> Math.tanh(sum);
             };
             return activated + (epilogue.residual() == null ? 0 : get(epilogue.residual(), r, c));

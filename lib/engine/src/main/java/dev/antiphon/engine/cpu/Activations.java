@@ -74,6 +74,25 @@ final class Activations {
         }
     }
 
+    /** In place, as {@code x · sigmoid(2u)} for tanh's argument {@code u}. {@code spare} holds {@code n}. */
+    static void geluTanh(long x, int n, long spare) {
+        for (int i = 0; i < n; i += LANES) {
+            FloatVector v = fromMemorySegment(FLOATS, ALL, x + i * FLOAT_BYTES, ORDER);
+            v.mul(v).fma(0.071354816f, 1.5957691f).mul(v).intoMemorySegment(ALL, spare + i * FLOAT_BYTES, ORDER);
+        }
+        exp(spare, 0, -1, n);
+        divideByOnePlus(x, spare, n);
+    }
+
+    private static void divideByOnePlus(long x, long y, int n) {
+        for (int i = 0; i < n; i += LANES) {
+            long at = i * FLOAT_BYTES;
+            fromMemorySegment(FLOATS, ALL, x + at, ORDER)
+                    .div(fromMemorySegment(FLOATS, ALL, y + at, ORDER).add(1))
+                    .intoMemorySegment(ALL, x + at, ORDER);
+        }
+    }
+
     /** In place. */
     static void tanh(long x, int n) {
         exp(x, 0, 2, n);

@@ -65,6 +65,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
 
         switch (epilogue.activation()) {
             case GELU -> Activations.gelu(sums, rows * PANEL, activationSpare);
+            case GELU_TANH -> Activations.geluTanh(sums, rows * PANEL, activationSpare);
             case TANH -> Activations.tanh(sums, rows * PANEL);
             case NONE -> {}
         }

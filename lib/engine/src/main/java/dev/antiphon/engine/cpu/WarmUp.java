@@ -114,6 +114,7 @@ final class WarmUp {
             int8.floatPanel(0, b);
         });
         kernels.add(() -> Activations.gelu(a, 3 * LANES, b));
+        kernels.add(() -> Activations.geluTanh(a, 3 * LANES, b));
         kernels.add(() -> Activations.tanh(a, 3 * LANES));
         for (int n : new int[] {3, 4 * LANES, 4 * LANES + 3}) {
             kernels.add(() -> Activations.swiGlu(a, a, a, n, b));

@@ -59,6 +59,7 @@ final class Arguments {
                             case NONE -> 0;
                             case GELU -> 1;
                             case TANH -> 2;
+                            case GELU_TANH -> 3;
                         });
             }
             case KvRows rows -> {

@@ -2,7 +2,7 @@
 #include "common.cuh"
 
 // Numbered as Arguments.java writes them.
-enum Activation { NONE, GELU, TANH };
+enum Activation { NONE, GELU, TANH, GELU_TANH };
 
 struct Epilogue {
     Floats bias, residual;
@@ -12,6 +12,7 @@ struct Epilogue {
         float value = bias.data ? product + bias(0, c) : product;
         if (activation == GELU) value *= normcdff(value);
         if (activation == TANH) value = tanhf(value);
+        if (activation == GELU_TANH) value /= 1 + expf(-value * (1.5957691f + 0.071354816f * value * value));
         return residual.data ? value + residual(r, c) : value;
     }
 };
