@@ -39,7 +39,8 @@ class RemoteConfiguration {
                 .withHashOf(
                         "extra_body",
                         remote.extra().isEmpty() ? null : remote.extra().toString());
-        return new Description(new Description.Model(model.model(), "", Map.of()), platform, model::counters);
+        return new Description(new Description.Model(model.model(), "", Map.of()), platform, model::counters)
+                .seeing(true);
     }
 
     @Bean

@@ -3,6 +3,7 @@ package dev.antiphon.thinker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.antiphon.stage.Description;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.Standing;
@@ -20,6 +21,7 @@ class RemoteConfigurationTest {
 
             assertThat(standing.problem().orElseThrow()).startsWith("cannot reach");
             assertThat(standing.declinesEarlyReplies()).isFalse();
+            assertThat(thinker.bean(Description.class).sees()).isTrue();
         }
     }
 

@@ -78,6 +78,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
                 .setDevice(description.platform().device())
                 .setHardware(description.platform().hardware())
                 .putAllSettings(description.platform().settings())
+                .setSees(description.sees())
                 .addAllVoices(description.voices());
         Description.Model scorer = description.scorer();
         if (scorer != null) {

@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param counters evidence of what has run, by snake_case name; called from any thread, and also exported as metrics
  * @param voices of a talker or a codec2wav, with the default first
  * @param scorer the model with which an asr-scorer hears spoken turns
+ * @param sees whether a thinker takes pictures and video
  */
 public record Description(
         Model model,
         Platform platform,
         Supplier<Map<String, Long>> counters,
         List<VoiceDescription> voices,
-        @Nullable Model scorer) {
+        @Nullable Model scorer,
+        boolean sees) {
 
     /**
      * Which model, exactly.
@@ -50,14 +52,18 @@ public record Description(
     }
 
     public Description(Model model, Platform platform, Supplier<Map<String, Long>> counters) {
-        this(model, platform, counters, List.of(), null);
+        this(model, platform, counters, List.of(), null, false);
     }
 
     public Description withVoices(List<VoiceDescription> voices) {
-        return new Description(model, platform, counters, voices, scorer);
+        return new Description(model, platform, counters, voices, scorer, sees);
     }
 
     public Description withScorer(Model scorer) {
-        return new Description(model, platform, counters, voices, scorer);
+        return new Description(model, platform, counters, voices, scorer, sees);
+    }
+
+    public Description seeing(boolean sees) {
+        return new Description(model, platform, counters, voices, scorer, sees);
     }
 }

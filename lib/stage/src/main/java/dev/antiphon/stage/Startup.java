@@ -72,7 +72,7 @@ final class Startup implements ApplicationListener<ApplicationEnvironmentPrepare
                 "spring.grpc.server.shutdown.grace-period",
                 "3s",
                 "spring.grpc.server.inbound.message.max-size",
-                "16MB",
+                service == Service.THINKER ? "64MB" : "16MB",
                 "spring.web.resources.add-mappings",
                 false,
                 "spring.mvc.servlet.load-on-startup",
