@@ -19,7 +19,16 @@ public interface Backend extends AutoCloseable {
     Weights weights(HostMatrix source, Precision precision);
 
     /** One layer's keys and values. A page holds nothing meaningful until it is written. */
-    KvCache kvCache(int pages, int heads, int headSize);
+    KvCache kvCache(int pages, int heads, int headSize, KvType type);
+
+    default KvCache kvCache(int pages, int heads, int headSize) {
+        return kvCache(pages, heads, headSize, widestKvType());
+    }
+
+    /** The most exact of the types that its caches can have. */
+    default KvType widestKvType() {
+        return KvType.FLOAT32;
+    }
 
     /** Fills {@code to} row by row from the start of {@code from}, which the caller may then reuse. */
     void write(float[] from, Tensor to);
@@ -49,7 +58,7 @@ public interface Backend extends AutoCloseable {
      */
     void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out);
 
-    /** {@code out = x / sqrt(mean(x²) + epsilon) · gain} for each row; {@code gain} is [1 × cols]. */
+    /** {@code out = x / sqrt(mean(x²) + epsilon) · gain} for each row; {@code gain} is [1 × cols]. {@code out} may be {@code x}. */
     void rmsNorm(Tensor x, Tensor gain, float epsilon, Tensor out);
 
     /** {@code out = (x − mean) / sqrt(variance + epsilon) · gain + bias} for each row. */
@@ -109,6 +118,11 @@ public interface Backend extends AutoCloseable {
      * @param out [n × (1 + k)]: gets the log-softmax of each of those tokens
      */
     void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out);
+
+    /** Runs of these operations, which it may do as one. */
+    default Fusions fusions() {
+        return new Fusions(this);
+    }
 
     /**
      * Records the operations that {@code step} calls, without promising to run them. Running the result does them

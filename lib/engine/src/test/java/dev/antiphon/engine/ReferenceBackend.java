@@ -33,7 +33,7 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
-    public KvCache kvCache(int pages, int heads, int headSize) {
+    public KvCache kvCache(int pages, int heads, int headSize, KvType type) {
         int slots = pages * PAGE_TOKENS;
         return new Cache(pages, heads, headSize, floats(slots, heads * headSize), floats(slots, heads * headSize));
     }

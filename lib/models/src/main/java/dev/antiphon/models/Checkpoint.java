@@ -1,6 +1,7 @@
 package dev.antiphon.models;
 
 import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.layers.WeightSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** A model's weights in safetensors files, sharded or not, or in a GGUF file. Values are read on demand, until it closes. Thread-safe. */
-public final class Checkpoint implements AutoCloseable {
+public final class Checkpoint implements WeightSource, AutoCloseable {
     private static final String WHOLE = "model.safetensors";
     private static final String INDEX = "model.safetensors.index.json";
 
@@ -39,6 +40,7 @@ public final class Checkpoint implements AutoCloseable {
         }
     }
 
+    @Override
     public boolean has(String name) {
         return tensors.containsKey(name);
     }
@@ -50,6 +52,16 @@ public final class Checkpoint implements AutoCloseable {
     /** The first dimension gives the rows and the others are flattened. A vector is one row. */
     public HostMatrix matrix(String name) {
         return tensor(name).asMatrix();
+    }
+
+    @Override
+    public HostMatrix matrix(String name, int rows, int cols) {
+        HostMatrix matrix = matrix(name);
+        if (matrix.rows() != rows || matrix.cols() != cols) {
+            throw new ModelException("the weights %s are %d × %d, but config.json calls for %d × %d"
+                    .formatted(name, matrix.rows(), matrix.cols(), rows, cols));
+        }
+        return matrix;
     }
 
     @Override

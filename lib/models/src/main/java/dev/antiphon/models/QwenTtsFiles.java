@@ -41,7 +41,8 @@ public record QwenTtsFiles(ModelFiles talker) {
         if (isFolder && (!files.has(CONFIG) || files.list().stream().anyMatch(name -> name.endsWith(PIPER_SUFFIX)))) {
             return Optional.empty();
         }
-        if (!files.has(CONFIG) || !files.json(CONFIG).path("model_type").asString("").equals(MODEL_TYPE)) {
+        if (!files.has(CONFIG)
+                || !files.json(CONFIG).path("model_type").asString("").equals(MODEL_TYPE)) {
             throw new ModelException("the talker '" + reference + "' is neither a Piper voice nor a Qwen3-TTS "
                     + "checkpoint, whose " + CONFIG + " has the model_type " + MODEL_TYPE);
         }

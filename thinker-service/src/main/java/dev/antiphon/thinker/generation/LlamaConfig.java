@@ -1,5 +1,7 @@
 package dev.antiphon.thinker.generation;
 
+import dev.antiphon.engine.layers.Rotary;
+import dev.antiphon.engine.layers.StackShape;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelFiles;
 import tools.jackson.databind.JsonNode;
@@ -50,11 +52,21 @@ record LlamaConfig(
                 size(files, config, "max_position_embeddings"),
                 (float) config.path("rms_norm_eps").asDouble(1e-6),
                 config.path("tie_word_embeddings").asBoolean(false),
-                Rotary.read(files.name(), config));
+                RotaryConfig.read(files.name(), config));
     }
 
-    boolean normalisesHeads() {
-        return architecture == Architecture.QWEN3;
+    StackShape stack() {
+        return new StackShape(
+                layers,
+                width,
+                feedForward,
+                heads,
+                kvHeads,
+                headSize,
+                normEpsilon,
+                rotary,
+                architecture == Architecture.QWEN3,
+                architecture == Architecture.QWEN2);
     }
 
     int queryWidth() {

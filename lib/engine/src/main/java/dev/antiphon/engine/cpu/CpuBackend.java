@@ -15,6 +15,7 @@ import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
@@ -57,7 +58,8 @@ final class CpuBackend implements Backend {
     }
 
     @Override
-    public KvCache kvCache(int pages, int heads, int headSize) {
+    public KvCache kvCache(int pages, int heads, int headSize, KvType type) {
+        Shapes.require(type == KvType.FLOAT32, "the CPU has no KV cache of " + type.label());
         return PanelCache.allocate(pages, heads, headSize, memory);
     }
 

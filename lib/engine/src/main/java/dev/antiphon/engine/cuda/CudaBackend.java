@@ -5,6 +5,7 @@ import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
@@ -55,8 +56,14 @@ final class CudaBackend implements Backend {
     }
 
     @Override
-    public KvCache kvCache(int pages, int heads, int headSize) {
+    public KvCache kvCache(int pages, int heads, int headSize, KvType type) {
+        Shapes.require(type == KvType.BFLOAT16, "a GPU has no KV cache of " + type.label());
         return attention.cache(pages, heads, headSize);
+    }
+
+    @Override
+    public KvType widestKvType() {
+        return KvType.BFLOAT16;
     }
 
     @Override
