@@ -10,6 +10,7 @@ import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.thinker.ThinkerApplication;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Prints the thinker's tokens a second on random prompts, with scheduling and greedy sampling included. */
 final class ThinkerBenchmark {
-    private static final int WARM_UPS = 5;
+    private static final int WARM_UPS = 2;
     private static final int RUNS = 5;
     private static final int PROMPT = 32;
     private static final int STEPS = 64;
@@ -46,21 +47,32 @@ final class ThinkerBenchmark {
         }
     }
 
-    /** Takes the device and the model, both optional. */
-    public static void main(String[] args) {
-        ModelFiles files =
-                ModelStore.fromEnvironment().open(args.length > 1 ? args[1] : ThinkerApplication.DEFAULT_MODEL);
+    /**
+     * Takes, all optional: the device; the model, or {@code random} for random weights in the default one's shape; and
+     * {@code decode} to time only one sequence and eight.
+     */
+    public static void main(String[] args) throws IOException {
+        String model = args.length > 1 ? args[1] : ThinkerApplication.DEFAULT_MODEL;
+        ModelFiles files = model.equals("random")
+                ? RandomModel.write()
+                : ModelStore.fromEnvironment().open(model);
         try (Device device = Devices.open(args.length > 0 ? args[0] : "cpu");
                 var pool = new ComputePool(Runtime.getRuntime().availableProcessors())) {
-            var benchmark = new ThinkerBenchmark(files, device, pool);
-            Map<String, Long> rates = new LinkedHashMap<>();
-            rates.put("prefill_32", median(() -> benchmark.prefillRate(32)));
-            rates.put("prefill_256", median(() -> benchmark.prefillRate(256)));
-            rates.put("decode_1", median(() -> benchmark.decodeRate(1, 0)));
-            rates.put("decode_8_total", median(() -> benchmark.decodeRate(8, 0)));
-            rates.put("decode_8_total_one_with_penalties_and_logprobs", median(() -> benchmark.decodeRate(8, 1)));
+            var benchmark = pool.call(Urgency.NORMAL, () -> false, () -> new ThinkerBenchmark(files, device, pool));
+            Map<String, DoubleSupplier> cases = new LinkedHashMap<>();
+            cases.put("decode_1", () -> benchmark.decodeRate(1, 0));
+            cases.put("decode_8_total", () -> benchmark.decodeRate(8, 0));
+            if (args.length < 3 || !args[2].equals("decode")) {
+                cases.put("decode_4_total", () -> benchmark.decodeRate(4, 0));
+                cases.put("decode_8_total_one_with_penalties_and_logprobs", () -> benchmark.decodeRate(8, 1));
+                cases.put("prefill_32", () -> benchmark.prefillRate(32));
+                cases.put("prefill_256", () -> benchmark.prefillRate(256));
+            }
+            Map<String, Double> rates = medians(cases);
+            double ratio = rates.getOrDefault("decode_8_total", 0.0) / rates.getOrDefault("decode_1", 0.0);
             System.out.println(JsonMapper.shared()
-                    .writeValueAsString(Map.of("device", device.description(), "tokens_per_s", rates)));
+                    .writeValueAsString(Map.of(
+                            "device", device.description(), "tokens_per_s", rates, "eight_over_one", rounded(ratio))));
         }
     }
 
@@ -95,8 +107,20 @@ final class ThinkerBenchmark {
         return (System.nanoTime() - began) / 1e9;
     }
 
-    private static long median(DoubleSupplier rate) {
-        return Math.round(
-                DoubleStream.generate(rate).skip(WARM_UPS).limit(RUNS).sorted().toArray()[RUNS / 2]);
+    /** The cases take turns, so that a host whose speed drifts does not skew their ratios. */
+    private static Map<String, Double> medians(Map<String, DoubleSupplier> cases) {
+        Map<String, DoubleStream.Builder> runs = new LinkedHashMap<>();
+        for (int round = 0; round < WARM_UPS + RUNS; round++) {
+            cases.forEach((name, rate) ->
+                    runs.computeIfAbsent(name, _ -> DoubleStream.builder()).add(rate.getAsDouble()));
+        }
+        Map<String, Double> medians = new LinkedHashMap<>();
+        runs.forEach((name, rates) ->
+                medians.put(name, rounded(rates.build().skip(WARM_UPS).sorted().toArray()[RUNS / 2])));
+        return medians;
+    }
+
+    private static double rounded(double value) {
+        return Math.round(100 * value) / 100.0;
     }
 }

@@ -32,6 +32,7 @@ final class CpuBackend implements Backend {
     private static final int CHUNK_ELEMENTS = 1 << 14;
 
     private final Allocations memory = new Allocations();
+    private final long staging = memory.sparse(Int8Rows.STAGING_BYTES);
     private final AtomicLong kernelCalls = new AtomicLong();
     private final boolean vectorised;
 
@@ -110,7 +111,7 @@ final class CpuBackend implements Backend {
     @Override
     public void convolve(Tensor x, Weights weights, Taps taps, Epilogue epilogue, Tensor out) {
         Shapes.convolve(x, weights, taps, epilogue, out);
-        new Product(x, (Panels) weights, taps, epilogue, out).run();
+        new Product(x, (Panels) weights, taps, epilogue, out).run(staging);
         kernelCalls.incrementAndGet();
     }
 

@@ -38,11 +38,11 @@ import jdk.incubator.vector.IntVector;
  */
 record Int8Panels(long address, int outputs, int inputs) implements Panels {
     static final int BLOCK = 32;
+    static final int HIGH_HALF = 0xFFFF_0000;
 
     private static final int QUADS = BLOCK / 4;
     private static final int BLOCK_INTS = LANES + QUADS * PANEL;
     private static final long BLOCK_BYTES = BLOCK_INTS * FLOAT_BYTES;
-    private static final int HIGH_HALF = 0xFFFF_0000;
 
     /** What a one in an int's highest byte is worth. */
     private static final float TOP_BYTE = 0x1p24f;
@@ -186,7 +186,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
         }
     }
 
-    private long block(int panel, int block) {
+    long block(int panel, int block) {
         return address + BLOCK_BYTES * ((long) panel * (inputs / BLOCK) + block);
     }
 }

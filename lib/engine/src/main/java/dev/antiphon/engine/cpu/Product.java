@@ -7,22 +7,27 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@code convolve}, cut into blocks of rows by one panel. A block is summed in scratch memory. */
 record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor out) {
     /** Enough rows to pay for fetching a panel, and few enough that their inputs stay in the level-2 cache. */
     private static final int BLOCK_ROWS = 128;
 
-    /** Fewer rows than this read int8 weights as they are; more share one unpacked copy. */
-    private static final int UNPACK_ROWS = 3;
-
     /** Measured: it pays at 16 lanes. On an 8-lane Zen 3 the hardware fetches while a kernel runs, a third faster. */
     private static final boolean FETCH_FIRST = Memory.LANES >= 16;
+
+    /** A tile of more rows than this is slow enough for the hardware to fetch behind it at any width. */
+    private static final int FETCH_FIRST_ROWS = 4;
 
     private static final int MIN_CHUNK_MULTIPLIES = 1 << 17;
     private static final long SUMS_BYTES = BLOCK_ROWS * PANEL_BYTES;
 
-    void run() {
+    /** {@code staging} is the address of {@link Int8Rows#STAGING_BYTES}, for this call alone. */
+    void run(long staging) {
+        boolean direct =
+                weights instanceof Int8Panels && taps.equals(Taps.POINTWISE) && Int8Rows.takes(x);
+        Int8Rows staged = direct ? Int8Rows.stage(x, staging) : null;
         int panels = Math.ceilDiv(out.cols(), PANEL);
         int blockMultiplies = Math.clamp(out.rows(), 1, BLOCK_ROWS) * weights.inputs() * PANEL;
         int panelsPerChunk = Math.ceilDiv(MIN_CHUNK_MULTIPLIES, blockMultiplies);
@@ -32,12 +37,12 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
             int firstPanel = chunk % chunksAcross * panelsPerChunk;
             long scratch = Scratch.of(2 * SUMS_BYTES + PANEL_BYTES * (1 + weights.inputs()));
             for (int panel = firstPanel; panel < Math.min(firstPanel + panelsPerChunk, panels); panel++) {
-                block(firstRow, Math.min(BLOCK_ROWS, out.rows() - firstRow), panel, scratch);
+                block(firstRow, Math.min(BLOCK_ROWS, out.rows() - firstRow), panel, staged, scratch);
             }
         });
     }
 
-    private void block(int firstRow, int rows, int panel, long scratch) {
+    private void block(int firstRow, int rows, int panel, @Nullable Int8Rows staged, long scratch) {
         long sums = scratch;
         long activationSpare = sums + SUMS_BYTES;
         long bias = activationSpare + SUMS_BYTES;
@@ -45,7 +50,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
         int width = Math.min(PANEL, out.cols() - panel * PANEL);
         long column = panel * PANEL_BYTES;
 
-        if (FETCH_FIRST && weights instanceof Int8Panels int8) {
+        if (FETCH_FIRST && (staged == null || rows <= FETCH_FIRST_ROWS) && weights instanceof Int8Panels int8) {
             int8.fetch(panel, panelSpare);
         }
         Memory.clear(bias, PANEL);
@@ -54,10 +59,8 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
         }
         if (!taps.equals(Taps.POINTWISE)) {
             sumTaps(firstRow, rows, weights.floatPanel(panel, panelSpare), bias, sums);
-        } else if (rows < UNPACK_ROWS && weights instanceof Int8Panels int8) {
-            for (int r = 0; r < rows; r++) {
-                int8.multiplyRow(x.rowAddress(firstRow + r), panel, bias, sums + r * PANEL_BYTES);
-            }
+        } else if (staged != null) {
+            staged.multiply((Int8Panels) weights, panel, bias, sums);
         } else {
             long floats = weights.floatPanel(panel, panelSpare);
             Tiles.multiply(rows, x.rowAddress(firstRow), x.strideBytes(), floats, x.cols(), bias, 0, sums, PANEL_BYTES);

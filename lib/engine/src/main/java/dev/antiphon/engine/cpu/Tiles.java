@@ -21,7 +21,7 @@ import jdk.incubator.vector.FloatVector;
  */
 final class Tiles {
     /** Eight rows need 19 vector registers. AVX-512 and Arm have 32; narrower x86 has 16. */
-    private static final boolean EIGHT_ROWS_FIT =
+    static final boolean EIGHT_ROWS_FIT =
             LANES >= 16 || System.getProperty("os.arch", "").equals("aarch64");
 
     private Tiles() {}
