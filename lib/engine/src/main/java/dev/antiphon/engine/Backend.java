@@ -1,5 +1,7 @@
 package dev.antiphon.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The operations that every model is written in. They take effect in the order of their calls, perhaps after the call
  * has returned; only {@code read} waits. One thread at a time may use a back end. It owns all that it allocates, until
@@ -101,6 +103,20 @@ public interface Backend extends AutoCloseable {
      * @param keys int32 [rows × 1]: the key of each row's noise
      */
     void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out);
+
+    /**
+     * Draws an id for each row of {@code logits}, and writes {@code offset + id} into {@code out}, [rows × 1].
+     *
+     * @param keys int32 [rows × 1]: the key of each row's noise
+     * @param seen int32 [rows × {@link TopK#seenColumns}]: the ids to penalise, which the drawn one then joins
+     */
+    void drawCode(Tensor logits, TopK rule, Tensor keys, @Nullable Tensor seen, int offset, Tensor out);
+
+    /** Adds to {@code x[r]} the row of {@code table} for each of {@code ids[r]} that is not negative. */
+    void addEmbeddings(Weights table, Tensor ids, Tensor x);
+
+    /** Moves the first {@code by} columns of an int32 tensor to its end, so that a recorded step finds new inputs. */
+    void roll(Tensor x, int by);
 
     /**
      * {@code x[cells[i]] += amounts[i]}, in place.

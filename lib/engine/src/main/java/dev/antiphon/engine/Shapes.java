@@ -1,7 +1,15 @@
 package dev.antiphon.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /** What each operation of {@link Backend} demands of its arguments. Kernels trust these checks and make no others. */
 public final class Shapes {
+    /** The widest logits of {@link Backend#drawCode}. */
+    public static final int MOST_CODES = 4096;
+
+    /** The widest tensor of {@link Backend#roll}. */
+    public static final int MOST_ROLLED = 1024;
+
     private Shapes() {}
 
     public static void require(boolean holds, String demand) {
@@ -83,6 +91,26 @@ public final class Shapes {
         floats(settings, out.rows(), 2);
         indices(keys, out.rows());
         indices(out, logits.rows());
+    }
+
+    public static void drawCode(Tensor logits, Tensor keys, @Nullable Tensor seen, Tensor out) {
+        require(logits.cols() <= MOST_CODES, "there are too many ids to draw from");
+        floats(logits, out.rows(), logits.cols());
+        indices(keys, out.rows());
+        indices(out, logits.rows());
+        if (seen != null) {
+            is(seen, Tensor.Type.INT, out.rows(), TopK.seenColumns(logits.cols()));
+        }
+    }
+
+    public static void addEmbeddings(Weights table, Tensor ids, Tensor x) {
+        floats(x, ids.rows(), table.inputs());
+        is(ids, Tensor.Type.INT, x.rows(), ids.cols());
+    }
+
+    public static void roll(Tensor x, int by) {
+        require(x.cols() <= MOST_ROLLED && by >= 0 && by <= x.cols(), "the tensor is too wide, or too narrow, to roll");
+        is(x, Tensor.Type.INT, x.rows(), x.cols());
     }
 
     public static void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {

@@ -243,6 +243,53 @@ public abstract class BackendContract {
     }
 
     @ParameterizedTest
+    @CsvSource({"1,50,0.9,1", "65,50,0,1.5", "2049,50,0.9,1.05", "2048,3,2,1", "4096,1,0.9,3", "700,9999,1,2"})
+    void drawingCodesGivesTheSameIdsAndRemembersThem(int ids, int k, float temperature, float penalty) {
+        int rows = 12;
+        int words = TopK.seenColumns(ids);
+        assertSameIntegers(trial -> {
+            Tensor all = trial.indices(rows * (2 + words), Integer.MAX_VALUE).reshape(rows, 2 + words);
+            Tensor logits = trial.normal(rows, ids, 2);
+            trial.on.write(new float[] {Float.NEGATIVE_INFINITY}, logits.firstRows(1).colRange(ids - 1, 1));
+            Tensor seen = penalty == 1 ? null : all.colRange(2, words);
+            trial.on.drawCode(logits, new TopK(k, temperature, penalty), all.colRange(0, 1), seen, 7, all.colRange(1, 1));
+            return all;
+        });
+    }
+
+    @Test
+    void addingEmbeddingsMatches() {
+        assertMatches(weightTolerance(Precision.FLOAT), trial -> {
+            Tensor x = trial.normal(3, 77);
+            Tensor ids = trial.column(9, 4, 4, 40, 9, -1, 0, -1, 9, -1, -1, -1).reshape(3, 4);
+            trial.on.addEmbeddings(trial.weights(41, 77, Precision.FLOAT), ids.colRange(1, 3), x);
+            return x;
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,0", "7,7", "324,36", "1024,1"})
+    void rollingMatches(int cols, int by) {
+        assertSameIntegers(trial -> {
+            Tensor all = trial.indices(4 * (cols + 2), 1000).reshape(4, cols + 2);
+            trial.on.roll(all.firstRows(3).colRange(1, cols), by);
+            return all;
+        });
+    }
+
+    private void assertSameIntegers(Function<Trial, Tensor> scenario) {
+        Function<Backend, int[]> result = backend -> {
+            Tensor tensor = scenario.apply(new Trial(backend));
+            int[] values = new int[(int) tensor.size()];
+            backend.read(tensor, values);
+            return values;
+        };
+        try (Backend backend = open()) {
+            assertThat(result.apply(backend)).isEqualTo(result.apply(new ReferenceBackend()));
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, 300})
     void scatteredAddingMatches(int count) {
         assertMatches(EXACT, trial -> {

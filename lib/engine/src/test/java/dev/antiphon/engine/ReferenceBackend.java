@@ -206,6 +206,45 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void drawCode(Tensor logits, TopK rule, Tensor keys, Tensor seen, int offset, Tensor out) {
+        for (int r = 0; r < logits.rows(); r++) {
+            double[] scores = row(logits, r);
+            for (int id = 0; seen != null && id < scores.length; id++) {
+                if ((getInt(seen, r, id / 32) & 1 << id % 32) != 0) {
+                    scores[id] = rule.penalised((float) scores[id]);
+                }
+            }
+            double least = scores[ranked(scores).get(Math.min(rule.k(), scores.length) - 1)];
+            Arrays.setAll(scores, id -> scores[id] < least ? Double.NEGATIVE_INFINITY : scores[id]);
+            int id = draw(scores, rule.temperature(), 1, getInt(keys, r, 0));
+            setInt(out, r, 0, offset + id);
+            if (seen != null) {
+                setInt(seen, r, id / 32, getInt(seen, r, id / 32) | 1 << id % 32);
+            }
+        }
+    }
+
+    @Override
+    public void addEmbeddings(Weights table, Tensor ids, Tensor x) {
+        fill(x, (r, c) -> {
+            IntStream named = IntStream.range(0, ids.cols()).map(i -> getInt(ids, r, i));
+            return get(x, r, c)
+                    + named.filter(id -> id >= 0)
+                            .mapToDouble(id -> get(((Matrix) table).values(), id, c))
+                            .sum();
+        });
+    }
+
+    @Override
+    public void roll(Tensor x, int by) {
+        int[] before = new int[(int) x.size()];
+        read(x, before);
+        for (int i = 0; i < before.length; i++) {
+            setInt(x, i / x.cols(), Math.floorMod(i - by, x.cols()), before[i]);
+        }
+    }
+
+    @Override
     public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
         for (int i = 0; i < cells.rows(); i++) {
             Tensor cell = x.rowRange(getInt(cells, i, 0), 1).colRange(getInt(cells, i, 1), 1);

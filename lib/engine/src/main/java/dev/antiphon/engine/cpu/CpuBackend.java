@@ -20,11 +20,13 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.TopK;
 import dev.antiphon.engine.Weights;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each operation at once, spread over the compute pool when it is called from a job. */
 final class CpuBackend implements Backend {
@@ -202,6 +204,27 @@ final class CpuBackend implements Backend {
                     new Sampler(logits.rowAddress(r), logits.cols(), temperature, topP, getInt(keys.rowAddress(r)));
             setInt(out.rowAddress(r), sampler.draw());
         });
+    }
+
+    @Override
+    public void drawCode(Tensor logits, TopK rule, Tensor keys, @Nullable Tensor seen, int offset, Tensor out) {
+        Shapes.drawCode(logits, keys, seen, out);
+        forRows(logits, r -> {
+            int id = Codes.draw(logits, r, rule, getInt(keys.rowAddress(r)), seen);
+            setInt(out.rowAddress(r), offset + id);
+        });
+    }
+
+    @Override
+    public void addEmbeddings(Weights table, Tensor ids, Tensor x) {
+        Shapes.addEmbeddings(table, ids, x);
+        forRows(x, r -> Codes.addEmbeddings((Panels) table, ids, r, x));
+    }
+
+    @Override
+    public void roll(Tensor x, int by) {
+        Shapes.roll(x, by);
+        forRows(x, r -> Codes.roll(x.rowAddress(r), x.cols(), by));
     }
 
     @Override

@@ -10,9 +10,11 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.TopK;
 import dev.antiphon.engine.Weights;
 import dev.antiphon.engine.cuda.CudaStream.Grid;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Checks each operation's arguments and queues its kernels on one stream. */
 final class CudaBackend implements Backend {
@@ -167,6 +169,26 @@ final class CudaBackend implements Backend {
     public void sample(Tensor logits, Tensor settings, Tensor keys, Tensor out) {
         Shapes.sample(logits, settings, keys, out);
         stream.launch(Kernel.SAMPLE, Grid.of(logits.rows()), logits, settings, keys, out);
+    }
+
+    @Override
+    public void drawCode(Tensor logits, TopK rule, Tensor keys, @Nullable Tensor seen, int offset, Tensor out) {
+        Shapes.drawCode(logits, keys, seen, out);
+        Tensor bits = seen == null ? new Tensor(Tensor.Type.INT, 0, 0, 1, 1) : seen;
+        Object[] values = {logits, rule.k(), rule.temperature(), rule.penalty(), keys, bits, offset, out};
+        stream.launch(Kernel.DRAW_CODE, Grid.of(logits.rows()), values);
+    }
+
+    @Override
+    public void addEmbeddings(Weights table, Tensor ids, Tensor x) {
+        Shapes.addEmbeddings(table, ids, x);
+        stream.launch(Kernel.ADD_EMBEDDINGS, x.size(), ((CudaWeights) table).matrix(), ids, x);
+    }
+
+    @Override
+    public void roll(Tensor x, int by) {
+        Shapes.roll(x, by);
+        stream.launch(Kernel.ROLL, Grid.of(x.rows()), x, by);
     }
 
     @Override

@@ -28,6 +28,9 @@ enum Kernel {
     ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP),
     MERGE_SHARES(256),
     SAMPLE(1024),
+    DRAW_CODE(512),
+    ADD_EMBEDDINGS(256),
+    ROLL(1024),
     SCATTER_ADD(256),
     LOGPROBS(1024);
 
@@ -51,7 +54,7 @@ enum Kernel {
     static Map<String, String> sources() {
         Map<String, String> sources = new TreeMap<>();
         for (String file :
-                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "sampling.cu")) {
+                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "sampling.cu", "sampling_codes.cu")) {
             sources.put(file, new String(Storage.resource(file), UTF_8));
         }
         return sources;
