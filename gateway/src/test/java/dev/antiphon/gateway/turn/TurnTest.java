@@ -135,7 +135,7 @@ class TurnTest implements Turns.Observer {
     @Test
     void heartbeatsAloneDoNotKeepATurnForEver() throws InterruptedException {
         startSaying("Hello");
-        listen(Turn.STALL_LIMIT.plusSeconds(1), TALKER, CODEC2WAV);
+        listen(Watchdog.STALL_LIMIT.plusSeconds(1), TALKER, CODEC2WAV);
         assertThat(failure().message()).isEqualTo("the talker made no progress for 10 minutes");
     }
 
@@ -274,7 +274,7 @@ class TurnTest implements Turns.Observer {
 
     @Test
     void onlyAChatsShortRecordingIsUrgent() throws InterruptedException {
-        int longest = (int) Turn.AWAITED_LENGTH.toSeconds() * Task.Recording.SAMPLE_RATE * 2;
+        int longest = (int) Exchange.AWAITED_LENGTH.toSeconds() * Task.Recording.SAMPLE_RATE * 2;
         List<Task.Part> recordings =
                 List.of(new Task.Recording(new byte[longest + 2], ""), new Task.Recording(new byte[longest], ""));
         start(new Task.Reply(List.of(new Message("user", recordings)), DEFAULTS, null));
