@@ -22,6 +22,7 @@
         <module>lib/engine</module>
         <module>lib/models</module>
         <module>lib/audio</module>
+        <module>lib/picture</module>
         <module>lib/text</module>
         <module>lib/stage</module>
         <!-- Those with the longest tests come first, so that a parallel build does not end waiting for one. -->
@@ -76,6 +77,11 @@
             <dependency>
                 <groupId>dev.antiphon</groupId>
                 <artifactId>antiphon-audio</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.antiphon</groupId>
+                <artifactId>antiphon-picture</artifactId>
                 <version>${project.version}</version>
             </dependency>
             <dependency>

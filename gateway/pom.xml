@@ -28,6 +28,10 @@
         </dependency>
         <dependency>
             <groupId>dev.antiphon</groupId>
+            <artifactId>antiphon-picture</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.antiphon</groupId>
             <artifactId>antiphon-testing</artifactId>
             <scope>test</scope>
         </dependency>

@@ -1,0 +1,101 @@
+package dev.antiphon.picture;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.drew.imaging.jpeg.JpegProcessingException;
+import com.drew.imaging.jpeg.JpegSegmentReader;
+import com.drew.imaging.jpeg.JpegSegmentType;
+import com.drew.lang.SequentialByteArrayReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/** Walks a file's chunks. It checks the lengths and checksums that the decoders pass over, and finds the EXIF block. */
+final class Chunks {
+    private static final byte[] NONE = {};
+    private static final String EXIF_PREAMBLE = "Exif\0\0";
+
+    private Chunks() {}
+
+    /** The EXIF block from its TIFF header on; empty if there is none. */
+    static byte[] checkAndFindExif(Format format, byte[] file) throws IOException {
+        byte[] exif =
+                switch (format) {
+                    case PNG -> walkPng(file);
+                    case WEBP -> walkWebp(file);
+                    case JPEG -> walkJpeg(file);
+                    case GIF, BMP -> NONE;
+                };
+        return hasPreamble(exif) ? Arrays.copyOfRange(exif, EXIF_PREAMBLE.length(), exif.length) : exif;
+    }
+
+    /** A chunk is its length, its type, its data and a checksum of those two. */
+    private static byte[] walkPng(byte[] file) {
+        ByteBuffer bytes = ByteBuffer.wrap(file);
+        byte[] exif = NONE;
+        for (int at = 8; file.length - at >= 12; ) {
+            int length = bytes.getInt(at);
+            if (length < 0 || length > file.length - at - 12) {
+                break;
+            }
+            String type = new String(file, at + 4, 4, ISO_8859_1);
+            CRC32 checksum = new CRC32();
+            checksum.update(file, at + 4, length + 4);
+            // A chunk named in lower case is optional, and viewers forgive its checksum.
+            if (Character.isUpperCase(type.charAt(0)) && (int) checksum.getValue() != bytes.getInt(at + 8 + length)) {
+                throw Format.PNG.damaged("the checksum of the chunk at byte " + at + " is wrong");
+            }
+            if (type.equals("IEND")) {
+                return exif;
+            }
+            if (type.equals("eXIf")) {
+                exif = Arrays.copyOfRange(file, at + 8, at + 8 + length);
+            }
+            at += length + 12;
+        }
+        throw Format.PNG.damaged("its end is missing");
+    }
+
+    /** A chunk is its type, its length and its data, padded to an even length. */
+    private static byte[] walkWebp(byte[] file) {
+        ByteBuffer bytes = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+        long end = 8 + Integer.toUnsignedLong(bytes.getInt(4));
+        if (end > file.length) {
+            throw Format.WEBP.damaged("its end is missing");
+        }
+        byte[] exif = NONE;
+        for (int at = 12; end - at >= 8; ) {
+            int length = bytes.getInt(at + 4);
+            if (length < 0 || length > end - at - 8) {
+                throw Format.WEBP.damaged("the chunk at byte " + at + " runs past its end");
+            }
+            if (new String(file, at, 4, ISO_8859_1).equals("EXIF")) {
+                exif = Arrays.copyOfRange(file, at + 8, at + 8 + length);
+            }
+            at += 8 + length + length % 2;
+        }
+        return exif;
+    }
+
+    private static byte[] walkJpeg(byte[] file) throws IOException {
+        try {
+            for (byte[] segment : JpegSegmentReader.readSegments(
+                            new SequentialByteArrayReader(file), List.of(JpegSegmentType.APP1))
+                    .getSegments(JpegSegmentType.APP1)) {
+                if (hasPreamble(segment)) {
+                    return segment;
+                }
+            }
+            return NONE;
+        } catch (JpegProcessingException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static boolean hasPreamble(byte[] block) {
+        return new String(block, 0, Math.min(block.length, EXIF_PREAMBLE.length()), ISO_8859_1).equals(EXIF_PREAMBLE);
+    }
+}

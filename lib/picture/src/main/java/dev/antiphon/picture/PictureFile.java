@@ -1,0 +1,122 @@
+package dev.antiphon.picture;
+
+import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
+import com.twelvemonkeys.imageio.util.ProgressListenerBase;
+import java.awt.color.ColorSpace;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
+import javax.imageio.ImageReader;
+import javax.imageio.ImageTypeSpecifier;
+import javax.imageio.stream.ImageInputStream;
+
+/** Decodes one file with ImageIO, within bounds of size, time and heap. */
+final class PictureFile {
+    private static final long MAX_PIXELS = 128_000_000;
+    private static final int MAX_SIDE = 65_535;
+
+    /** Of a larger picture only every second or third pixel each way is kept, before it is shrunk by averaging. */
+    private static final long MAX_DECODED_PIXELS = (long) Picture.MAX_SIDE * Picture.MAX_SIDE;
+
+    /** For all the pictures that are being decoded. One that needs more has it alone. */
+    private static final int HEAP_MEGABYTES = 128;
+
+    /** A progressive JPEG is decoded anew for each of its scans, and may have any number. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Warnings after which a decoder goes on, with grey or noise for what it could not read. */
+    private static final Pattern LOSS = Pattern.compile(
+            "premature end|truncated|bad huffman|instead of RST|inconsistent progression|out-of-sequence",
+            Pattern.CASE_INSENSITIVE);
+
+    private static final Semaphore HEAP = new Semaphore(HEAP_MEGABYTES);
+
+    static {
+        System.getProperties().putIfAbsent("java.awt.headless", "true");
+    }
+
+    /** @param asStored whether the file is PNG or JPEG, and any decoder would give just this picture from it */
+    record Decoded(Picture picture, Format format, boolean asStored) {}
+
+    private final Format format;
+    private final ImageReader reader;
+    private String loss = "";
+
+    private PictureFile(Format format) {
+        this.format = format;
+        reader = ImageIO.getImageReadersByFormatName(format.name()).next();
+    }
+
+    /** The heap that the picture takes stays set aside until {@code use} returns. */
+    static <T> T decode(byte[] file, int longestSide, Function<Decoded, T> use) {
+        PictureFile opened = new PictureFile(Format.of(file));
+        try (ImageInputStream input = new ByteArrayImageInputStream(file)) {
+            Orientation orientation = Orientation.of(Chunks.checkAndFindExif(opened.format, file));
+            opened.reader.setInput(input, true, true);
+            return opened.decode(orientation, longestSide, use);
+        } catch (PictureException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // The decoders meet bad data with all kinds of exception, of which only their own say anything of use.
+            throw opened.format.damaged(e instanceof IOException ? Objects.toString(e.getMessage(), "") : "");
+        } finally {
+            opened.reader.dispose();
+        }
+    }
+
+    private <T> T decode(Orientation orientation, int longestSide, Function<Decoded, T> use) throws IOException {
+        Size stored = new Size(reader.getWidth(0), reader.getHeight(0));
+        if (stored.pixels() > MAX_PIXELS || stored.longSide() > MAX_SIDE) {
+            throw new PictureException("the picture is " + stored + " pixels, and the most is " + MAX_PIXELS / 1_000_000
+                    + " million, with " + MAX_SIDE + " on a side");
+        }
+        int step = Math.max(1, (int) Math.ceil(Math.sqrt((double) stored.pixels() / MAX_DECODED_PIXELS)));
+        Size kept = new Size(Math.ceilDiv(stored.width(), step), Math.ceilDiv(stored.height(), step));
+        Size wanted = orientation.turn(orientation.turn(stored).within(Math.min(longestSide, kept.longSide())));
+        Size shrunk = new Size(Math.min(wanted.width(), kept.width()), Math.min(wanted.height(), kept.height()));
+        ImageTypeSpecifier raw = reader.getRawImageType(0);
+        boolean inks = raw == null || raw.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK;
+        // A decoder may hold the pixels twice while it converts their colours.
+        long bytes = 8 * kept.pixels() + 6 * shrunk.pixels();
+        int megabytes = Math.clamp(bytes >> 20, 1, HEAP_MEGABYTES);
+        HEAP.acquireUninterruptibly(megabytes);
+        try {
+            Rows rows = new Rows(read(step));
+            Picture picture = Shrinker.shrink(rows, shrunk, orientation);
+            boolean changed = inks || rows.blended() || orientation != Orientation.UPRIGHT || !shrunk.equals(stored);
+            return use.apply(new Decoded(picture, format, !changed && (format == Format.PNG || format == Format.JPEG)));
+        } finally {
+            HEAP.release(megabytes);
+        }
+    }
+
+    private BufferedImage read(int step) throws IOException {
+        reader.addIIOReadWarningListener((_, warning) -> {
+            if (loss.isEmpty() && LOSS.matcher(warning).find()) {
+                loss = warning;
+            }
+        });
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        reader.addIIOReadProgressListener(new ProgressListenerBase() {
+            @Override
+            public void imageProgress(ImageReader source, float percent) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new PictureException("the picture takes over " + PATIENCE.toSeconds() + " s to decode");
+                }
+            }
+        });
+        ImageReadParam settings = reader.getDefaultReadParam();
+        settings.setSourceSubsampling(step, step, 0, 0);
+        BufferedImage image = reader.read(0, settings);
+        if (!loss.isEmpty()) {
+            throw format.damaged(loss);
+        }
+        return image;
+    }
+}

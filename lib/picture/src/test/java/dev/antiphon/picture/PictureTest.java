@@ -1,0 +1,174 @@
+package dev.antiphon.picture;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PictureTest {
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            plain.png, true
+            plain.jpg, true
+            progressive.jpg, true
+            palette.png, true
+            opaque-alpha.png, true
+            animated.png, true
+            grey.png, true
+            grey.jpg, true
+            grey-alpha.png, true
+            grey-16.png, true
+            cmyk.jpg, false
+            plain.webp, false
+            lossless.webp, false
+            animated.webp, false
+            plain.gif, false
+            animated.gif, false
+            plain.bmp, false
+            palette.bmp, false
+            alpha.png, false
+            alpha-palette.png, false
+            alpha.webp, false
+            alpha-lossless.webp, false
+            turned-2.jpg, false
+            turned-3.jpg, false
+            turned-4.jpg, false
+            turned-5.jpg, false
+            turned-6.jpg, false
+            turned-7.jpg, false
+            turned-8.jpg, false
+            turned-6.png, false
+            turned-6.webp, false
+            """)
+    void readsTheCardHoweverItWasSaved(String name, boolean goesAsItIs) throws IOException {
+        byte[] file = Cards.stored(name);
+        int[] quarters = name.startsWith("grey") ? Cards.GREYS : Cards.COLOURS;
+        int tolerance = name.endsWith(".jpg") || name.endsWith(".webp") ? 4 : 0;
+
+        byte[] normal = Picture.normalise(file, 2048);
+
+        Cards.assertShows(Picture.decode(file), 48, 32, quarters, tolerance);
+        Cards.assertShows(Picture.decode(normal), 48, 32, quarters, tolerance);
+        assertThat(Arrays.equals(normal, file)).isEqualTo(goesAsItIs);
+        assertThat(Format.of(normal)).isIn(Format.PNG, Format.JPEG);
+        assertThat(Picture.normalise(normal, 2048)).isSameAs(normal);
+    }
+
+    @Test
+    void shrinksByAveraging() throws IOException {
+        BufferedImage stripes = new BufferedImage(9, 6, BufferedImage.TYPE_INT_RGB);
+        for (int i = 0; i < 9 * 6; i++) {
+            stripes.setRGB(i % 9, i / 9, (i % 9 % 3 == 1 ? 0xf00000 : 0) | (i / 9 % 3 == 0 ? 0x00f000 : 0));
+        }
+
+        Picture small = Picture.decode(Picture.normalise(Cards.save(stripes, "png"), 6));
+
+        // A new pixel covers one and a half old ones each way.
+        assertThat(small.rgb()).hasSize(6 * 4 * 3);
+        for (int i = 0; i < 6 * 4; i++) {
+            assertThat(small.rgb()[3 * i] & 255).isEqualTo(80);
+            assertThat(small.rgb()[3 * i + 1] & 255).isEqualTo(i / 6 % 2 == 0 ? 160 : 0);
+        }
+    }
+
+    @Test
+    void shrinksWhatItTurns() throws IOException {
+        Picture small = Picture.decode(Picture.normalise(Cards.stored("turned-6.png"), 20));
+
+        Cards.assertShows(small, 20, 14, Cards.COLOURS, 0);
+    }
+
+    @Test
+    void shrinkingLeavesTheProcessorTheSameSizeToTile() {
+        Random random = new Random(1);
+        for (int i = 0; i < 100_000; i++) {
+            Size size = new Size(2049 + random.nextInt(8000), 16 + random.nextInt(8000));
+            size = random.nextBoolean() ? size : size.transposed();
+
+            assertThat(asTheProcessorResizes(size.within(2048))).isEqualTo(asTheProcessorResizes(size));
+        }
+    }
+
+    private static Size asTheProcessorResizes(Size size) {
+        double aspect = (double) size.width() / size.height();
+        int width = size.width() >= size.height() ? 2048 : (int) (2048 * aspect);
+        int height = size.width() >= size.height() ? (int) (2048 / aspect) : 2048;
+        return new Size(width + width % 2, height + height % 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain.png", "plain.jpg", "progressive.jpg", "cmyk.jpg", "plain.webp", "plain.gif", "plain.bmp"})
+    void aFileCutAnywhereIsRefused(String name) throws IOException {
+        byte[] file = Cards.stored(name);
+        // The last few bytes of a GIF hold no pixel.
+        for (int length = 20; length < file.length - 4; length += 1 + file.length / 40) {
+            byte[] cut = Arrays.copyOf(file, length);
+
+            assertThatThrownBy(() -> Picture.decode(cut), "cut at %d", length)
+                    .isInstanceOf(PictureException.class)
+                    .hasMessageContaining("is cut short or damaged");
+        }
+    }
+
+    @Test
+    void aJpegThatLostItsMiddleIsRefused() throws IOException {
+        byte[] file = Cards.drawn(640, 480, "jpeg");
+        byte[] holed = Arrays.copyOf(file, file.length / 2);
+        System.arraycopy(file, file.length - 2, holed, holed.length - 2, 2);
+
+        assertThatThrownBy(() -> Picture.decode(holed)).hasMessageStartingWith("the JPEG file is cut short or damaged");
+    }
+
+    @Test
+    void aPngWithAChangedByteIsRefused() throws IOException {
+        byte[] file = Cards.stored("plain.png");
+        file[file.length / 2] ^= 1;
+
+        assertThatThrownBy(() -> Picture.decode(file)).hasMessageContaining("checksum");
+    }
+
+    @Test
+    void whatFollowsAJpegIsIgnored() throws IOException {
+        byte[] file = Cards.stored("plain.jpg");
+
+        Cards.assertShows(Picture.decode(Arrays.copyOf(file, file.length + 999)), 48, 32, Cards.COLOURS, 4);
+    }
+
+    @Test
+    void hugeDimensionsAreRefusedFromTheHeader() throws IOException {
+        byte[] jpeg = Cards.stored("plain.jpg");
+        int frame = new String(jpeg, ISO_8859_1).indexOf("\u00ff\u00c0");
+        ByteBuffer.wrap(jpeg).putShort(frame + 5, (short) 20_000).putShort(frame + 7, (short) 30_000);
+        byte[] bmp = Cards.stored("plain.bmp");
+        ByteBuffer.wrap(bmp).order(ByteOrder.LITTLE_ENDIAN).putInt(18, 100_000).putInt(22, 2);
+
+        assertThatThrownBy(() -> Picture.decode(jpeg)).hasMessageStartingWith("the picture is 30000 by 20000 pixels");
+        assertThatThrownBy(() -> Picture.decode(bmp)).isInstanceOf(PictureException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', empty",
+        "hello, not a PNG",
+        "....ftypheic, a HEIC picture",
+        "....ftypavif, an AVIF picture",
+        "....ftypisom, a video",
+        "<?xml version='1.0'?><svg>, an SVG drawing",
+        "%PDF-1.7, a PDF document"
+    })
+    void otherFilesAreNamed(String start, String name) {
+        assertThatThrownBy(() -> Picture.decode(start.getBytes(ISO_8859_1)))
+                .isInstanceOf(PictureException.class)
+                .hasMessageContaining(name);
+    }
+}
