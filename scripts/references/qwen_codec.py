@@ -1,6 +1,6 @@
 """Has the qwen-tts package save a seeded random 12 Hz speech tokenizer, and the waveform that it makes of some codes.
 
-qwen_codec.py tiny lib/testing/talkers/tiny/speech_tokenizer codec2wav-service/src/test/resources/qwen-codec.safetensors
+qwen_codec.py tiny lib/testing/voices/qwen-tts/speech_tokenizer codec2wav-service/src/test/resources/qwen-codec.safetensors
 qwen_codec.py full FOLDER FOLDER/reference.safetensors
 
 It needs an environment with qwen-tts, which pins a transformers of its own.
