@@ -86,6 +86,7 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
                             .setLanguage(voice.language()))
                     .build());
             speech.speak(turn.text());
+            call.send(SpeechStops.allSpoken());
         } catch (UnspeakableException e) {
             throw Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asRuntimeException();
         }
@@ -95,6 +96,11 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
         try {
             if (!open.hasAttempt()) {
                 throw new IllegalArgumentException("the first message must be a SpeakOpen that names its attempt");
+            }
+            String language = speaker.voice().language();
+            if (!open.getLanguage().isEmpty() && !open.getLanguage().equals(language)) {
+                throw new IllegalArgumentException(
+                        "the voice " + speaker.name() + " speaks the language " + language + ", not " + open.getLanguage());
             }
             return new Speech.Options(
                     new Delivery(speaker.id(), open.hasSpeed() ? open.getSpeed() : 1),

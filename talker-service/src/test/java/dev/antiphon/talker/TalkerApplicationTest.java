@@ -24,6 +24,7 @@ import dev.antiphon.v1.SpeakOpen;
 import dev.antiphon.v1.SpeakRequest;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
+import dev.antiphon.v1.StopReason;
 import dev.antiphon.v1.TalkerGrpc;
 import dev.antiphon.v1.VoiceDescription;
 import io.grpc.Grpc;
@@ -92,7 +93,7 @@ class TalkerApplicationTest {
             turn.text.end().get();
             FrameBatch second = turn.next().getFrames();
 
-            assertThat(turn.next()).isNull();
+            turn.assertAllSpoken();
             assertThat(turn.accepted.getLanguage()).isEqualTo("en");
             assertThat(first.getCodec()).isEqualTo(turn.accepted.getCodec());
             assertThat(first.getLatents().getValues().size()).isEqualTo(first.getFrameCount() * 192 * Float.BYTES);
@@ -117,7 +118,7 @@ class TalkerApplicationTest {
 
             assertThat(batch.getFrameCount()).isZero();
             assertThat(batch.getSpan().getEnd()).isEqualTo(1);
-            assertThat(turn.next()).isNull();
+            turn.assertAllSpoken();
         }
     }
 
@@ -153,7 +154,7 @@ class TalkerApplicationTest {
             second.text.end().get();
 
             assertThat(second.next().getFrames().getWordsCount()).isEqualTo(2);
-            assertThat(second.next()).isNull();
+            second.assertAllSpoken();
         }
     }
 
@@ -202,6 +203,14 @@ class TalkerApplicationTest {
         assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setVoice("tiny:oak")))
                 .hasMessageStartingWith("NOT_FOUND")
                 .hasMessageContaining("en_US-ljspeech-medium,tiny");
+    }
+
+    @Test
+    void aLanguageOtherThanTheVoicesIsRefused() throws Exception {
+        new Turn(SpeakOpen.newBuilder().setLanguage("en")).close();
+
+        assertThatThrownBy(() -> new Turn(SpeakOpen.newBuilder().setLanguage("zh")))
+                .hasMessage("INVALID_ARGUMENT: the voice en_US-ljspeech-medium speaks the language en, not zh");
     }
 
     @Test
@@ -255,6 +264,11 @@ class TalkerApplicationTest {
         SpeakEvent next() throws Exception {
             SpeakEvent event = call.read();
             return event != null && event.hasHeartbeat() ? next() : event;
+        }
+
+        void assertAllSpoken() throws Exception {
+            assertThat(next().getStop().getReason()).isEqualTo(StopReason.STOP_REASON_ALL_SPOKEN);
+            assertThat(next()).isNull();
         }
 
         /** Returns once the talker has let the turn go. */

@@ -119,6 +119,21 @@ public interface Backend extends AutoCloseable {
     void roll(Tensor x, int by);
 
     /**
+     * Masks or forces the stop token in each row of {@code logits}, in place, as the row's {@link StopRule} decides.
+     * Forcing, which is also the lot of a row that has stopped, masks every other token.
+     *
+     * @param rules int32 [rows × {@link StopRule#COLUMNS}]
+     */
+    void steerStop(Tensor rules, int stopToken, Tensor logits);
+
+    /**
+     * {@link StopRule#advance} for each row of {@code rules}, in place, by its code in {@code drawn}, [rows × 1].
+     *
+     * @param levels int32 [ids × 1]: the ordinal of each id's {@link StopRule.Level}. Ids beyond it are loud.
+     */
+    void advanceStop(Tensor drawn, int stopToken, Tensor levels, Tensor rules);
+
+    /**
      * {@code x[cells[i]] += amounts[i]}, in place.
      *
      * @param amounts [n × 1]

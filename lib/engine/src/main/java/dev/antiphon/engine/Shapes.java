@@ -113,6 +113,18 @@ public final class Shapes {
         is(x, Tensor.Type.INT, x.rows(), x.cols());
     }
 
+    public static void steerStop(Tensor rules, int stopToken, Tensor logits) {
+        require(stopToken >= 0 && stopToken < logits.cols(), "the stop token is not among the logits");
+        is(rules, Tensor.Type.INT, logits.rows(), StopRule.COLUMNS);
+        floats(logits, rules.rows(), logits.cols());
+    }
+
+    public static void advanceStop(Tensor drawn, Tensor levels, Tensor rules) {
+        is(rules, Tensor.Type.INT, drawn.rows(), StopRule.COLUMNS);
+        indices(drawn, rules.rows());
+        indices(levels, levels.rows());
+    }
+
     public static void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
         floats(amounts, cells.rows(), 1);
         is(cells, Tensor.Type.INT, amounts.rows(), 2);

@@ -303,6 +303,39 @@ public abstract class BackendContract {
         });
     }
 
+    /** The rules are a view with gaps, and their figures are small, so that every verdict and stop comes up. */
+    @Test
+    void stopsAreSteeredAndAdvancedAlike() {
+        int rows = 300;
+        int[] start = new int[rows * StopRule.COLUMNS];
+        for (int r = 0; r < rows; r++) {
+            new StopRule(StopRule.Kind.values()[r % 3], r % 4, r % 7, r % 5, new StopRule.Rhythm(3, 1, r % 2, 2, 9))
+                    .write(StopRule.Progress.START, start, r);
+        }
+        List<List<Object>> seen = new ArrayList<>();
+        try (Backend backend = open()) {
+            for (Trial trial : List.of(new Trial(new ReferenceBackend()), new Trial(backend))) {
+                Tensor rules = trial.on.ints(rows, StopRule.COLUMNS + 2).colRange(1, StopRule.COLUMNS);
+                trial.on.write(start, rules);
+                List<Object> steps = new ArrayList<>();
+                for (int step = 0; step < 14; step++) {
+                    Tensor logits = trial.normal(rows, step == 8 ? 300 : 9);
+                    trial.on.steerStop(rules, 7, logits);
+                    trial.on.advanceStop(trial.indices(rows, 9), 7, trial.column(2, 1, 0, 2, 1), rules);
+                    int[] cells = new int[start.length];
+                    trial.on.read(rules, cells);
+                    steps.addAll(List.of(trial.read(logits), cells));
+                }
+                trial.assertBordersUntouched();
+                seen.add(steps);
+            }
+        }
+        assertThat(seen.getLast()).containsExactlyElementsOf(seen.getFirst());
+        int[] last = (int[]) seen.getLast().getLast();
+        assertThat(IntStream.range(0, rows).mapToObj(r -> StopRule.Progress.read(last, r).stop()))
+                .contains(StopRule.Stop.values());
+    }
+
     /** Row 2 is all ties. */
     @ParameterizedTest
     @CsvSource({"3,3", "207,0", "207,1", "4098,20", "49152,5"})

@@ -245,6 +245,33 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void steerStop(Tensor rules, int stopToken, Tensor logits) {
+        int[] cells = new int[(int) rules.size()];
+        read(rules, cells);
+        fill(logits, (r, c) -> {
+            StopRule.Progress soFar = StopRule.Progress.read(cells, r);
+            StopRule.Verdict verdict = StopRule.read(cells, r).decide(soFar);
+            if (soFar.stopped() || verdict.forces()) {
+                return c == stopToken ? 0 : Double.NEGATIVE_INFINITY;
+            }
+            return c == stopToken && verdict == StopRule.Verdict.MASKED ? Double.NEGATIVE_INFINITY : get(logits, r, c);
+        });
+    }
+
+    @Override
+    public void advanceStop(Tensor drawn, int stopToken, Tensor levels, Tensor rules) {
+        int[] cells = new int[(int) rules.size()];
+        read(rules, cells);
+        for (int r = 0; r < rules.rows(); r++) {
+            int code = getInt(drawn, r, 0);
+            StopRule.Level level = StopRule.Level.values()[code < levels.rows() ? getInt(levels, code, 0) : 0];
+            StopRule rule = StopRule.read(cells, r);
+            rule.write(rule.advance(StopRule.Progress.read(cells, r), code == stopToken, level), cells, r);
+        }
+        write(cells, rules);
+    }
+
+    @Override
     public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
         for (int i = 0; i < cells.rows(); i++) {
             Tensor cell = x.rowRange(getInt(cells, i, 0), 1).colRange(getInt(cells, i, 1), 1);

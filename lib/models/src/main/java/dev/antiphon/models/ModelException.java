@@ -32,7 +32,7 @@ public final class ModelException extends RuntimeException {
     }
 
     /** Says what could not be done and why, as in "cannot read FILE: permission denied". */
-    static ModelException cannot(String action, IOException cause) {
+    public static ModelException cannot(String action, IOException cause) {
         String reason = switch (cause) {
             case AccessDeniedException _ -> "permission denied";
             case NoSuchFileException _ -> "no such file";

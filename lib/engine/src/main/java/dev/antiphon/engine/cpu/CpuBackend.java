@@ -228,6 +228,18 @@ final class CpuBackend implements Backend {
     }
 
     @Override
+    public void steerStop(Tensor rules, int stopToken, Tensor logits) {
+        Shapes.steerStop(rules, stopToken, logits);
+        Stopping.steer(rules, stopToken, logits);
+    }
+
+    @Override
+    public void advanceStop(Tensor drawn, int stopToken, Tensor levels, Tensor rules) {
+        Shapes.advanceStop(drawn, levels, rules);
+        Stopping.advance(drawn, stopToken, levels, rules);
+    }
+
+    @Override
     public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
         Shapes.scatterAdd(amounts, cells, x);
         Tensor columns = cells.colRange(1, 1);

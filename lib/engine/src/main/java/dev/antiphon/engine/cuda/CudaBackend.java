@@ -192,6 +192,18 @@ final class CudaBackend implements Backend {
     }
 
     @Override
+    public void steerStop(Tensor rules, int stopToken, Tensor logits) {
+        Shapes.steerStop(rules, stopToken, logits);
+        stream.launch(Kernel.STEER_STOP, Grid.of(logits.rows()), rules, stopToken, logits);
+    }
+
+    @Override
+    public void advanceStop(Tensor drawn, int stopToken, Tensor levels, Tensor rules) {
+        Shapes.advanceStop(drawn, levels, rules);
+        stream.launch(Kernel.ADVANCE_STOP, drawn.size(), drawn, stopToken, levels, rules);
+    }
+
+    @Override
     public void scatterAdd(Tensor amounts, Tensor cells, Tensor x) {
         Shapes.scatterAdd(amounts, cells, x);
         stream.launch(Kernel.SCATTER_ADD, amounts.size(), amounts, cells, x);

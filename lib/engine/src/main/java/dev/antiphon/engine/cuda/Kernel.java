@@ -32,6 +32,8 @@ enum Kernel {
     ADD_EMBEDDINGS(256),
     ROLL(1024),
     SCATTER_ADD(256),
+    STEER_STOP(256),
+    ADVANCE_STOP(256),
     LOGPROBS(1024);
 
     static final int WARP = 32;
@@ -54,7 +56,8 @@ enum Kernel {
     static Map<String, String> sources() {
         Map<String, String> sources = new TreeMap<>();
         for (String file :
-                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "sampling.cu", "sampling_codes.cu")) {
+                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "stopping.cu",
+ "sampling.cu", "sampling_codes.cu")) {
             sources.put(file, new String(Storage.resource(file), UTF_8));
         }
         return sources;
