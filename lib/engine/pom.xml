@@ -11,7 +11,7 @@
     </parent>
 
     <artifactId>antiphon-engine</artifactId>
-    <description>Tensors, back ends, the compute pool and paged KV</description>
+    <description>Tensors, back ends, the compute pool, paged KV and the scheduler</description>
 
     <properties>
         <jcuda.version>12.6.0</jcuda.version>

@@ -1,5 +1,6 @@
 package dev.antiphon.thinker.generation;
 
+import dev.antiphon.engine.serving.StepLoop;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Failed;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Decision implements AutoCloseable {
     private final int[] shared;
-    private final StepLoop loop;
+    private final StepLoop<Sequence> loop;
     private final Capacity capacity;
 
     /** In the order of their questions. */
@@ -33,7 +34,7 @@ public final class Decision implements AutoCloseable {
     private int computedTokens;
 
     /** {@code questions} holds the first probe of each. */
-    Decision(int[] shared, List<Probe> questions, StepLoop loop, Capacity capacity) {
+    Decision(int[] shared, List<Probe> questions, StepLoop<Sequence> loop, Capacity capacity) {
         this.shared = shared;
         this.loop = loop;
         this.capacity = capacity;

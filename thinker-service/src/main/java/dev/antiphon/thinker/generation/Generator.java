@@ -6,6 +6,7 @@ import dev.antiphon.engine.Device;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
+import dev.antiphon.engine.serving.StepLoop;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
@@ -48,7 +49,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
     private final int vocabulary;
     private final TokenBytes tokenBytes;
     private final Backend backend;
-    private final StepLoop loop;
+    private final StepLoop<Sequence> loop;
 
     public Generator(ModelFiles files, Options options, Device device, ComputePool pool) {
         this.options = options;
@@ -71,8 +72,12 @@ public final class Generator implements LanguageModel, AutoCloseable {
                             LlamaWeights.load(checkpoint, config, backend, options.precision()),
                             capacity));
             var runner = new ModelRunner(backend, model, capacity, device.isAccelerator());
-            loop = new StepLoop(
-                    new Scheduler(capacity, stopTokens()), runner::run, pool, QUEUE_FACTOR * capacity.sequences());
+            loop = new StepLoop<>(
+                    "thinker-steps",
+                    new TokenScheduler(capacity, stopTokens()),
+                    runner::run,
+                    pool,
+                    QUEUE_FACTOR * capacity.sequences());
         } catch (RuntimeException e) {
             backend.close();
             tokenizer.close();

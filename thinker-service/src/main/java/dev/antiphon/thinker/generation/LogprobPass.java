@@ -2,6 +2,7 @@ package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.serving.Piece;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ final class LogprobPass {
     }
 
     /** Of each row's drawn token and its likeliest ones. Only those few numbers leave the device. */
-    void report(List<Piece> step, int[] rows) {
+    void report(List<Piece<Sequence>> step, int[] rows) {
         int width = Arrays.stream(rows)
                 .map(row -> step.get(row).sequence().settings.logprobs())
                 .max()

@@ -5,6 +5,7 @@ import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Sampling;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.serving.Piece;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +52,8 @@ final class ModelRunner {
     }
 
     /** The token drawn after each piece. */
-    int[] run(List<Piece> step) {
-        for (Piece piece : step) {
+    int[] run(List<Piece<Sequence>> step) {
+        for (Piece<Sequence> piece : step) {
             if (piece.copied().tokens() > 0) {
                 model.copyPage(piece.copied().page(), piece.firstPage());
             }
@@ -68,7 +69,7 @@ final class ModelRunner {
             describe(step, tokens, step.size());
             compute(tokens, step.size());
         }
-        for (Piece piece : step) {
+        for (Piece<Sequence> piece : step) {
             if (isPenalised(piece) || isScored(piece)) {
                 penaliseAndScore(step);
                 break;
@@ -99,7 +100,7 @@ final class ModelRunner {
                 drawn.rowRange(first, count));
     }
 
-    private void penaliseAndScore(List<Piece> step) {
+    private void penaliseAndScore(List<Piece<Sequence>> step) {
         int[] penalised = rows(step, ModelRunner::isPenalised);
         if (penalised.length > 0) {
             penalties.apply(step, penalised);
@@ -113,21 +114,26 @@ final class ModelRunner {
         }
     }
 
-    private static int[] rows(List<Piece> step, Predicate<Piece> which) {
+    private static int[] rows(List<Piece<Sequence>> step, Predicate<Piece<Sequence>> which) {
         return IntStream.range(0, step.size())
                 .filter(row -> which.test(step.get(row)))
                 .toArray();
     }
 
-    private static boolean isPenalised(Piece piece) {
-        return piece.sequence().changesLogits() && piece.draws();
+    private static boolean isPenalised(Piece<Sequence> piece) {
+        return piece.sequence().changesLogits() && draws(piece);
     }
 
-    private static boolean isScored(Piece piece) {
-        return piece.sequence().settings.logprobs() > 0 && piece.draws();
+    private static boolean isScored(Piece<Sequence> piece) {
+        return piece.sequence().settings.logprobs() > 0 && draws(piece);
     }
 
-    private void describe(List<Piece> step, int tokens, int pieces) {
+    /** Whether the token drawn after it is the next of the reply. */
+    private static boolean draws(Piece<Sequence> piece) {
+        return piece.isLast() && !piece.sequence().isFull();
+    }
+
+    private void describe(List<Piece<Sequence>> step, int tokens, int pieces) {
         int widest = step.stream()
                 .mapToInt(piece -> piece.sequence().pages.size())
                 .max()
@@ -137,7 +143,7 @@ final class ModelRunner {
         float[] settings = new float[pieces * 2];
         int row = 0;
         for (int i = 0; i < step.size(); i++) {
-            Piece piece = step.get(i);
+            Piece<Sequence> piece = step.get(i);
             Sequence sequence = piece.sequence();
             for (int position = piece.first(); position < piece.end(); position++, row++) {
                 cells[row * COLUMNS + TOKEN] = sequence.token(position);

@@ -2,6 +2,7 @@ package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
+import dev.antiphon.engine.serving.Piece;
 import java.util.List;
 
 /** Adds the penalties, biases and {@link NameGuide guidance} of some of a step's pieces to their logits, where those lie. */
@@ -27,16 +28,16 @@ final class PenaltyPass {
         amounts = backend.floats(CELLS, 1);
     }
 
-    void apply(List<Piece> step, int[] rows) {
+    void apply(List<Piece<Sequence>> step, int[] rows) {
         add(step, rows, 1);
     }
 
     /** Gives the rows the model's own logits again, but for rounding. */
-    void undo(List<Piece> step, int[] rows) {
+    void undo(List<Piece<Sequence>> step, int[] rows) {
         add(step, rows, -1);
     }
 
-    private void add(List<Piece> step, int[] rows, int sign) {
+    private void add(List<Piece<Sequence>> step, int[] rows, int sign) {
         count = 0;
         for (int row : rows) {
             Sequence sequence = step.get(row).sequence();

@@ -2,7 +2,7 @@ package dev.antiphon.thinker.generation;
 
 import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
 
-import dev.antiphon.engine.PageAllocator;
+import dev.antiphon.engine.serving.Pages;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -10,16 +10,11 @@ import java.util.List;
 import java.util.SequencedSet;
 
 /**
- * Owns the KV pages, and keeps those of ended sequences for as long as nothing needs the room. They form a tree, with a
+ * Owns the KV pages, and keeps what they hold for as long as nothing needs the room. They form a tree, with a
  * page's tokens on each node, so a sequence that starts as an earlier one did shares its whole pages and copies the part
  * of one more. Shared pages are never written.
  */
-final class PrefixCache {
-    /** The first {@code tokens} of a cached page, which a sequence copies before it computes anything. */
-    record PartPage(int page, int tokens) {
-        static final PartPage NONE = new PartPage(0, 0);
-    }
-
+final class PrefixCache extends Pages<Sequence> {
     private static final class Node {
         final List<Node> siblings;
         final List<Node> children = new ArrayList<>();
@@ -39,39 +34,31 @@ final class PrefixCache {
         }
     }
 
-    private final PageAllocator pages;
     private final List<Node> roots = new ArrayList<>();
 
     /** The nodes that no sequence uses, the longest unused first. A node always comes before its parent. */
     private final SequencedSet<Node> idle = new LinkedHashSet<>();
 
     PrefixCache(int total) {
-        pages = new PageAllocator(total);
+        super(total);
     }
 
-    int free() {
-        return pages.free();
-    }
-
-    /** Pages that are only kept in case they are wanted again. */
-    int cached() {
+    @Override
+    public int cached() {
         return idle.size();
     }
 
-    int available() {
-        return free() + cached();
-    }
-
-    /** A page for a sequence to write. */
-    int take() {
-        if (pages.free() == 0) {
+    @Override
+    public int take() {
+        if (free() == 0) {
             forget(idle.getFirst());
         }
-        return pages.take();
+        return super.take();
     }
 
     /** Gives a sequence without pages all that is cached of it, short of its last token, whose logits are needed. */
-    PartPage attach(Sequence sequence) {
+    @Override
+    public PartPage attach(Sequence sequence) {
         List<Node> level = roots;
         while (true) {
             int[] tokens = sequence.tokens(
@@ -90,8 +77,28 @@ final class PrefixCache {
         }
     }
 
+    /** How much of a sequence without pages is cached. */
+    int cachedTokens(Sequence sequence) {
+        int tokens = attach(sequence).tokens() + sequence.computed;
+        release(sequence);
+        return tokens;
+    }
+
+    /** Lets others use the whole pages of a sequence that is still under way. */
+    void share(Sequence sequence) {
+        List<Node> level = roots;
+        for (int i = 0; i < sequence.computed / PAGE_TOKENS; i++) {
+            Node node = keep(level, sequence.tokens(i * PAGE_TOKENS, (i + 1) * PAGE_TOKENS), sequence.pages.get(i));
+            node.users++;
+            idle.remove(node);
+            sequence.pages.set(i, node.page);
+            level = node.children;
+        }
+    }
+
     /** Takes back all of a sequence's pages, and keeps those that hold something new. */
-    void release(Sequence sequence) {
+    @Override
+    public void release(Sequence sequence) {
         List<Node> path = new ArrayList<>();
         for (int i = 0; i < sequence.pages.size(); i++) {
             int first = i * PAGE_TOKENS;
@@ -99,7 +106,7 @@ final class PrefixCache {
                 int[] tokens = sequence.tokens(first, Math.min(first + PAGE_TOKENS, sequence.computed));
                 path.add(keep(path.isEmpty() ? roots : path.getLast().children, tokens, sequence.pages.get(i)));
             } else {
-                pages.release(sequence.pages.get(i));
+                allocator.release(sequence.pages.get(i));
             }
         }
         path.reversed().stream().filter(node -> node.users == 0).forEach(idle::addLast);
@@ -107,6 +114,7 @@ final class PrefixCache {
         sequence.computed = 0;
     }
 
+    /** The node for these tokens, which the giver of {@code page} then no longer uses. */
     private Node keep(List<Node> level, int[] tokens, int page) {
         for (Node node : List.copyOf(level)) {
             if (node.page == page) {
@@ -114,7 +122,7 @@ final class PrefixCache {
                 return node;
             }
             if (node.matching(tokens) == tokens.length) {
-                pages.release(page);
+                allocator.release(page);
                 return node;
             }
             if (node.matching(tokens) == node.tokens.length) {
@@ -129,6 +137,6 @@ final class PrefixCache {
     private void forget(Node leaf) {
         idle.remove(leaf);
         leaf.siblings.remove(leaf);
-        pages.release(leaf.page);
+        allocator.release(leaf.page);
     }
 }

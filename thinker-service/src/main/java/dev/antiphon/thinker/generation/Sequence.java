@@ -1,8 +1,8 @@
 package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Urgency;
+import dev.antiphon.engine.serving.Scheduled;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,12 +13,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One request's tokens and its place in the KV cache. The step thread owns it, but for its events and its cancelling. */
-final class Sequence {
+final class Sequence extends Scheduled {
     /** A spoken reply's first phrase is about this long. Until then a listener is waiting in silence. */
     private static final int FIRST_PHRASE_TOKENS = 24;
 
     /** Covers the wait for a place and the whole prompt on a slow, busy machine. */
     private static final Duration EVENT_DEADLINE = Duration.ofMinutes(10);
+
+    private static final long AFTER_ALL_SPEECH = Long.MAX_VALUE / 2;
 
     /**
      * @param spoken whether a listener waits for this text's audio
@@ -59,15 +61,14 @@ final class Sequence {
 
     final Settings settings;
     final int promptLength;
-    final List<Integer> pages = new ArrayList<>();
 
     /** Bounded by {@code maxTokens}, so a slow reader never holds up a step. */
     final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
-    /** How many of the tokens are in the cache. */
-    int computed;
+    /** When its prompt would be done, by the {@link TokenScheduler}'s clock. */
+    long due;
 
-    /** How many of the prompt's tokens came from the prefix cache. Others may read it once the sequence has ended. */
+    /** How many of the prompt's tokens it has not computed itself. Others may read it once the sequence has ended. */
     int reused;
 
     /** Of the token that the step under way has drawn. */
@@ -89,7 +90,6 @@ final class Sequence {
 
     private final int[] tokens;
     private int length;
-    private volatile boolean cancelled;
 
     Sequence(int[] prompt, Settings settings) {
         this(prompt, settings, null);
@@ -100,6 +100,7 @@ final class Sequence {
         this.settings = settings;
         promptLength = prompt.length;
         length = prompt.length;
+        reused = prompt.length;
         tokens = Arrays.copyOf(prompt, prompt.length + settings.maxTokens());
         settings.penalties().bias().keySet().forEach(token -> penalised.put(token, 0));
     }
@@ -119,7 +120,8 @@ final class Sequence {
         return event;
     }
 
-    int length() {
+    @Override
+    public int length() {
         return length;
     }
 
@@ -151,15 +153,28 @@ final class Sequence {
         return length == tokens.length;
     }
 
-    Urgency urgency() {
+    @Override
+    protected Urgency urgency() {
         return settings.spoken() && length - promptLength < FIRST_PHRASE_TOKENS ? Urgency.FIRST_AUDIO : Urgency.NORMAL;
     }
 
-    void cancel() {
-        cancelled = true;
+    @Override
+    protected long rank() {
+        return settings.spoken() ? due : AFTER_ALL_SPEECH + due;
     }
 
-    boolean isCancelled() {
-        return cancelled;
+    @Override
+    protected Object request() {
+        return request;
+    }
+
+    @Override
+    protected void onCancelled() {
+        events.add(Ended.CANCELLED);
+    }
+
+    @Override
+    protected void onFailed(Throwable cause) {
+        events.add(new Failed(cause));
     }
 }

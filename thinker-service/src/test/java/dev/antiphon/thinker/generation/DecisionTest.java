@@ -8,6 +8,8 @@ import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.cpu.CpuDevice;
+import dev.antiphon.engine.serving.Piece;
+import dev.antiphon.engine.serving.StepLoop;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.thinker.generation.Probe.Spelling;
 import java.util.ArrayList;
@@ -43,10 +45,10 @@ class DecisionTest {
 
     private final Backend backend = new CpuDevice().open();
     private final ComputePool pool = new ComputePool(1);
-    private final List<List<Piece>> steps = new CopyOnWriteArrayList<>();
+    private final List<List<Piece<Sequence>>> steps = new CopyOnWriteArrayList<>();
     private volatile IntConsumer beforeStep = _ -> {};
     private Capacity capacity;
-    private StepLoop loop;
+    private StepLoop<Sequence> loop;
 
     @AfterEach
     void everyPageIsBack() {
@@ -200,8 +202,9 @@ class DecisionTest {
     private void start(int pages) {
         capacity = new Capacity(6, 48, pages, 96);
         var runner = new ModelRunner(backend, load(), capacity, false);
-        loop = new StepLoop(
-                new Scheduler(capacity, Set.of()),
+        loop = new StepLoop<>(
+                "steps",
+                new TokenScheduler(capacity, Set.of()),
                 step -> {
                     beforeStep.accept(steps.size());
                     steps.add(step);

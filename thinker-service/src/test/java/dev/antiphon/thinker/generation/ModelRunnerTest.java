@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.cpu.CpuDevice;
+import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.thinker.generation.Sequence.Odds;
 import dev.antiphon.thinker.generation.Sequence.Settings;
@@ -28,7 +29,7 @@ class ModelRunnerTest {
 
     private final Backend backend = new CpuDevice().open();
     private final Capacity capacity = new Capacity(4, 48, 6, 128);
-    private final Scheduler scheduler = new Scheduler(capacity, Set.of());
+    private final TokenScheduler scheduler = new TokenScheduler(capacity, Set.of());
     private final Set<Sequence> preempted = new HashSet<>();
     private final Llama model = load();
     private final ModelRunner runner = new ModelRunner(backend, model, capacity, true);
@@ -132,7 +133,7 @@ class ModelRunnerTest {
 
     private void runAll() {
         Set<Sequence> started = new HashSet<>();
-        for (List<Piece> step = scheduler.schedule(); !step.isEmpty(); step = scheduler.schedule()) {
+        for (List<Piece<Sequence>> step = scheduler.schedule(); !step.isEmpty(); step = scheduler.schedule()) {
             started.stream()
                     .filter(sequence -> sequence.pages.isEmpty() && !sequence.isFull())
                     .forEach(preempted::add);

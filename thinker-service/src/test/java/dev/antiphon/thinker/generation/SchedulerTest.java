@@ -3,7 +3,8 @@ package dev.antiphon.thinker.generation;
 import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.antiphon.thinker.generation.PrefixCache.PartPage;
+import dev.antiphon.engine.serving.Pages.PartPage;
+import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Token;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ class SchedulerTest {
     /** A model whose next token is a hash of what the sequence's pages hold, so any slip in paging changes it. */
     private final int[] cache = new int[TIGHT.pages() * PAGE_TOKENS];
 
-    private final Scheduler scheduler = new Scheduler(TIGHT, Set.of(STOP));
+    private final TokenScheduler scheduler = new TokenScheduler(TIGHT, Set.of(STOP));
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5})
@@ -34,12 +35,12 @@ class SchedulerTest {
         Set<Sequence> preempted = new HashSet<>();
         while (all.size() < 100 || scheduler.sequences() > 0) {
             if (all.size() < 100 && random.nextInt(10) == 0) {
-                all.add(add(prompt(random, all), random.nextInt(0, 120)));
+                all.add(add(prompt(random, all), random.nextInt(0, 120), random.nextInt(3) == 0));
             }
             if (!all.isEmpty() && random.nextInt(80) == 0) {
                 all.get(Math.max(0, all.size() - 1 - random.nextInt(8))).cancel();
             }
-            List<Piece> step = step();
+            List<Piece<Sequence>> step = step();
             all.stream().filter(s -> s.pages.isEmpty() && isUnderWay(s)).forEach(preempted::add);
             assertThat(step)
                     .hasSizeLessThanOrEqualTo(TIGHT.sequences())
@@ -47,7 +48,9 @@ class SchedulerTest {
             assertThat(step.stream().mapToInt(Piece::count).sum()).isLessThanOrEqualTo(TIGHT.stepTokens());
         }
 
-        assertThat(scheduler.freePages() + scheduler.cachedPages()).isEqualTo(TIGHT.pages());
+        assertThat(scheduler.counters().get("kv_pages_free")
+                        + scheduler.counters().get("kv_pages_cached"))
+                .isEqualTo(TIGHT.pages());
         assertThat(all).anyMatch(sequence -> sequence.reused > PAGE_TOKENS && sequence.reused % PAGE_TOKENS > 0);
         assertThat(preempted).isNotEmpty();
         for (Sequence sequence : all) {
@@ -73,11 +76,58 @@ class SchedulerTest {
         Sequence first = add(new int[] {5, 6}, 20);
         step();
         Sequence second = add(IntStream.range(1, 101).toArray(), 20);
-        assertThat(step())
-                .containsExactly(new Piece(first, 2, 1, PartPage.NONE), new Piece(second, 0, 47, PartPage.NONE));
-        assertThat(step())
-                .containsExactly(new Piece(first, 3, 1, PartPage.NONE), new Piece(second, 47, 47, PartPage.NONE));
+        assertThat(step()).containsExactly(piece(first, 2, 1), piece(second, 0, 12));
+        assertThat(step()).containsExactly(piece(first, 3, 1), piece(second, 12, 12));
         assertThat(second.events).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void speechOvertakesALongPromptWhichThenAddsLittleToItsSteps(boolean bothSpoken) {
+        Sequence lengthy = add(IntStream.range(1, 151).toArray(), 1, bothSpoken);
+        assertThat(step()).containsExactly(piece(lengthy, 0, 48));
+        Sequence speech = add(IntStream.range(50, 70).toArray(), 3, true);
+        assertThat(step()).containsExactly(piece(speech, 0, 20));
+        assertThat(step()).containsExactly(piece(speech, 20, 1), piece(lengthy, 48, 3));
+        assertThat(step()).containsExactly(piece(speech, 21, 1), piece(lengthy, 51, 3));
+        assertThat(step()).containsExactly(piece(lengthy, 54, 48));
+    }
+
+    @Test
+    void speechTakesThePagesOfAPromptThatFillsTheCacheWhichLosesNoWork() {
+        Sequence lengthy = add(IntStream.range(1, 221).toArray(), 1);
+        step();
+        Sequence speech = add(IntStream.range(50, 70).toArray(), 1, true);
+        assertThat(step()).containsExactly(piece(speech, 0, 20));
+        assertThat(lengthy.preemptions()).isOne();
+        assertThat(step().getFirst().first()).isEqualTo(48);
+    }
+
+    @Test
+    void speechTakesAPlaceInAFullBatch() {
+        IntStream.rangeClosed(1, TIGHT.sequences()).forEach(token -> add(new int[] {token}, 20));
+        assertThat(step()).hasSize(TIGHT.sequences());
+        Sequence speech = add(IntStream.range(50, 70).toArray(), 3, true);
+        assertThat(step()).hasSize(TIGHT.sequences()).contains(piece(speech, 0, 20));
+    }
+
+    @Test
+    void shortPromptsWithoutEndDoNotStarveALongOne() {
+        Sequence lengthy = add(IntStream.range(1, 151).toArray(), 0);
+        for (int i = 0; i < 8; i++) {
+            add(new Random(i).ints(48, 1, 90).toArray(), 0);
+            step();
+        }
+        assertThat(lengthy.events).containsExactly(Ended.LENGTH);
+    }
+
+    @Test
+    void aPromptSharesTheWholePagesOfOneThatIsStillUnderWay() {
+        Sequence first = add(IntStream.range(1, 41).toArray(), 20);
+        step();
+        Sequence second = add(IntStream.range(1, 43).toArray(), 20);
+        assertThat(step()).contains(piece(second, PAGE_TOKENS, 10));
+        assertThat(second.pages.getFirst()).isEqualTo(first.pages.getFirst());
     }
 
     @Test
@@ -89,6 +139,10 @@ class SchedulerTest {
         assertThat(computedFor(branch)).isEqualTo(10);
         assertThat(computedFor(IntStream.range(1, 71).toArray())).isEqualTo(20);
         assertThat(computedFor(history)).as("the last token, for its logits").isEqualTo(1);
+    }
+
+    private static Piece<Sequence> piece(Sequence sequence, int first, int count) {
+        return new Piece<>(sequence, first, count, 0, PartPage.NONE);
     }
 
     private int computedFor(int[] prompt) {
@@ -116,14 +170,18 @@ class SchedulerTest {
     }
 
     private Sequence add(int[] prompt, int maxTokens) {
-        var sequence = new Sequence(prompt, new Sequence.Settings(0, 1, 0, maxTokens, false));
+        return add(prompt, maxTokens, false);
+    }
+
+    private Sequence add(int[] prompt, int maxTokens, boolean spoken) {
+        var sequence = new Sequence(prompt, new Sequence.Settings(0, 1, 0, maxTokens, spoken));
         scheduler.add(sequence);
         return sequence;
     }
 
-    private List<Piece> step() {
-        List<Piece> step = scheduler.schedule();
-        for (Piece piece : step) {
+    private List<Piece<Sequence>> step() {
+        List<Piece<Sequence>> step = scheduler.schedule();
+        for (Piece<Sequence> piece : step) {
             if (piece.copied().tokens() > 0) {
                 System.arraycopy(
                         cache,
@@ -133,7 +191,7 @@ class SchedulerTest {
                         PAGE_TOKENS);
             }
         }
-        for (Piece piece : step) {
+        for (Piece<Sequence> piece : step) {
             IntStream.range(piece.first(), piece.end())
                     .forEach(p -> cache[slot(piece, p)] = piece.sequence().token(p));
         }
@@ -145,7 +203,7 @@ class SchedulerTest {
         return step;
     }
 
-    private static int slot(Piece piece, int position) {
+    private static int slot(Piece<Sequence> piece, int position) {
         return piece.sequence().pages.get(position / PAGE_TOKENS) * PAGE_TOKENS + position % PAGE_TOKENS;
     }
 

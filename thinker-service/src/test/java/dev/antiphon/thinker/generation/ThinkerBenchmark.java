@@ -6,6 +6,7 @@ import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
+import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
@@ -81,13 +82,13 @@ final class ThinkerBenchmark {
     }
 
     private double decodeRate(int sequences, int withExtras) {
-        Scheduler scheduler = scheduler(sequences, PROMPT, withExtras);
+        TokenScheduler scheduler = scheduler(sequences, PROMPT, withExtras);
         seconds(scheduler, PROMPT_STEPS);
         return sequences * STEPS / seconds(scheduler, STEPS);
     }
 
-    private Scheduler scheduler(int sequences, int promptTokens, int withExtras) {
-        var scheduler = new Scheduler(capacity, Set.of());
+    private TokenScheduler scheduler(int sequences, int promptTokens, int withExtras) {
+        var scheduler = new TokenScheduler(capacity, Set.of());
         for (int i = 0; i < sequences; i++) {
             int[] prompt = random.ints(promptTokens, 100, 40_000).toArray();
             Penalties penalties = i < withExtras ? new Penalties(1, 1, Map.of()) : Penalties.NONE;
@@ -98,10 +99,10 @@ final class ThinkerBenchmark {
         return scheduler;
     }
 
-    private double seconds(Scheduler scheduler, int steps) {
+    private double seconds(TokenScheduler scheduler, int steps) {
         long began = System.nanoTime();
         for (int i = 0; i < steps; i++) {
-            List<Piece> step = scheduler.schedule();
+            List<Piece<Sequence>> step = scheduler.schedule();
             scheduler.complete(step, pool.call(Urgency.NORMAL, () -> false, () -> runner.run(step)));
         }
         return (System.nanoTime() - began) / 1e9;
