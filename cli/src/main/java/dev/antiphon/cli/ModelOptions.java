@@ -42,6 +42,13 @@ final class ModelOptions {
     String thinker;
 
     @Option(
+            names = "--thinker-memory",
+            paramLabel = "SIZE",
+            description = "What a local thinker may take on its device, such as 2GB. Its KV cache gets what the weights leave.")
+    @Nullable
+    String thinkerMemory;
+
+    @Option(
             names = "--thinker-model",
             paramLabel = "NAME",
             description = "Which of that server's models, if it has several.")
@@ -88,6 +95,7 @@ final class ModelOptions {
     boolean describesStages() {
         return device != null
                 || thinker != null
+                || thinkerMemory != null
                 || describesServer()
                 || talker != null
                 || asr != null
@@ -104,6 +112,9 @@ final class ModelOptions {
             throw new ParameterException(
                     command.commandLine(), "--thinker-model, --thinker-key and --thinker-context need --thinker URL");
         }
+        if (thinkerMemory != null && RemoteServer.isUrl(Stage.THINKER.model(settings))) {
+            throw new ParameterException(command.commandLine(), "--thinker-memory does not apply to --thinker URL");
+        }
         return settings;
     }
 
@@ -111,6 +122,7 @@ final class ModelOptions {
         return Settings.read(config)
                 .with(Settings.DEVICE, device)
                 .with(Stage.THINKER.modelSetting(), thinker)
+                .with("antiphon.thinker.memory", thinkerMemory)
                 .with(RemoteThinker.MODEL, thinkerModel)
                 .with(RemoteThinker.KEY, thinkerKey)
                 .with(RemoteThinker.CONTEXT, thinkerContext)

@@ -48,7 +48,7 @@ public class ThinkerApplication {
         @Bean(initMethod = "warmUp")
         Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
             var options =
-                    new Generator.Options(settings.precision(), settings.cacheTokens(), defaultMaxTokens(settings));
+                    new Generator.Options(settings.precision(), settings.memoryOptions(), defaultMaxTokens(settings));
             return new Generator(files, options, device, pool);
         }
 
@@ -57,6 +57,7 @@ public class ThinkerApplication {
                 ThinkerSettings settings, ModelFiles files, Generator generator, Device device, ComputePool pool) {
             Platform platform = Platform.engine(device, pool)
                     .with("precision", device.weightType(settings.precision()))
+                    .with("kv_type", generator.kvType().label())
                     .with("cache_tokens", generator.cacheTokens())
                     .with("default_max_tokens", defaultMaxTokens(settings))
                     .with("default_seed", settings.defaultSeed());

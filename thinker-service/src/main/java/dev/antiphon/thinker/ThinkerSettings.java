@@ -1,13 +1,17 @@
 package dev.antiphon.thinker;
 
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
+import dev.antiphon.thinker.generation.MemoryOptions;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * @param model a hub name, a folder or a server's URL
- * @param cacheTokens the size of the KV cache, which also bounds the context; unset sizes it for the device
+ * @param memory the budget on the device, such as {@code 2GB}; unset chooses one
+ * @param kvType unset is 16 bits, or float32 with float weights on the CPU
+ * @param cacheTokens the size of the KV cache, which also bounds the context; unset takes what the budget leaves
  * @param defaultMaxTokens the longest reply to a request that sets no limit; unset is 1,024, or a remote server's own
  * @param defaultSeed for a request that has no seed; unset draws one
  */
@@ -15,6 +19,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record ThinkerSettings(
         @DefaultValue(ThinkerApplication.DEFAULT_MODEL) String model,
         @DefaultValue("int8") Precision precision,
+        @Nullable String memory,
+        @Nullable KvType kvType,
         @Nullable Integer cacheTokens,
         @Nullable Integer defaultMaxTokens,
         @Nullable Long defaultSeed) {
@@ -26,5 +32,10 @@ record ThinkerSettings(
         if (defaultMaxTokens != null && defaultMaxTokens < 1) {
             throw new IllegalArgumentException("antiphon.thinker.default-max-tokens must be at least 1");
         }
+    }
+
+    MemoryOptions memoryOptions() {
+        Long budget = memory == null || memory.isBlank() ? null : ByteSize.parse("antiphon.thinker.memory", memory);
+        return new MemoryOptions(budget, cacheTokens, kvType);
     }
 }

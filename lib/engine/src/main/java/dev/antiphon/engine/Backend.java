@@ -161,6 +161,9 @@ public interface Backend extends AutoCloseable {
      */
     Runnable record(Runnable step);
 
+    /** The device's memory that it holds, once every page of its caches is used. */
+    long allocatedBytes();
+
     /** How many times a recorded step has run as one device graph. Any thread may ask. */
     long graphReplays();
 

@@ -19,6 +19,8 @@ public interface Device extends AutoCloseable {
     /** Whether operations run off the host's cores, so that larger batches and caches are worth having. */
     boolean isAccelerator();
 
+    DeviceMemory memory();
+
     /** A new queue of operations with its own memory. Each model opens one. */
     Backend open();
 

@@ -299,6 +299,11 @@ final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public long allocatedBytes() {
+        return buffers.stream().mapToLong(buffer -> (long) buffer.length * Integer.BYTES).sum();
+    }
+
+    @Override
     public long graphReplays() {
         return 0;
     }

@@ -1,6 +1,10 @@
 package dev.antiphon.thinker.generation;
 
+import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvType;
+import dev.antiphon.engine.layers.DecoderStack;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,23 +14,24 @@ import org.jspecify.annotations.Nullable;
  * @param stepTokens the most tokens in a step; a longer prompt takes several
  * @param pages of the KV cache, shared by all sequences
  * @param context the most tokens in one sequence, which always fits in the cache alone
+ * @param kvType null for the device's most exact
  */
-record Capacity(int sequences, int stepTokens, int pages, int context) {
-    private static final long CPU_CACHE_BYTES = 640L << 20;
-    private static final long GPU_CACHE_BYTES = 4L << 30;
+record Capacity(int sequences, int stepTokens, int pages, int context, @Nullable KvType kvType) {
+    Capacity(int sequences, int stepTokens, int pages, int context) {
+        this(sequences, stepTokens, pages, context, null);
+    }
 
-    /** {@code cacheTokens} is the operator's size for the cache, if any. */
-    static Capacity plan(LlamaConfig config, boolean accelerator, @Nullable Integer cacheTokens) {
-        long elementsPerToken = 2L * config.layers() * config.kvWidth();
-        long affordable = accelerator ? GPU_CACHE_BYTES / Short.BYTES : CPU_CACHE_BYTES / Float.BYTES;
-        int sequences = accelerator ? 256 : 16;
-        long useful = (long) sequences * config.maxPositions();
-        int pages = KvCache.pagesFor(
-                cacheTokens != null ? cacheTokens : (int) Math.min(affordable / elementsPerToken, useful));
-        return new Capacity(
-                sequences,
-                accelerator ? 2048 : 128,
-                pages,
-                Math.min(config.maxPositions(), pages * KvCache.PAGE_TOKENS));
+    static Capacity of(int pages, int maxPositions, KvType kvType, boolean accelerator) {
+        int context = Math.min(maxPositions, pages * KvCache.PAGE_TOKENS);
+        return new Capacity(accelerator ? 256 : 16, accelerator ? 2048 : 128, pages, context, kvType);
+    }
+
+    int cacheTokens() {
+        return pages * KvCache.PAGE_TOKENS;
+    }
+
+    DecoderStack.Room room(Backend backend) {
+        return new DecoderStack.Room(
+                stepTokens, pages, context, Objects.requireNonNullElse(kvType, backend.widestKvType()));
     }
 }

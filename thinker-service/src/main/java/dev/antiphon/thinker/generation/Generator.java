@@ -3,7 +3,7 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
-import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.engine.serving.StepLoop;
@@ -22,9 +22,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A language model that writes many replies at once. Thread-safe. */
 public final class Generator implements LanguageModel, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Generator.class);
+
     /** Enough for {@code <think>} and a blank line, a character at a time. */
     private static final int THINK_TAG_TOKENS = 10;
 
@@ -34,16 +38,20 @@ public final class Generator implements LanguageModel, AutoCloseable {
     /**
      * What an operator may choose.
      *
-     * @param cacheTokens the size of the KV cache; null sizes it for the device
      * @param defaultMaxTokens the longest reply to a request that sets no limit
      */
-    public record Options(Precision precision, @Nullable Integer cacheTokens, int defaultMaxTokens) {}
+    public record Options(Precision precision, MemoryOptions memory, int defaultMaxTokens) {
+        Options(Precision precision, int cacheTokens, int defaultMaxTokens) {
+            this(precision, new MemoryOptions(null, cacheTokens, null), defaultMaxTokens);
+        }
+    }
 
     private final Options options;
     private final LlamaConfig config;
     private final ChatTemplate template;
     private final Prompter prompter;
     private final Defaults defaults;
+    private final MemoryPlanner.Result memory;
     private final Capacity capacity;
     private final Tokenizer tokenizer;
     private final int vocabulary;
@@ -57,21 +65,16 @@ public final class Generator implements LanguageModel, AutoCloseable {
         template = ChatTemplate.read(files);
         prompter = new Prompter(template);
         defaults = Defaults.read(files);
-        capacity = Capacity.plan(config, device.isAccelerator(), options.cacheTokens());
+        memory = plan(files, device);
+        LOG.info("{}", memory.description());
+        capacity = memory.capacity();
         vocabulary = config.vocabulary();
         tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), vocabulary);
         tokenizer = Tokenizer.open(files);
         backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
-            Llama model = pool.call(
-                    Urgency.NORMAL,
-                    () -> false,
-                    () -> new Llama(
-                            backend,
-                            config,
-                            LlamaWeights.load(checkpoint, config, backend, options.precision()),
-                            capacity));
-            var runner = new ModelRunner(backend, model, capacity, device.isAccelerator());
+            ModelRunner runner = pool.call(
+                    Urgency.NORMAL, () -> false, () -> load(backend, checkpoint, capacity, device.isAccelerator()));
             loop = new StepLoop<>(
                     "thinker-steps",
                     new TokenScheduler(capacity, stopTokens()),
@@ -83,6 +86,20 @@ public final class Generator implements LanguageModel, AutoCloseable {
             tokenizer.close();
             throw e;
         }
+    }
+
+    private MemoryPlanner.Result plan(ModelFiles files, Device device) {
+        boolean accelerator = device.isAccelerator();
+        try (Checkpoint checkpoint = Checkpoint.open(files)) {
+            MemoryPlanner.Load all = (backends, tried) -> load(backends.get(), checkpoint, tried, accelerator);
+            return new MemoryPlanner(config.maxPositions(), config.layers(), device.memory(), accelerator, all).plan(options.memory(), options.precision());
+        }
+    }
+
+    /** Allocates all that is on the device. The plan rehearses it first, so it must have no other effect. */
+    private ModelRunner load(Backend on, Checkpoint checkpoint, Capacity room, boolean accelerator) {
+        var model = new Llama(on, config, LlamaWeights.load(checkpoint, config, on, options.precision()), room);
+        return new ModelRunner(on, model, room, accelerator);
     }
 
     /** Fetches every file that loading the model reads. */
@@ -150,6 +167,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
     public Map<String, Long> counters() {
         Map<String, Long> counters = new HashMap<>(loop.counters());
         counters.put("kv_pages_total", (long) capacity.pages());
+        counters.putAll(memory.plan().counters());
         counters.put("graph_replays", backend.graphReplays());
         counters.put("vector_kernel_calls", backend.vectorKernelCalls());
         return counters;
@@ -157,7 +175,15 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     /** The size of the KV cache, whether it was chosen or planned. */
     public int cacheTokens() {
-        return capacity.pages() * KvCache.PAGE_TOKENS;
+        return capacity.cacheTokens();
+    }
+
+    public KvType kvType() {
+        return memory.kvType();
+    }
+
+    public MemoryPlan memoryPlan() {
+        return memory.plan();
     }
 
     @Override

@@ -26,9 +26,7 @@ final class Llama {
     Llama(Backend backend, LlamaConfig config, LlamaWeights weights, Capacity capacity) {
         this.backend = backend;
         this.weights = weights;
-        var room = new DecoderStack.Room(
-                capacity.stepTokens(), capacity.pages(), capacity.context(), backend.widestKvType());
-        stack = new DecoderStack(backend, weights.stack(), room);
+        stack = new DecoderStack(backend, weights.stack(), capacity.room(backend));
         hidden = backend.floats(capacity.stepTokens(), config.width());
         wanted = backend.floats(capacity.sequences(), config.width());
         logits = backend.floats(capacity.sequences(), config.vocabulary());

@@ -130,7 +130,7 @@ class ArchitectureTest {
         }
     }
 
-    private static ModelFiles withTemplate(String type, Path folder) throws IOException {
+    static ModelFiles withTemplate(String type, Path folder) throws IOException {
         String template =
                 "chat_templates/" + References.ofTiny(type).get("template").asString() + ".jinja";
         Files.copy(Fixtures.packageFile("trl", template), folder.resolve("chat_template.jinja"));

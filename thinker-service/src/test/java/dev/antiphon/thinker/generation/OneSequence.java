@@ -3,6 +3,7 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.models.Checkpoint;
@@ -21,13 +22,17 @@ final class OneSequence {
 
     /** {@code context} is the most tokens in the sequence. */
     OneSequence(Backend backend, ModelFiles files, Precision precision, int context) {
+        this(backend, files, precision, backend.widestKvType(), context);
+    }
+
+    OneSequence(Backend backend, ModelFiles files, Precision precision, KvType kvType, int context) {
         this.backend = backend;
         LlamaConfig config = LlamaConfig.read(files);
         vocabulary = config.vocabulary();
         int pages = KvCache.pagesFor(context);
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
             var weights = LlamaWeights.load(checkpoint, config, backend, precision);
-            model = new Llama(backend, config, weights, new Capacity(STEP_TOKENS, STEP_TOKENS, pages, context));
+            model = new Llama(backend, config, weights, new Capacity(STEP_TOKENS, STEP_TOKENS, pages, context, kvType));
         }
         pageTable = column(IntStream.range(0, pages).map(i -> pages - 1 - i)).reshape(1, pages);
     }

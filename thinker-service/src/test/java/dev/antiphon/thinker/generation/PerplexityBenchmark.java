@@ -3,6 +3,7 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.engine.cpu.CpuDevice;
@@ -20,36 +21,51 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Prints the thinker's perplexity on the CPU with float and with int8 weights. Each text is a sequence of its own. */
+/** Prints the thinker's perplexity on the CPU in float, and how int8 weights and a 16-bit KV cache raise it. */
 final class PerplexityBenchmark {
     private PerplexityBenchmark() {}
 
-    /** Takes a file of GSM8K's JSON lines and, optionally, the model. */
+    /** Takes a file of GSM8K's JSON lines, each a sequence of its own, and optionally the model. */
     public static void main(String[] args) throws IOException {
         ModelFiles files =
                 ModelStore.fromEnvironment().open(args.length > 1 ? args[1] : ThinkerApplication.DEFAULT_MODEL);
         List<int[]> texts = texts(Path.of(args[0]), files);
-        int predicted = texts.stream().mapToInt(text -> text.length - 1).sum();
         try (Device device = new CpuDevice();
                 var pool = new ComputePool(Runtime.getRuntime().availableProcessors())) {
-            double[] exact =
-                    pool.call(Urgency.NORMAL, () -> false, () -> losses(device, files, Precision.FLOAT, texts));
-            double[] int8 = pool.call(Urgency.NORMAL, () -> false, () -> losses(device, files, Precision.INT8, texts));
-            double meanExact = Arrays.stream(exact).sum() / predicted;
-            double rise = Arrays.stream(int8).sum() / predicted - meanExact;
-            // Tokens of one text are not independent, so the error is taken over texts.
-            double squares = IntStream.range(0, texts.size())
-                    .mapToDouble(i -> Math.pow(int8[i] - exact[i] - rise * (texts.get(i).length - 1), 2))
-                    .sum();
-            Map<String, Object> result = new LinkedHashMap<>();
-            result.put("texts", texts.size());
-            result.put("predicted_tokens", predicted);
-            result.put("float", Math.exp(meanExact));
-            result.put("int8", Math.exp(meanExact + rise));
-            result.put("rise_percent", 100 * Math.expm1(rise));
-            result.put("standard_error_percent", 100 * Math.sqrt(squares) / predicted);
-            System.out.println(JsonMapper.shared().writeValueAsString(result));
+            pool.run(Urgency.NORMAL, () -> false, () -> {
+                double[] exact = losses(device, files, Precision.FLOAT, KvType.FLOAT32, texts);
+                Map<String, Object> result = new LinkedHashMap<>();
+                result.put("texts", texts.size());
+                result.put("predicted_tokens", predicted(texts));
+                result.put("float", Math.exp(Arrays.stream(exact).sum() / predicted(texts)));
+                result.put(
+                        "float_with_float16_kv",
+                        compared(losses(device, files, Precision.FLOAT, KvType.FLOAT16, texts), exact, texts));
+                result.put(
+                        "int8_with_float16_kv",
+                        compared(losses(device, files, Precision.INT8, KvType.FLOAT16, texts), exact, texts));
+                System.out.println(JsonMapper.shared().writeValueAsString(result));
+            });
         }
+    }
+
+    private static Map<String, Double> compared(double[] losses, double[] exact, List<int[]> texts) {
+        int predicted = predicted(texts);
+        double mean = Arrays.stream(losses).sum() / predicted;
+        double rise = mean - Arrays.stream(exact).sum() / predicted;
+        // Tokens of one text are not independent, so the error is taken over texts.
+        double squares = IntStream.range(0, texts.size())
+                .mapToDouble(i -> Math.pow(losses[i] - exact[i] - rise * (texts.get(i).length - 1), 2))
+                .sum();
+        Map<String, Double> result = new LinkedHashMap<>();
+        result.put("perplexity", Math.exp(mean));
+        result.put("rise_percent", 100 * Math.expm1(rise));
+        result.put("standard_error_percent", 100 * Math.sqrt(squares) / predicted);
+        return result;
+    }
+
+    private static int predicted(List<int[]> texts) {
+        return texts.stream().mapToInt(text -> text.length - 1).sum();
     }
 
     private static List<int[]> texts(Path file, ModelFiles files) throws IOException {
@@ -63,10 +79,10 @@ final class PerplexityBenchmark {
         }
     }
 
-    private static double[] losses(Device device, ModelFiles files, Precision precision, List<int[]> texts) {
+    private static double[] losses(Device device, ModelFiles files, Precision precision, KvType kvType, List<int[]> texts) {
         int longest = texts.stream().mapToInt(text -> text.length).max().orElseThrow();
         try (Backend backend = device.open()) {
-            var model = new OneSequence(backend, files, precision, longest);
+            var model = new OneSequence(backend, files, precision, kvType, longest);
             return texts.stream().mapToDouble(text -> loss(model, text)).toArray();
         }
     }

@@ -4,6 +4,7 @@ import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.engine.serving.Piece;
@@ -27,6 +28,7 @@ final class ThinkerBenchmark {
     private static final int RUNS = 5;
     private static final int PROMPT = 32;
     private static final int STEPS = 64;
+    private static final int PAGES = 256;
 
     /** Enough for the largest batch's prompts. */
     private static final int PROMPT_STEPS = 3;
@@ -39,7 +41,8 @@ final class ThinkerBenchmark {
     private ThinkerBenchmark(ModelFiles files, Device device, ComputePool pool) {
         this.pool = pool;
         LlamaConfig config = LlamaConfig.read(files);
-        capacity = Capacity.plan(config, device.isAccelerator(), null);
+        KvType kvType = device.isAccelerator() ? KvType.BFLOAT16 : KvType.FLOAT16;
+        capacity = Capacity.of(PAGES, config.maxPositions(), kvType, device.isAccelerator());
         Backend backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
             var model = new Llama(

@@ -27,6 +27,7 @@ final class Allocations implements AutoCloseable {
     private final List<Long> blocks = new ArrayList<>();
     private long slabNext;
     private long slabEnd;
+    private long handedOut;
 
     /** For what will all be used. It is cut from slabs of huge pages, through which weights stream faster. */
     long dense(long bytes) {
@@ -36,6 +37,7 @@ final class Allocations implements AutoCloseable {
             slabEnd = slabNext + size;
             askForHugePages(slabNext, size);
         }
+        handedOut += bytes;
         long address = slabNext;
         slabNext = align(slabNext + bytes, CACHE_LINE);
         return address;
@@ -43,7 +45,13 @@ final class Allocations implements AutoCloseable {
 
     /** For what may be used only here and there. */
     long sparse(long bytes) {
+        handedOut += bytes;
         return allocate(bytes, CACHE_LINE);
+    }
+
+    /** All that was asked for. The rest of a slab is never touched, and so takes no memory. */
+    long bytes() {
+        return handedOut;
     }
 
     private long allocate(long bytes, long alignment) {

@@ -20,6 +20,9 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
     /** About this many queries make a chunk, so that their scores stay in cache beside a head's keys and values. */
     private static final int CHUNK_QUERIES = 24;
 
+    /** Values are multiplied this many at a time, so that a widened panel of them stays in the level-1 cache. */
+    private static final int DEEPEST_PANEL = 4 * PAGE_TOKENS;
+
     /** Where a position of a sequence lies in the cache. */
     static int slot(KvRows rows, PanelCache cache, int sequence, int position) {
         Tensor table = rows.pageTable();
@@ -60,11 +63,13 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
             reach = Math.max(reach, visible(row));
         }
 
-        // Scratch: a panel row of zeros, then [count × size] for queries and later results, then [count × reach].
+        // Scratch: a panel row of zeros, a widened panel, [count × size] for queries and later results, [count × reach].
+        long spareBytes = PANEL_BYTES * Math.max(size, DEEPEST_PANEL);
         long headStride = FLOAT_BYTES * Memory.roundUp(size, PANEL);
         long scoreStride = FLOAT_BYTES * Memory.roundUp(reach, PANEL);
-        long zeros = Scratch.of(PANEL_BYTES + count * (headStride + scoreStride));
-        long heads = zeros + PANEL_BYTES;
+        long zeros = Scratch.of(PANEL_BYTES + spareBytes + count * (headStride + scoreStride));
+        long spare = zeros + PANEL_BYTES;
+        long heads = spare + spareBytes;
         long scores = heads + count * headStride;
         Memory.clear(zeros, PANEL);
 
@@ -77,7 +82,7 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
                     size);
         }
         for (int position = 0; position < reach; position += PANEL) {
-            long keys = cache.keyPanel(kvHead, slot(rows, cache, sequence, position));
+            long keys = cache.floats(cache.keyPanel(kvHead, slot(rows, cache, sequence, position)), size, spare);
             Tiles.multiply(
                     count, heads, headStride, keys, size, zeros, 0, scores + position * FLOAT_BYTES, scoreStride);
         }
@@ -87,14 +92,14 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
         }
         for (int position = 0, depth; position < reach; position += depth) {
             int slot = slot(rows, cache, sequence, position);
-            depth = adjacentSlots(sequence, position, reach);
+            depth = adjacentSlots(sequence, position, Math.min(reach, position + DEEPEST_PANEL));
             for (int element = 0; element < size; element += PANEL) {
                 long to = heads + element * FLOAT_BYTES;
                 Tiles.multiply(
                         count,
                         scores + position * FLOAT_BYTES,
                         scoreStride,
-                        cache.valuePanel(kvHead, element, slot),
+                        cache.floats(cache.valuePanel(kvHead, element, slot), depth, spare),
                         depth,
                         position == 0 ? zeros : to,
                         position == 0 ? 0 : headStride,

@@ -55,15 +55,15 @@ final class CpuBackend implements Backend {
 
     @Override
     public Weights weights(HostMatrix source, Precision precision) {
-        return precision == Precision.INT8 && source.cols() % Int8Panels.BLOCK == 0
+        return Int8Panels.suits(source.cols(), precision)
                 ? Int8Panels.pack(source, memory)
                 : FloatPanels.pack(source, memory);
     }
 
     @Override
     public KvCache kvCache(int pages, int heads, int headSize, KvType type) {
-        Shapes.require(type == KvType.FLOAT32, "the CPU has no KV cache of " + type.label());
-        return PanelCache.allocate(pages, heads, headSize, memory);
+        Shapes.require(CpuMemory.KV_TYPES.contains(type), "the CPU has no KV cache of " + type.label());
+        return PanelCache.allocate(pages, heads, headSize, type, memory);
     }
 
     @Override
@@ -262,6 +262,11 @@ final class CpuBackend implements Backend {
     @Override
     public Runnable record(Runnable step) {
         return step;
+    }
+
+    @Override
+    public long allocatedBytes() {
+        return memory.bytes();
     }
 
     @Override

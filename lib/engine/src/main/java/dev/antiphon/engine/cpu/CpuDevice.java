@@ -2,6 +2,7 @@ package dev.antiphon.engine.cpu;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Device;
+import dev.antiphon.engine.DeviceMemory;
 import dev.antiphon.engine.Precision;
 import java.util.Map;
 
@@ -42,6 +43,11 @@ public final class CpuDevice implements Device {
     @Override
     public boolean isAccelerator() {
         return false;
+    }
+
+    @Override
+    public DeviceMemory memory() {
+        return new CpuMemory();
     }
 
     @Override

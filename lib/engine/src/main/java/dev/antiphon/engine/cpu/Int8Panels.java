@@ -21,6 +21,7 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.Precision;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import jdk.incubator.vector.FloatVector;
@@ -49,6 +50,14 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
 
     /** Adding this to a small float leaves it, rounded to the nearest integer, in the low bits. */
     private static final float ROUNDER = 0x1.8p23f;
+
+    static boolean suits(int inputs, Precision precision) {
+        return precision == Precision.INT8 && inputs % BLOCK == 0;
+    }
+
+    static long panelBytes(int inputs) {
+        return inputs / BLOCK * BLOCK_BYTES;
+    }
 
     /** {@code source} must be a whole number of blocks wide. */
     static Int8Panels pack(HostMatrix source, Allocations memory) {
@@ -103,7 +112,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
      */
     void fetch(int panel, long spare) {
         long first = bounded(block(panel, 0));
-        int lines = (int) (inputs / BLOCK * BLOCK_BYTES / CACHE_LINE);
+        int lines = (int) (panelBytes(inputs) / CACHE_LINE);
         int sum = 0;
         for (int line = 0; line < lines; line++) {
             sum += getInt(first + line * CACHE_LINE);

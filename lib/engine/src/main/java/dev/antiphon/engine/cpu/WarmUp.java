@@ -117,6 +117,12 @@ final class WarmUp {
             int8.fetch(0, b);
             int8.floatPanel(0, b);
         });
+        kernels.add(() -> {
+            for (int depth : TILE_DEPTHS) {
+                Halves.widen(a, depth, b);
+            }
+            Halves.widen(a, inputs, b);
+        });
         kernels.add(() -> Activations.gelu(a, 3 * LANES, b));
         kernels.add(() -> Activations.geluTanh(a, 3 * LANES, b));
         kernels.add(() -> Activations.tanh(a, 3 * LANES));

@@ -23,7 +23,15 @@ final class Attention {
     Attention(CudaStream stream, int multiprocessors) {
         this.stream = stream;
         blocksToFillGpu = 2 * multiprocessors;
-        shareScratch = stream.allocate((long) blocksToFillGpu * WIDE * SHARE_BYTES);
+        shareScratch = stream.allocate(scratchBytes(multiprocessors));
+    }
+
+    static long scratchBytes(int multiprocessors) {
+        return 2L * multiprocessors * WIDE * SHARE_BYTES;
+    }
+
+    static long cacheBytes(int pages, int heads, int headSize) {
+        return pages * pageBytes(heads, headSize <= NARROW ? NARROW : WIDE);
     }
 
     CudaKvCache cache(int pages, int heads, int headSize) {

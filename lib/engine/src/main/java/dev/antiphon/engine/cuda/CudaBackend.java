@@ -221,6 +221,11 @@ final class CudaBackend implements Backend {
     }
 
     @Override
+    public long allocatedBytes() {
+        return stream.allocatedBytes();
+    }
+
+    @Override
     public long graphReplays() {
         return stream.replays();
     }

@@ -3,6 +3,7 @@ package dev.antiphon.engine.cuda;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.DeviceException;
+import dev.antiphon.engine.DeviceMemory;
 import dev.antiphon.engine.Precision;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +72,11 @@ public final class CudaDevice implements Device {
     @Override
     public boolean isAccelerator() {
         return true;
+    }
+
+    @Override
+    public DeviceMemory memory() {
+        return new CudaMemory(context, gpu.multiprocessors());
     }
 
     @Override

@@ -33,6 +33,7 @@ final class CudaStream implements AutoCloseable {
     private final Deque<Runnable> releases = new ArrayDeque<>();
     private final AtomicLong replays = new AtomicLong();
     private boolean capturing;
+    private long allocatedBytes;
     private boolean closed;
 
     CudaStream(Context context) {
@@ -67,7 +68,12 @@ final class CudaStream implements AutoCloseable {
         releases.push(() -> check(JCudaDriver.cuMemFree(memory), "freeing GPU memory"));
         check(JCudaDriver.cuMemsetD8Async(memory, (byte) 0, size, queue), "clearing GPU memory");
         await();
+        allocatedBytes += bytes;
         return Driver.address(memory);
+    }
+
+    long allocatedBytes() {
+        return allocatedBytes;
     }
 
     /** New host memory that the GPU can copy from and to by itself. */

@@ -16,6 +16,8 @@ final class Products {
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
     private static final int SCRATCH_FLOATS = 16 << 20;
 
+    static final long SCRATCH_BYTES = 2L * SCRATCH_FLOATS * Float.BYTES + CublasLt.WORKSPACE_BYTES;
+
     private final CudaStream stream;
     private final CublasLt cublasLt;
     private final long termScratch;

@@ -7,13 +7,21 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.BackendContract;
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.HostMatrix;
+import dev.antiphon.engine.KvCache;
+import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Trial;
 import dev.antiphon.engine.Weights;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The build runs this three times: at the machine's own width, and with vectors held to 8 and to 4 lanes. */
 class CpuBackendTest extends BackendContract {
@@ -74,6 +82,38 @@ class CpuBackendTest extends BackendContract {
             }
             assertThat(trial.read(alone)).isEqualTo(trial.read(together));
         }
+    }
+
+    /** Keys and values are exact as halves, so nothing may be lost. One page is a copy, and five lie in a row. */
+    @ParameterizedTest
+    @CsvSource({"15,5,64,1", "15,5,64,40", "4,2,128,3", "3,1,20,9", "2,2,256,2"})
+    void attentionOverHalvesMatches(int heads, int kvHeads, int headSize, int queries) {
+        int length = 211;
+        int width = kvHeads * headSize;
+        var random = new Random(3);
+        float[] halves = new float[length * 2 * width];
+        for (int i = 0; i < halves.length; i++) {
+            halves[i] = random.nextInt(-2047, 2048) / 1024f;
+        }
+        assertMatches(EXACT, trial -> {
+            KvCache cache = trial.on.kvCache(9, kvHeads, headSize, KvType.FLOAT16);
+            Tensor table = trial.column(8, 1, 2, 3, 4, 5, 0).reshape(1, 7);
+            Tensor both = trial.on.constant(HostMatrix.of(length, 2 * width, halves));
+            trial.on.store(both.colRange(0, width), both.colRange(width, width), causal(trial, table, 0, length), cache);
+            trial.on.copyPage(cache, 8, 7);
+            trial.on.write(new int[] {7}, table.colRange(0, 1));
+            Tensor out = trial.output(queries, heads * headSize);
+            trial.on.attend(trial.normal(queries, out.cols()), causal(trial, table, length - queries, length), cache, out);
+            return out;
+        });
+    }
+
+    private static KvRows causal(Trial trial, Tensor table, int first, int end) {
+        return new KvRows(
+                trial.on.ints(end - first, 1),
+                trial.column(IntStream.range(first, end).toArray()),
+                trial.column(IntStream.rangeClosed(first + 1, end).toArray()),
+                table);
     }
 
     @Test
