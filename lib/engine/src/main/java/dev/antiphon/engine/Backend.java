@@ -72,6 +72,28 @@ public interface Backend extends AutoCloseable {
     /** {@code out = scale · max(x, slope · x)}, with {@code slope} from 0 to 1. {@code out} may be {@code x}. */
     void leakyRelu(Tensor x, float slope, float scale, Tensor out);
 
+    /** {@code out = x + gains · sin²(frequencies · x)}, both of them [1 × cols]. {@code out} may be {@code x}. */
+    void snake(Tensor x, Tensor frequencies, Tensor gains, Tensor out);
+
+    /**
+     * Lays side by side every {@code dilation}th row of a stream, from {@code past.reach} rows back up to the row itself,
+     * with zeros before its start. {@link #linear} of the result is a causal convolution.
+     */
+    void unfold(Tensor x, Past past, int dilation, Tensor out);
+
+    /** A causal convolution of each column by itself. {@code weights} is [(past.reach + 1) × cols], the oldest tap first. */
+    void convolveDepthwise(Tensor x, Past past, Tensor weights, Tensor bias, Tensor out);
+
+    /**
+     * Attention, as in {@link #attend}, of each row to itself and the {@code past.reach} before it in its stream. Neither
+     * queries nor keys come {@linkplain #rotate rotated}: a query is turned by its distance from each key. That gives the
+     * same scores, and does not depend on how long the stream has run.
+     *
+     * @param keysAndValues each row's keys, then its values
+     * @param angles [(past.reach + 1) × headSize], by distance
+     */
+    void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out);
+
     /** {@code out = silu(gate) · up}, where each row of {@code gateAndUp} is the gate followed by up. */
     void swiGlu(Tensor gateAndUp, Tensor out);
 

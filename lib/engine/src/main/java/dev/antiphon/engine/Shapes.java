@@ -59,6 +59,37 @@ public final class Shapes {
         floats(out, x.rows(), x.cols());
     }
 
+    public static void unfold(Tensor x, Past past, int dilation, Tensor out) {
+        require(dilation > 0 && past.reach() % dilation == 0, "the dilation must divide the reach");
+        stream(x, past);
+        floats(out, x.rows(), (past.reach() / dilation + 1) * x.cols());
+    }
+
+    public static void convolveDepthwise(Tensor x, Past past, Tensor weights, Tensor bias, Tensor out) {
+        stream(x, past);
+        floats(weights, past.reach() + 1, x.cols());
+        norm(x, out, bias);
+    }
+
+    public static void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
+        int headSize = angles.cols();
+        require(
+                headSize % 2 == 0 && keysAndValues.cols() % (2 * headSize) == 0,
+                "rows must be whole heads of even size");
+        require(queries.cols() % (keysAndValues.cols() / 2) == 0, "KV heads must divide the query heads");
+        require(past.reach() < Past.WIDEST_WINDOW, "the window is too wide");
+        stream(keysAndValues, past);
+        floats(angles, past.reach() + 1, headSize);
+        floats(queries, keysAndValues.rows(), queries.cols());
+        elementwise(queries, out);
+    }
+
+    private static void stream(Tensor x, Past past) {
+        require(past.frames().rows() > 0 && x.rows() % past.frames().rows() == 0, "the rows must be whole frames");
+        floats(x, x.rows(), past.kept().cols());
+        floats(past.kept(), past.kept().rows(), x.cols());
+    }
+
     public static void swiGlu(Tensor gateAndUp, Tensor out) {
         floats(gateAndUp, out.rows(), 2 * out.cols());
         floats(out, out.rows(), out.cols());

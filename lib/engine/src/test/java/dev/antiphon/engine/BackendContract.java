@@ -15,11 +15,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds each operation of a back end to {@link ReferenceBackend}, at awkward sizes. */
-public abstract class BackendContract {
+public abstract class BackendContract extends SignalContract {
     /** For operations that every back end does in float32. */
     protected static final double EXACT = 5e-6;
-
-    protected abstract Backend open();
 
     /** The largest error allowed where weights are involved, as a share of the result's largest value. */
     protected abstract double weightTolerance(Precision precision);
@@ -250,9 +248,11 @@ public abstract class BackendContract {
         assertSameIntegers(trial -> {
             Tensor all = trial.indices(rows * (2 + words), Integer.MAX_VALUE).reshape(rows, 2 + words);
             Tensor logits = trial.normal(rows, ids, 2);
-            trial.on.write(new float[] {Float.NEGATIVE_INFINITY}, logits.firstRows(1).colRange(ids - 1, 1));
+            trial.on.write(
+                    new float[] {Float.NEGATIVE_INFINITY}, logits.firstRows(1).colRange(ids - 1, 1));
             Tensor seen = penalty == 1 ? null : all.colRange(2, words);
-            trial.on.drawCode(logits, new TopK(k, temperature, penalty), all.colRange(0, 1), seen, 7, all.colRange(1, 1));
+            trial.on.drawCode(
+                    logits, new TopK(k, temperature, penalty), all.colRange(0, 1), seen, 7, all.colRange(1, 1));
             return all;
         });
     }
@@ -379,6 +379,7 @@ public abstract class BackendContract {
     }
 
     /** Runs {@code scenario} on both back ends and compares the tensor that it returns, element by element. */
+    @Override
     protected void assertMatches(double tolerance, Function<Trial, Tensor> scenario) {
         Trial reference = new Trial(new ReferenceBackend());
         float[] expected = reference.read(scenario.apply(reference));

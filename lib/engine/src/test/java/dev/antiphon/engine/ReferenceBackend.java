@@ -17,6 +17,8 @@ final class ReferenceBackend implements Backend {
     /** An address holds its buffer's number in the high half. Floats are kept as their bits. */
     private final List<int[]> buffers = new ArrayList<>();
 
+    private final ReferenceStreams streams = new ReferenceStreams(this);
+
     @Override
     public Tensor floats(int rows, int cols) {
         return allocate(Tensor.Type.FLOAT, rows, cols);
@@ -126,6 +128,29 @@ final class ReferenceBackend implements Backend {
     @Override
     public void leakyRelu(Tensor x, float slope, float scale, Tensor out) {
         fill(out, (r, c) -> scale * Math.max(get(x, r, c), slope * get(x, r, c)));
+    }
+
+    @Override
+    public void snake(Tensor x, Tensor frequencies, Tensor gains, Tensor out) {
+        fill(
+                out,
+                (r, c) ->
+                        get(x, r, c) + get(gains, 0, c) * Math.pow(Math.sin(get(frequencies, 0, c) * get(x, r, c)), 2));
+    }
+
+    @Override
+    public void unfold(Tensor x, Past past, int dilation, Tensor out) {
+        streams.unfold(x, past, dilation, out);
+    }
+
+    @Override
+    public void convolveDepthwise(Tensor x, Past past, Tensor weights, Tensor bias, Tensor out) {
+        streams.convolveDepthwise(x, past, weights, bias, out);
+    }
+
+    @Override
+    public void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
+        streams.attendWindow(queries, keysAndValues, past, angles, out);
     }
 
     @Override

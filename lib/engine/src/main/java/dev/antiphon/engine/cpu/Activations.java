@@ -20,7 +20,7 @@ final class Activations {
     private static final float EXPONENT_LIMIT = 80;
 
     /** Adding this to a small float leaves it, rounded to the nearest integer, in the low bits. */
-    private static final float ROUNDER = 0x1.8p23f;
+    static final float ROUNDER = 0x1.8p23f;
 
     private Activations() {}
 

@@ -16,6 +16,7 @@ import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.KvType;
+import dev.antiphon.engine.Past;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
@@ -144,6 +145,38 @@ final class CpuBackend implements Backend {
     public void leakyRelu(Tensor x, float slope, float scale, Tensor out) {
         Shapes.elementwise(x, out);
         forRows(out, r -> Rows.leakyRelu(x.rowAddress(r), slope, scale, out.rowAddress(r), out.cols()));
+    }
+
+    @Override
+    public void snake(Tensor x, Tensor frequencies, Tensor gains, Tensor out) {
+        Shapes.norm(x, out, frequencies, gains);
+        forRows(
+                out,
+                r -> Snake.apply(x.rowAddress(r), frequencies.address(), gains.address(), out.rowAddress(r), x.cols()));
+    }
+
+    @Override
+    public void unfold(Tensor x, Past past, int dilation, Tensor out) {
+        Shapes.unfold(x, past, dilation, out);
+        StreamRows rows = new StreamRows(x, past);
+        forRows(out, r -> rows.unfold(r, dilation, out.rowAddress(r)));
+        rows.keepLatest();
+    }
+
+    @Override
+    public void convolveDepthwise(Tensor x, Past past, Tensor weights, Tensor bias, Tensor out) {
+        Shapes.convolveDepthwise(x, past, weights, bias, out);
+        StreamRows rows = new StreamRows(x, past);
+        forRows(out, r -> rows.convolveDepthwise(r, weights, bias, out.rowAddress(r)));
+        rows.keepLatest();
+    }
+
+    @Override
+    public void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
+        Shapes.attendWindow(queries, keysAndValues, past, angles, out);
+        StreamRows rows = new StreamRows(keysAndValues, past);
+        ComputePool.parallelFor(out.rows(), r -> rows.attend(r, queries, angles, out.rowAddress(r)));
+        rows.keepLatest();
     }
 
     @Override

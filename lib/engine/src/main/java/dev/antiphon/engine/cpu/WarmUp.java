@@ -128,6 +128,7 @@ final class WarmUp {
         kernels.add(() -> Activations.tanh(a, 3 * LANES));
         for (int n : new int[] {3, 4 * LANES, 4 * LANES + 3}) {
             kernels.add(() -> Activations.swiGlu(a, a, a, n, b));
+            kernels.add(() -> Snake.apply(a, a, a, b, n));
             kernels.add(() -> Rows.add(a, a, b, n));
             kernels.add(() -> Rows.scale(a, 1, b, n));
             kernels.add(() -> Rows.leakyRelu(a, 0.1f, 1, b, n));

@@ -2,6 +2,7 @@ package dev.antiphon.engine.cuda;
 
 import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.Past;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
 import java.lang.foreign.MemorySegment;
@@ -61,6 +62,11 @@ final class Arguments {
                             case TANH -> 2;
                             case GELU_TANH -> 3;
                         });
+            }
+            case Past past -> {
+                putTensor(past.frames());
+                putTensor(past.kept());
+                buffer.putInt(past.reach());
             }
             case KvRows rows -> {
                 putTensor(rows.sequences());

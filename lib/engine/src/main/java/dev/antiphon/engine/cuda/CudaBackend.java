@@ -6,6 +6,7 @@ import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.KvType;
+import dev.antiphon.engine.Past;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
@@ -22,9 +23,11 @@ final class CudaBackend implements Backend {
     private final Transfers transfers;
     private final Products products;
     private final Attention attention;
+    private final Signals signals;
 
     CudaBackend(CudaStream stream, CublasLt cublasLt, int multiprocessors) {
         this.stream = stream;
+        signals = new Signals(stream);
         transfers = new Transfers(stream);
         products = new Products(stream, cublasLt);
         attention = new Attention(stream, multiprocessors);
@@ -133,6 +136,30 @@ final class CudaBackend implements Backend {
     public void leakyRelu(Tensor x, float slope, float scale, Tensor out) {
         Shapes.elementwise(x, out);
         stream.launch(Kernel.LEAKY_RELU, out.size(), x, slope, scale, out);
+    }
+
+    @Override
+    public void snake(Tensor x, Tensor frequencies, Tensor gains, Tensor out) {
+        Shapes.norm(x, out, frequencies, gains);
+        stream.launch(Kernel.SNAKE, out.size(), x, frequencies, gains, out);
+    }
+
+    @Override
+    public void unfold(Tensor x, Past past, int dilation, Tensor out) {
+        Shapes.unfold(x, past, dilation, out);
+        signals.unfold(x, past, dilation, out);
+    }
+
+    @Override
+    public void convolveDepthwise(Tensor x, Past past, Tensor weights, Tensor bias, Tensor out) {
+        Shapes.convolveDepthwise(x, past, weights, bias, out);
+        signals.convolveDepthwise(x, past, weights, bias, out);
+    }
+
+    @Override
+    public void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
+        Shapes.attendWindow(queries, keysAndValues, past, angles, out);
+        signals.attendWindow(queries, keysAndValues, past, angles, out);
     }
 
     @Override

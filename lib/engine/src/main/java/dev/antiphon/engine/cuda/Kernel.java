@@ -14,6 +14,11 @@ enum Kernel {
     GATHER(256),
     ADD(256),
     LEAKY_RELU(256),
+    SNAKE(256),
+    UNFOLD_CAUSAL(256),
+    CONVOLVE_DEPTHWISE(256),
+    ATTEND_WINDOW(128),
+    KEEP_LATEST(256),
     SWI_GLU(256),
     ROTATE(256),
     RMS_NORM(256),
@@ -55,9 +60,16 @@ enum Kernel {
     /** The text of each source file, by name. */
     static Map<String, String> sources() {
         Map<String, String> sources = new TreeMap<>();
-        for (String file :
-                List.of("common.cuh", "elementwise.cu", "norms.cu", "products.cu", "attention.cu", "stopping.cu",
- "sampling.cu", "sampling_codes.cu")) {
+        for (String file : List.of(
+                "common.cuh",
+                "elementwise.cu",
+                "norms.cu",
+                "signals.cu",
+                "products.cu",
+                "attention.cu",
+                "stopping.cu",
+                "sampling.cu",
+                "sampling_codes.cu")) {
             sources.put(file, new String(Storage.resource(file), UTF_8));
         }
         return sources;
