@@ -2,9 +2,10 @@ package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
-import dev.antiphon.engine.serving.Piece;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Tells some of a step's sequences how likely tokens were. */
@@ -43,10 +44,11 @@ final class LogprobPass {
         return Arrays.stream(asked).mapToDouble(token -> all[token] - logTotal).toArray();
     }
 
-    /** Of each row's drawn token and its likeliest ones. Only those few numbers leave the device. */
-    void report(List<Piece<Sequence>> step, int[] rows) {
-        int width = Arrays.stream(rows)
-                .map(row -> step.get(row).sequence().settings.logprobs())
+    /** Of each draw's token and its likeliest ones, by row. Only those few numbers leave the device. */
+    Map<Integer, List<Sequence.Odds>> report(List<Draw> draws) {
+        int[] rows = draws.stream().mapToInt(Draw::row).toArray();
+        int width = draws.stream()
+                .mapToInt(draw -> draw.sequence().settings.logprobs())
                 .max()
                 .orElseThrow();
         Tensor tokensOut = tokens.reshape(rows.length, width);
@@ -57,11 +59,15 @@ final class LogprobPass {
         float[] values = new float[ids.length];
         backend.read(tokensOut, ids);
         backend.read(logprobsOut, values);
+        Map<Integer, List<Sequence.Odds>> odds = new HashMap<>();
         for (int i = 0; i < rows.length; i++) {
-            Sequence sequence = step.get(rows[i]).sequence();
-            sequence.drawnOdds = IntStream.range(i * width, i * width + sequence.settings.logprobs())
-                    .mapToObj(at -> new Sequence.Odds(ids[at], values[at]))
-                    .toList();
+            int count = draws.get(i).sequence().settings.logprobs();
+            odds.put(
+                    rows[i],
+                    IntStream.range(i * width, i * width + count)
+                            .mapToObj(at -> new Sequence.Odds(ids[at], values[at]))
+                            .toList());
         }
+        return odds;
     }
 }

@@ -2,10 +2,9 @@ package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
-import dev.antiphon.engine.serving.Piece;
 import java.util.List;
 
-/** Adds the penalties, biases and {@link NameGuide guidance} of some of a step's pieces to their logits, where those lie. */
+/** Adds the penalties, biases and {@link NameGuide guidance} of some of a step's draws to their logits, where those lie. */
 final class PenaltyPass {
     /** More than these go in several rounds. */
     private static final int CELLS = 4096;
@@ -28,28 +27,27 @@ final class PenaltyPass {
         amounts = backend.floats(CELLS, 1);
     }
 
-    void apply(List<Piece<Sequence>> step, int[] rows) {
-        add(step, rows, 1);
+    void apply(List<Draw> draws) {
+        add(draws, 1);
     }
 
     /** Gives the rows the model's own logits again, but for rounding. */
-    void undo(List<Piece<Sequence>> step, int[] rows) {
-        add(step, rows, -1);
+    void undo(List<Draw> draws) {
+        add(draws, -1);
     }
 
-    private void add(List<Piece<Sequence>> step, int[] rows, int sign) {
+    private void add(List<Draw> draws, int sign) {
         count = 0;
-        for (int row : rows) {
-            Sequence sequence = step.get(row).sequence();
-            Penalties penalties = sequence.settings.penalties();
-            sequence.penalised.forEach((token, times) -> queue(row, token, sign * penalties.change(token, times)));
+        for (Draw draw : draws) {
+            Penalties penalties = draw.sequence().settings.penalties();
+            draw.penalised().forEach((token, times) -> queue(draw.row(), token, sign * penalties.change(token, times)));
         }
         // A token may have both, and no cell may come twice in a round.
         flush();
-        for (int row : rows) {
-            NameGuide guide = step.get(row).sequence().guide;
+        for (Draw draw : draws) {
+            NameGuide guide = draw.sequence().guide;
             if (guide != null) {
-                guide.allowed().forEach(token -> queue(row, token, sign * ONLY_CHOICE));
+                guide.allowed().forEach(token -> queue(draw.row(), token, sign * ONLY_CHOICE));
             }
         }
         flush();

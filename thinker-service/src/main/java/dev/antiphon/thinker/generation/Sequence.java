@@ -71,8 +71,8 @@ final class Sequence extends Scheduled {
     /** How many of the prompt's tokens it has not computed itself. Others may read it once the sequence has ended. */
     int reused;
 
-    /** Of the token that the step under way has drawn. */
-    List<Odds> drawnOdds = List.of();
+    final Progress progress = new Progress();
+    final Backoff backoff = new Backoff();
 
     /** The tokens that have a bias or a penalty, and how often the reply has each. */
     final Map<Integer, Integer> penalised = new HashMap<>();
@@ -133,29 +133,43 @@ final class Sequence extends Scheduled {
         return Arrays.copyOfRange(tokens, first, end);
     }
 
-    void append(int token) {
-        tokens[length++] = token;
+    /** How many tokens the reply has. */
+    int written() {
+        return length - promptLength;
+    }
+
+    /** How many more it may have. */
+    int room() {
+        return tokens.length - length;
+    }
+
+    void append(Token token) {
+        tokens[length++] = token.id();
         if (settings.penalties().countsTokens()) {
-            penalised.merge(token, 1, Integer::sum);
+            penalised.merge(token.id(), 1, Integer::sum);
         }
         if (guide != null) {
             guide.follow(this);
         }
-        events.add(new Token(token, drawnOdds));
+        events.add(token);
     }
 
     /** Whether the next token is drawn from other logits than the model's own. */
     boolean changesLogits() {
-        return !penalised.isEmpty() || (guide != null && guide.isInName());
+        return !penalised.isEmpty() || isInName();
+    }
+
+    boolean isInName() {
+        return guide != null && guide.isInName();
     }
 
     boolean isFull() {
-        return length == tokens.length;
+        return room() == 0;
     }
 
     @Override
     protected Urgency urgency() {
-        return settings.spoken() && length - promptLength < FIRST_PHRASE_TOKENS ? Urgency.FIRST_AUDIO : Urgency.NORMAL;
+        return settings.spoken() && written() < FIRST_PHRASE_TOKENS ? Urgency.FIRST_AUDIO : Urgency.NORMAL;
     }
 
     @Override

@@ -3,15 +3,17 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.engine.serving.Scheduler;
 import dev.antiphon.thinker.generation.Sequence.Ended;
+import dev.antiphon.thinker.generation.Sequence.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thinker's rules for the {@link Scheduler}. Speech goes before text. Within each, a prompt goes by when it would be
  * done if it had the model to itself from its arrival, so a short one overtakes a long one, and none waits for ever.
  */
-final class TokenScheduler extends Scheduler<Sequence, int[]> {
+final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
     // A step takes as long as all its tokens, so prompts get only this fraction of one that others wait for.
     private static final int BESIDE_REPLIES = 4;
     private static final int BESIDE_SPEECH = 16;
@@ -19,6 +21,7 @@ final class TokenScheduler extends Scheduler<Sequence, int[]> {
     private final int stepTokens;
     private final Set<Integer> stopTokens;
     private final PrefixCache cache;
+    private final @Nullable Speculation speculation;
 
     /** How many tokens of prompts have been computed. */
     private long clock;
@@ -26,20 +29,31 @@ final class TokenScheduler extends Scheduler<Sequence, int[]> {
     /** Those that came from the cache, of all the prompts that were computed to their end. */
     private long reusedTokens;
 
+    private long draftRounds;
+    private long draftedTokens;
+    private long acceptedTokens;
+
     TokenScheduler(Capacity capacity, Set<Integer> stopTokens) {
-        this(capacity, stopTokens, new PrefixCache(capacity.pages()));
+        this(capacity, stopTokens, null);
     }
 
-    private TokenScheduler(Capacity capacity, Set<Integer> stopTokens, PrefixCache cache) {
+    TokenScheduler(Capacity capacity, Set<Integer> stopTokens, @Nullable Speculation speculation) {
+        this(capacity, stopTokens, speculation, new PrefixCache(capacity.pages()));
+    }
+
+    private TokenScheduler(
+            Capacity capacity, Set<Integer> stopTokens, @Nullable Speculation speculation, PrefixCache cache) {
         super(capacity.sequences(), capacity.stepTokens(), cache);
         stepTokens = capacity.stepTokens();
         this.stopTokens = stopTokens;
+        this.speculation = speculation;
         this.cache = cache;
     }
 
     @Override
     public void add(Sequence sequence) {
         sequence.due = clock + sequence.length() - cache.cachedTokens(sequence);
+        sequence.progress.queued();
         super.add(sequence);
     }
 
@@ -47,61 +61,84 @@ final class TokenScheduler extends Scheduler<Sequence, int[]> {
     public Map<String, Long> counters() {
         Map<String, Long> counters = super.counters();
         counters.put("prefix_tokens_reused", reusedTokens);
+        if (speculation != null) {
+            counters.put("draft_rounds", draftRounds);
+            counters.put("draft_tokens", draftedTokens);
+            counters.put("draft_tokens_accepted", acceptedTokens);
+        }
         return counters;
     }
 
-    /** {@code next} holds the token drawn after each piece. It counts only where the piece ends its sequence. */
     @Override
-    public void complete(List<Piece<Sequence>> step, int[] next) {
+    public void complete(List<Piece<Sequence>> step, List<Drawn> drawn) {
         List<Piece<Sequence>> prompts = step.stream()
-                .filter(piece -> piece.sequence().length() == piece.sequence().promptLength)
+                .filter(piece -> piece.sequence().written() == 0)
                 .toList();
         for (Piece<Sequence> piece : prompts) {
             clock += piece.count();
             piece.sequence().reused = Math.max(0, piece.sequence().reused - piece.count());
         }
-        super.complete(step, next);
+        super.complete(step, drawn);
         prompts.forEach(piece -> cache.share(piece.sequence()));
     }
 
     @Override
     protected int promptTokens(Sequence prompt, int left, List<Sequence> ready) {
         boolean urgent = prompt.settings.spoken() && left <= stepTokens;
-        int share = 1;
-        boolean before = true;
-        for (Sequence other : ready) {
-            before &= !other.equals(prompt);
-            if (!urgent && other.settings.spoken() && (before || isDecoding(other))) {
-                share = BESIDE_SPEECH;
-            } else if (!urgent && isDecoding(other)) {
-                share = Math.max(share, BESIDE_REPLIES);
-            } else if (other.settings.spoken() && isDecoding(other)) {
-                share = BESIDE_REPLIES;
-            }
+        List<Sequence> before = ready.subList(0, ready.indexOf(prompt));
+        boolean speaking = ready.stream().anyMatch(other -> other.settings.spoken() && isDecoding(other));
+        if (urgent) {
+            return speaking ? Math.ceilDiv(stepTokens, BESIDE_REPLIES) : stepTokens;
         }
-        return Math.ceilDiv(stepTokens, share);
+        if (speaking || before.stream().anyMatch(other -> other.settings.spoken())) {
+            return Math.ceilDiv(stepTokens, BESIDE_SPEECH);
+        }
+        return ready.stream().anyMatch(Scheduler::isDecoding) ? Math.ceilDiv(stepTokens, BESIDE_REPLIES) : stepTokens;
     }
 
     @Override
-    protected void advance(Piece<Sequence> piece, int index, int[] next) {
+    protected int wantedAhead(Sequence sequence, List<Piece<Sequence>> step) {
+        return speculation == null ? 0 : speculation.wanted(sequence, step);
+    }
+
+    @Override
+    protected void advance(Piece<Sequence> piece, int index, List<Drawn> drawn) {
         Sequence sequence = piece.sequence();
-        if (sequence.length() == sequence.promptLength) {
+        if (sequence.written() == 0) {
             reusedTokens += sequence.reused;
         }
-        if (!sequence.isFull()) {
-            if (stopTokens.contains(next[index])) {
-                end(sequence, Ended.STOP);
-                return;
-            }
-            sequence.append(next[index]);
+        sequence.progress.advanced(sequence.pages.size(), sequence.preemptions());
+        int drafted = drawn.get(index).drafted();
+        List<Token> tokens = drawn.get(index).tokens();
+        Ended ending = sequence.isFull() ? Ended.LENGTH : null;
+        int taken = 0;
+        // What was drawn after the start of a tool's name was not guided.
+        while (ending == null && taken < tokens.size() && (taken == 0 || !sequence.isInName())) {
+            sequence.computed = sequence.length();
+            ending = take(sequence, tokens.get(taken++));
         }
-        if (sequence.isFull()) {
-            end(sequence, Ended.LENGTH);
+        if (drafted > 0) {
+            count(sequence, drafted, Math.min(taken, tokens.size() - 1));
+        }
+        if (ending != null) {
+            remove(sequence);
+            sequence.events.add(ending);
         }
     }
 
-    private void end(Sequence sequence, Ended ending) {
-        remove(sequence);
-        sequence.events.add(ending);
+    private @Nullable Ended take(Sequence sequence, Token token) {
+        if (stopTokens.contains(token.id())) {
+            return Ended.STOP;
+        }
+        sequence.append(token);
+        return sequence.isFull() ? Ended.LENGTH : null;
+    }
+
+    private void count(Sequence sequence, int drafted, int accepted) {
+        sequence.backoff.record(drafted, accepted, sequence.written());
+        sequence.progress.checked(drafted, accepted);
+        draftRounds++;
+        draftedTokens += drafted;
+        acceptedTokens += accepted;
     }
 }

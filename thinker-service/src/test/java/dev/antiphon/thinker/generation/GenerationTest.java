@@ -116,7 +116,7 @@ class GenerationTest {
                         .mapToObj(id -> new String(bytes.of(id), UTF_8))
                         .collect(Collectors.joining(" ")));
             }
-            sequence.append(token);
+            sequence.append(new Sequence.Token(token, List.of()));
         }
         assertThat(choices).containsExactly("get ring", "_", "time", "\", _");
     }
@@ -129,8 +129,7 @@ class GenerationTest {
     private Generation writing(boolean startsInThought, String text, String... stop) {
         sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 100, false));
         for (int token : tokenizer.encode(text)) {
-            sequence.drawnOdds = List.of(new Sequence.Odds(token, -1));
-            sequence.append(token);
+            sequence.append(new Sequence.Token(token, List.of(new Sequence.Odds(token, -1))));
         }
         sequence.events.add(Sequence.Ended.LENGTH);
         return new Generation(

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchedulerTest {
@@ -25,11 +26,15 @@ class SchedulerTest {
     /** A model whose next token is a hash of what the sequence's pages hold, so any slip in paging changes it. */
     private final int[] cache = new int[TIGHT.pages() * PAGE_TOKENS];
 
-    private final TokenScheduler scheduler = new TokenScheduler(TIGHT, Set.of(STOP));
+    /** Right three times in four. */
+    private final Drafter drafter = new ScriptedDrafter(tokens -> hash(IntStream.of(tokens)), 0.25);
+
+    private TokenScheduler scheduler = new TokenScheduler(TIGHT, Set.of(STOP));
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5})
-    void underArrivalsCancellationsAndFewPagesEveryRequestEndsOnceWithItsOwnTokens(int seed) {
+    @CsvSource({"1, 0", "2, 0", "3, 0", "4, 0", "5, 0", "6, 1", "7, 3", "8, 3", "9, 7", "10, 7"})
+    void underArrivalsCancellationsAndFewPagesEveryRequestEndsOnceWithItsOwnTokens(int seed, int window) {
+        scheduler = new TokenScheduler(TIGHT, Set.of(STOP), new Speculation(drafter, window, 8));
         Random random = new Random(seed);
         List<Sequence> all = new ArrayList<>();
         Set<Sequence> preempted = new HashSet<>();
@@ -53,6 +58,9 @@ class SchedulerTest {
                 .isEqualTo(TIGHT.pages());
         assertThat(all).anyMatch(sequence -> sequence.reused > PAGE_TOKENS && sequence.reused % PAGE_TOKENS > 0);
         assertThat(preempted).isNotEmpty();
+        long accepted = scheduler.counters().get("draft_tokens_accepted");
+        assertThat(accepted > 0 && accepted < scheduler.counters().get("draft_tokens"))
+                .isEqualTo(window > 0);
         for (Sequence sequence : all) {
             List<Sequence.Event> events = new ArrayList<>(sequence.events);
             Sequence.Event ending = events.removeLast();
@@ -191,16 +199,27 @@ class SchedulerTest {
                         PAGE_TOKENS);
             }
         }
-        for (Piece<Sequence> piece : step) {
-            IntStream.range(piece.first(), piece.end())
-                    .forEach(p -> cache[slot(piece, p)] = piece.sequence().token(p));
+        List<int[]> drafts = drafter.guess(step);
+        for (int i = 0; i < step.size(); i++) {
+            Piece<Sequence> piece = step.get(i);
+            for (int p = piece.first(); p < piece.end() + drafts.get(i).length; p++) {
+                cache[slot(piece, p)] = p < piece.end() ? piece.sequence().token(p) : drafts.get(i)[p - piece.end()];
+            }
         }
         scheduler.complete(
                 step,
-                step.stream()
-                        .mapToInt(piece -> hash(IntStream.range(0, piece.end()).map(p -> cache[slot(piece, p)])))
-                        .toArray());
+                IntStream.range(0, step.size())
+                        .mapToObj(i -> drawn(step.get(i), drafts.get(i)))
+                        .toList());
         return step;
+    }
+
+    private Drawn drawn(Piece<Sequence> piece, int[] draft) {
+        List<Token> tokens = new ArrayList<>();
+        for (int k = 0; k == 0 || (k <= draft.length && tokens.getLast().id() == draft[k - 1]); k++) {
+            tokens.add(new Token(hash(IntStream.range(0, piece.end() + k).map(p -> cache[slot(piece, p)])), List.of()));
+        }
+        return new Drawn(tokens, draft.length);
     }
 
     private static int slot(Piece<Sequence> piece, int position) {
