@@ -30,9 +30,6 @@ final class ThinkerBenchmark {
     private static final int STEPS = 64;
     private static final int PAGES = 256;
 
-    /** Enough for the largest batch's prompts. */
-    private static final int PROMPT_STEPS = 3;
-
     private final Random random = new Random(0);
     private final ComputePool pool;
     private final Capacity capacity;
@@ -81,13 +78,29 @@ final class ThinkerBenchmark {
     }
 
     private double prefillRate(int tokens) {
-        return tokens / seconds(scheduler(1, tokens, 0), Math.ceilDiv(tokens, capacity.stepTokens()));
+        TokenScheduler scheduler = scheduler(1, tokens, 0);
+        long began = System.nanoTime();
+        prefill(scheduler, tokens);
+        return tokens / secondsSince(began);
     }
 
     private double decodeRate(int sequences, int withExtras) {
         TokenScheduler scheduler = scheduler(sequences, PROMPT, withExtras);
-        seconds(scheduler, PROMPT_STEPS);
-        return sequences * STEPS / seconds(scheduler, STEPS);
+        prefill(scheduler, PROMPT);
+        long began = System.nanoTime();
+        int tokens = 0;
+        for (int i = 0; i < STEPS; i++) {
+            tokens += step(scheduler).size();
+        }
+        return tokens / secondsSince(began);
+    }
+
+    /** The scheduler decides how many steps the prompts take. */
+    private void prefill(TokenScheduler scheduler, int promptTokens) {
+        long past = 0;
+        while (past < scheduler.sequences()) {
+            past = step(scheduler).stream().filter(piece -> piece.end() >= promptTokens).count();
+        }
     }
 
     private TokenScheduler scheduler(int sequences, int promptTokens, int withExtras) {
@@ -97,17 +110,18 @@ final class ThinkerBenchmark {
             Penalties penalties = i < withExtras ? new Penalties(1, 1, Map.of()) : Penalties.NONE;
             int logprobs = i < withExtras ? 1 + LogprobPass.MOST_ALTERNATIVES : 0;
             scheduler.add(new Sequence(
-                    prompt, new Sequence.Settings(0, 1, 0, PROMPT_STEPS + STEPS, false, penalties, logprobs)));
+                    prompt, new Sequence.Settings(0, 1, 0, 2 * STEPS, false, penalties, logprobs)));
         }
         return scheduler;
     }
 
-    private double seconds(TokenScheduler scheduler, int steps) {
-        long began = System.nanoTime();
-        for (int i = 0; i < steps; i++) {
-            List<Piece<Sequence>> step = scheduler.schedule();
-            scheduler.complete(step, pool.call(Urgency.NORMAL, () -> false, () -> runner.run(step)));
-        }
+    private List<Piece<Sequence>> step(TokenScheduler scheduler) {
+        List<Piece<Sequence>> step = scheduler.schedule();
+        scheduler.complete(step, pool.call(Urgency.NORMAL, () -> false, () -> runner.run(step)));
+        return step;
+    }
+
+    private static double secondsSince(long began) {
         return (System.nanoTime() - began) / 1e9;
     }
 
