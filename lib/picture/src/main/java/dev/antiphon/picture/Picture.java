@@ -24,6 +24,15 @@ public final class Picture {
     }
 
     /**
+     * The upright size of a picture before any shrinking, found without decoding its pixels.
+     *
+     * @throws PictureException as {@link #decode} does, but for damage among the pixels
+     */
+    public static Size measure(byte[] file) {
+        return PictureFile.measure(file);
+    }
+
+    /**
      * Checks a file as {@link #decode} does, and gives a PNG or JPEG file that needs no turning or blending and is no
      * longer than {@code longestSide}. That is the same array if the file was so already.
      */

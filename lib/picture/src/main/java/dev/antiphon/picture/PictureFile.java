@@ -44,6 +44,10 @@ final class PictureFile {
     /** @param asStored whether the file is PNG or JPEG, and any decoder would give just this picture from it */
     record Decoded(Picture picture, Format format, boolean asStored) {}
 
+    private interface Reading<T> {
+        T of(PictureFile opened, Orientation orientation) throws IOException;
+    }
+
     private final Format format;
     private final ImageReader reader;
     private String loss = "";
@@ -55,11 +59,19 @@ final class PictureFile {
 
     /** The heap that the picture takes stays set aside until {@code use} returns. */
     static <T> T decode(byte[] file, int longestSide, Function<Decoded, T> use) {
+        return open(file, (opened, orientation) -> opened.decode(orientation, longestSide, use));
+    }
+
+    static Size measure(byte[] file) {
+        return open(file, (opened, orientation) -> orientation.turn(opened.storedSize()));
+    }
+
+    private static <T> T open(byte[] file, Reading<T> reading) {
         PictureFile opened = new PictureFile(Format.of(file));
         try (ImageInputStream input = new ByteArrayImageInputStream(file)) {
             Orientation orientation = Orientation.of(Chunks.checkAndFindExif(opened.format, file));
             opened.reader.setInput(input, true, true);
-            return opened.decode(orientation, longestSide, use);
+            return reading.of(opened, orientation);
         } catch (PictureException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
@@ -70,12 +82,17 @@ final class PictureFile {
         }
     }
 
-    private <T> T decode(Orientation orientation, int longestSide, Function<Decoded, T> use) throws IOException {
+    private Size storedSize() throws IOException {
         Size stored = new Size(reader.getWidth(0), reader.getHeight(0));
         if (stored.pixels() > MAX_PIXELS || stored.longSide() > MAX_SIDE) {
             throw new PictureException("the picture is " + stored + " pixels, and the most is " + MAX_PIXELS / 1_000_000
                     + " million, with " + MAX_SIDE + " on a side");
         }
+        return stored;
+    }
+
+    private <T> T decode(Orientation orientation, int longestSide, Function<Decoded, T> use) throws IOException {
+        Size stored = storedSize();
         int step = Math.max(1, (int) Math.ceil(Math.sqrt((double) stored.pixels() / MAX_DECODED_PIXELS)));
         Size kept = new Size(Math.ceilDiv(stored.width(), step), Math.ceilDiv(stored.height(), step));
         Size wanted = orientation.turn(orientation.turn(stored).within(Math.min(longestSide, kept.longSide())));

@@ -1,7 +1,7 @@
 package dev.antiphon.picture;
 
 /** In pixels. */
-record Size(int width, int height) {
+public record Size(int width, int height) {
     long pixels() {
         return (long) width * height;
     }
