@@ -31,6 +31,10 @@
             <artifactId>antiphon-models</artifactId>
         </dependency>
         <dependency>
+            <groupId>dev.antiphon</groupId>
+            <artifactId>antiphon-picture</artifactId>
+        </dependency>
+        <dependency>
             <groupId>com.hubspot.jinjava</groupId>
             <artifactId>jinjava</artifactId>
             <version>2.8.4</version>

@@ -2,6 +2,7 @@ package dev.antiphon.thinker;
 
 import com.google.protobuf.ByteString;
 import dev.antiphon.thinker.generation.Generation;
+import dev.antiphon.thinker.generation.Media;
 import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.Penalties;
@@ -10,6 +11,7 @@ import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Request;
 import dev.antiphon.thinker.generation.Request.Purpose;
 import dev.antiphon.thinker.generation.Tools;
+import dev.antiphon.thinker.vision.Frame;
 import dev.antiphon.v1.ChatMessage;
 import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.FinishReason;
@@ -20,6 +22,7 @@ import dev.antiphon.v1.Logprob;
 import dev.antiphon.v1.QuestionKind;
 import dev.antiphon.v1.Sampling;
 import dev.antiphon.v1.ToolCall;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +92,20 @@ final class Messages {
                 message.getToolCallsList().stream()
                         .map(call -> new Output.Call(call.getId(), call.getName(), call.getArguments()))
                         .toList(),
-                message.getToolCallId());
+                message.getToolCallId(),
+                message.getMediaList().stream().map(Messages::media).toList());
+    }
+
+    private static Media media(dev.antiphon.v1.Media media) {
+        boolean coarse = media.getLowDetail() || media.getFrameTimesMsCount() > 0;
+        return new Media(
+                media.getOffset(),
+                media.getFramesList().stream()
+                        .map(file -> new Frame(file.toByteArray(), coarse))
+                        .toList(),
+                media.getFrameTimesMsList().stream()
+                        .map(time -> Duration.ofMillis(Integer.toUnsignedLong(time)))
+                        .toList());
     }
 
     private static Question.Kind kind(QuestionKind kind) {

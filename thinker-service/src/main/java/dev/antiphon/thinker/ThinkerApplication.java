@@ -61,7 +61,7 @@ public class ThinkerApplication {
                     .with("cache_tokens", generator.cacheTokens())
                     .with("default_max_tokens", defaultMaxTokens(settings))
                     .with("default_seed", settings.defaultSeed());
-            return new Description(Description.Model.of(files), platform, generator::counters);
+            return new Description(Description.Model.of(files), platform, generator::counters).seeing(generator.sees());
         }
 
         private static int defaultMaxTokens(ThinkerSettings settings) {

@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The model types that {@link Llama} runs, and the variants of them that it does not. */
 enum Architecture {
@@ -14,6 +17,27 @@ enum Architecture {
     QWEN2,
     /** Llama with a norm on each head of its queries and keys. */
     QWEN3;
+
+    /** These put a vision tower before one of the others. */
+    private static final List<String> SEEING_TYPES = List.of("idefics3", "smolvlm");
+
+    static boolean sees(JsonNode config) {
+        return SEEING_TYPES.contains(config.path("model_type").asString(""));
+    }
+
+    /** The language model's part of {@code config.json}. The whole says whether weights are tied or quantised. */
+    static JsonNode languageModel(JsonNode config) {
+        if (!sees(config)) {
+            return config;
+        }
+        ObjectNode text = JsonMapper.shared().createObjectNode().put("model_type", LLAMA.type());
+        config.path("text_config").forEachEntry(text::set);
+        text.put("tie_word_embeddings", config.path("tie_word_embeddings").asBoolean(false));
+        if (config.hasNonNull("quantization_config")) {
+            text.set("quantization_config", config.get("quantization_config"));
+        }
+        return text;
+    }
 
     /** Refuses, by name, all in {@code config.json} that would otherwise load and then compute something else. */
     static Architecture read(String model, JsonNode config) {
@@ -59,7 +83,8 @@ enum Architecture {
     }
 
     private static String types() {
-        return Arrays.stream(values()).map(Architecture::type).collect(Collectors.joining(", "));
+        return Stream.concat(Arrays.stream(values()).map(Architecture::type), SEEING_TYPES.stream())
+                .collect(Collectors.joining(", "));
     }
 
     private String type() {

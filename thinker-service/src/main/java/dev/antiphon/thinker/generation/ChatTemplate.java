@@ -10,12 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A model's own Jinja template for turning messages into a prompt, given what transformers gives it. Thread-safe. */
 final class ChatTemplate {
+    /** Stands in a prompt where the template shows a picture. No text can spell it, as it could the model's own tag. */
+    static final String PICTURE = UUID.randomUUID().toString();
+
+    private static final String PICTURE_TAG = "<image>";
+    private static final String PROCESSOR_TEMPLATE_FILE = "chat_template.json";
     private static final String TEMPLATE_FILE = "chat_template.jinja";
     private static final String TOOL_TEMPLATE_FILE = "additional_chat_templates/tool_use.jinja";
 
@@ -24,14 +30,18 @@ final class ChatTemplate {
     private final boolean mentionsTools;
     private final Map<String, String> specialTokens;
 
+    /** Whether a message's content is a list of parts, and not a text. */
+    private final boolean sees;
+
     ChatTemplate(String source, Map<String, String> specialTokens) {
-        this(source, source, specialTokens);
+        this(source, source, specialTokens, false);
     }
 
     /** Some models have a second template, for when tools are offered. */
-    private ChatTemplate(String source, String toolSource, Map<String, String> specialTokens) {
-        plain = new Jinja(source);
-        withTools = toolSource.equals(source) ? plain : new Jinja(toolSource);
+    private ChatTemplate(String source, String toolSource, Map<String, String> specialTokens, boolean sees) {
+        this.sees = sees;
+        plain = compiled(source, sees);
+        withTools = toolSource.equals(source) ? plain : compiled(toolSource, sees);
         mentionsTools = toolSource.contains("tools");
         this.specialTokens = specialTokens;
     }
@@ -43,18 +53,20 @@ final class ChatTemplate {
             JsonNode token = settings.path(name);
             specialTokens.put(name, (token.isObject() ? token.path("content") : token).asString(""));
         }
+        boolean sees = files.has("config.json") && Architecture.sees(files.json("config.json"));
         if (files.has(TEMPLATE_FILE)) {
             String source = text(files, TEMPLATE_FILE);
-            return new ChatTemplate(
-                    source, files.has(TOOL_TEMPLATE_FILE) ? text(files, TOOL_TEMPLATE_FILE) : source, specialTokens);
+            String toolSource = files.has(TOOL_TEMPLATE_FILE) ? text(files, TOOL_TEMPLATE_FILE) : source;
+            return new ChatTemplate(source, toolSource, specialTokens, sees);
         }
-        JsonNode templates = settings.path("chat_template");
+        boolean ofProcessor = sees && files.has(PROCESSOR_TEMPLATE_FILE);
+        JsonNode templates = (ofProcessor ? files.json(PROCESSOR_TEMPLATE_FILE) : settings).path("chat_template");
         String source = templates
                 .stringValueOpt()
                 .or(() -> named(templates, "default"))
                 .orElseThrow(() ->
                         new ModelException(files.name() + " has no chat template; choose an instruction-tuned model"));
-        return new ChatTemplate(source, named(templates, "tool_use").orElse(source), specialTokens);
+        return new ChatTemplate(source, named(templates, "tool_use").orElse(source), specialTokens, sees);
     }
 
     /** The text of the token that ends a turn, or empty. */
@@ -72,7 +84,7 @@ final class ChatTemplate {
         variables.put("add_generation_prompt", true);
         // A listener would wait for the reasoning, and then hear it.
         variables.put("enable_thinking", false);
-        variables.put("messages", messages.stream().map(ChatTemplate::message).toList());
+        variables.put("messages", messages.stream().map(this::message).toList());
         if (tools.isEmpty()) {
             return plain.render(variables);
         }
@@ -80,10 +92,14 @@ final class ChatTemplate {
         return withTools.render(variables);
     }
 
-    private static Map<String, Object> message(Message message) {
+    private static Jinja compiled(String source, boolean sees) {
+        return new Jinja(sees ? source.replace(PICTURE_TAG, PICTURE) : source);
+    }
+
+    private Map<String, Object> message(Message message) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("role", message.role());
-        fields.put("content", message.text());
+        fields.put("content", sees ? message.parts().stream().map(ChatTemplate::part).toList() : message.text());
         if (!message.calls().isEmpty()) {
             fields.put(
                     "tool_calls",
@@ -93,6 +109,10 @@ final class ChatTemplate {
             fields.put("tool_call_id", message.answeredCall());
         }
         return fields;
+    }
+
+    private static Map<String, Object> part(Part part) {
+        return part instanceof Part.Text text ? Map.of("type", "text", "text", text.text()) : Map.of("type", "image");
     }
 
     private static Map<String, Object> call(Output.Call call) {

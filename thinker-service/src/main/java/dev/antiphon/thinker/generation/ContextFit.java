@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 public record ContextFit(int[] tokens, int dropped) {
     private static final int SHORTEST_TEXT = 64;
 
+    /** A text up to this long is likely the question, and matters more than one picture among several. */
+    private static final int QUESTION_TEXT = 1024;
+
     /** The result is longer than {@code limit} only if nothing is left to drop or shorten. */
     static ContextFit of(List<Message> all, int limit, Function<List<Message>, int[]> encode) {
         int instructions = instructions(all);
@@ -35,9 +38,13 @@ public record ContextFit(int[] tokens, int dropped) {
                 .count();
     }
 
-    /** Drops history or, failing that, shortens a text. False if nothing is left to take. */
+    /** Drops history or, failing that, takes from the pictures and texts that are left. False if nothing is left to take. */
     public static boolean cut(List<Message> messages, int instructions) {
-        return dropOlderHalf(messages.subList(instructions, messages.size())) || shortenLongest(messages);
+        return dropOlderHalf(messages.subList(instructions, messages.size()))
+                || MediaFit.coarsen(messages)
+                || shortenLongest(messages, QUESTION_TEXT)
+                || MediaFit.drop(messages)
+                || shortenLongest(messages, SHORTEST_TEXT);
     }
 
     /** What is left starts with the user if it can. */
@@ -67,8 +74,8 @@ public record ContextFit(int[] tokens, int dropped) {
     }
 
     /** Takes out the middle quarter: a text's start and end say most. */
-    private static boolean shortenLongest(List<Message> messages) {
-        if (messages.stream().allMatch(message -> message.text().length() <= SHORTEST_TEXT)) {
+    private static boolean shortenLongest(List<Message> messages, int shortest) {
+        if (messages.stream().allMatch(message -> message.text().length() <= shortest)) {
             return false;
         }
         int longest = IntStream.range(0, messages.size())
@@ -76,10 +83,9 @@ public record ContextFit(int[] tokens, int dropped) {
                 .max(Comparator.comparingInt(i -> messages.get(i).text().length()))
                 .orElseThrow();
         String text = messages.get(longest).text();
-        int kept = text.codePointCount(0, text.length()) * 3 / 8;
-        String shorter = text.substring(0, text.offsetByCodePoints(0, kept)) + " … "
-                + text.substring(text.offsetByCodePoints(text.length(), -kept));
-        messages.set(longest, messages.get(longest).withText(shorter));
+        int length = text.codePointCount(0, text.length());
+        int kept = length * 3 / 8;
+        messages.set(longest, messages.get(longest).spliced(kept, length - kept, " … "));
         return true;
     }
 }

@@ -4,6 +4,7 @@ import dev.antiphon.engine.serving.StepLoop;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Failed;
+import dev.antiphon.thinker.vision.PictureRows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,9 @@ public final class Decision implements AutoCloseable {
 
     /** [question][option]. */
     private final double[][] logprobs;
+
+    /** The embeddings of the negative tokens among those shared. */
+    PictureRows pictures = PictureRows.NONE;
 
     private final List<Sequence> underWay = new ArrayList<>();
     private int answered;
@@ -69,6 +73,7 @@ public final class Decision implements AutoCloseable {
     @Override
     public void close() {
         underWay.forEach(Sequence::cancel);
+        pictures.release();
     }
 
     /** It leaves half of a step's places to others. */
@@ -110,6 +115,7 @@ public final class Decision implements AutoCloseable {
     private void run(List<Sequence> sequences) throws InterruptedException {
         for (Sequence sequence : sequences) {
             sequence.request = this;
+            sequence.pictures = pictures;
             boolean first = computedTokens == 0 && underWay.isEmpty();
             if (!(first ? loop.offer(sequence) : loop.add(sequence))) {
                 throw new RefusedException(Reason.FULL, "the thinker is at capacity");

@@ -1,6 +1,5 @@
 package dev.antiphon.thinker.generation;
 
-import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.Probe.Spelling;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import java.util.ArrayList;
@@ -13,7 +12,7 @@ final class DecisionPrompt {
     /** The end of what the questions share. Every tokenizer parts a word from the colon that follows it. */
     private static final String HEADING = "Question";
 
-    private final Tokenizer tokenizer;
+    private final PromptEncoder encoder;
     private final int context;
     private final int[] lineBreak;
     private final int[] shared;
@@ -21,17 +20,17 @@ final class DecisionPrompt {
     /** What follows every question: the end of the user's turn, and the start of the assistant's. */
     private final String ending;
 
-    DecisionPrompt(List<Message> messages, Prompter prompter, Tokenizer tokenizer, int context) {
-        this.tokenizer = tokenizer;
+    DecisionPrompt(List<Message> messages, Prompter prompter, PromptEncoder encoder, int context) {
+        this.encoder = encoder;
         this.context = context;
-        lineBreak = tokenizer.encode("\n");
+        lineBreak = encoder.encode("\n");
         String mark = UUID.randomUUID().toString();
         String prompt = prompter.forReply(endingWith(HEADING + mark, messages), Tools.NONE);
         int at = prompt.indexOf(mark);
         if (at < 0) {
             throw new RefusedException(Reason.INVALID, "the model's chat template leaves the question out");
         }
-        shared = tokenizer.encode(prompt.substring(0, at));
+        shared = encoder.encode(prompt.substring(0, at), messages);
         requireRoom("the messages", shared.length);
         String rest = prompt.substring(at + mark.length());
         ending = rest + (ThinkFilter.isOpenedBy(rest) ? "\n</think>\n\n" : "");
@@ -75,10 +74,10 @@ final class DecisionPrompt {
 
     /** Without the space that SentencePiece puts before a text that stands alone. */
     private int[] continuation(String text) {
-        int[] tokens = tokenizer.encode("\n" + text);
+        int[] tokens = encoder.encode("\n" + text);
         return Arrays.mismatch(lineBreak, tokens) == lineBreak.length
                 ? Arrays.copyOfRange(tokens, lineBreak.length, tokens.length)
-                : tokenizer.encode(text);
+                : encoder.encode(text);
     }
 
     private void requireRoom(String what, int tokens) {

@@ -5,9 +5,11 @@ import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Sampling;
 import dev.antiphon.engine.Tensor;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * One pass of a model and its sampler, described in a few small tensors. A pass that draws after each of its tokens, as
@@ -19,6 +21,11 @@ final class Forward {
     record Span(Sequence sequence, int first, int[] tokens, int draws) {
         int end() {
             return first + tokens.length;
+        }
+
+        /** A negative token stands for a row of a picture. */
+        boolean hasPicture() {
+            return Arrays.stream(tokens).anyMatch(token -> token < 0);
         }
     }
 
@@ -55,14 +62,14 @@ final class Forward {
     void run(List<Span> spans) {
         int tokens = spans.stream().mapToInt(span -> span.tokens().length).sum();
         int draws = spans.stream().mapToInt(Span::draws).sum();
-        if (tokens == draws) {
+        if (tokens == draws && spans.stream().noneMatch(Span::hasPicture)) {
             int batch = padded ? Math.min(drawn.rows(), Integer.highestOneBit(2 * tokens - 1)) : tokens;
             describe(spans, batch, batch);
-            recorded.computeIfAbsent(batch, size -> backend.record(() -> compute(size, size)))
+            recorded.computeIfAbsent(batch, size -> backend.record(() -> compute(size, size, _ -> {})))
                     .run();
         } else {
             describe(spans, tokens, draws);
-            compute(tokens, draws);
+            compute(tokens, draws, rows -> writePictures(spans, rows));
         }
     }
 
@@ -85,10 +92,20 @@ final class Forward {
         return tokens;
     }
 
-    private void compute(int tokens, int draws) {
+    private void compute(int tokens, int draws, Consumer<Tensor> pictures) {
         var rows = new KvRows(column(SEQUENCE, tokens), column(POSITION, tokens), column(VISIBLE, tokens), pageTable);
-        model.forward(column(TOKEN, tokens), rows, column(DRAWN_AFTER, draws));
+        model.forward(column(TOKEN, tokens), rows, column(DRAWN_AFTER, draws), pictures);
         draw(0, draws);
+    }
+
+    private void writePictures(List<Span> spans, Tensor rows) {
+        int row = 0;
+        for (Span span : spans) {
+            if (span.hasPicture()) {
+                span.sequence().pictures.write(backend, span.first(), rows.rowRange(row, span.tokens().length));
+            }
+            row += span.tokens().length;
+        }
     }
 
     private void describe(List<Span> spans, int tokens, int draws) {
@@ -105,7 +122,7 @@ final class Forward {
             Span span = spans.get(i);
             Sequence sequence = span.sequence();
             for (int position = span.first(); position < span.end(); position++, row++) {
-                cells[row * COLUMNS + TOKEN] = span.tokens()[position - span.first()];
+                cells[row * COLUMNS + TOKEN] = Math.max(0, span.tokens()[position - span.first()]);
                 cells[row * COLUMNS + SEQUENCE] = i;
                 cells[row * COLUMNS + POSITION] = position;
                 cells[row * COLUMNS + VISIBLE] = position + 1;

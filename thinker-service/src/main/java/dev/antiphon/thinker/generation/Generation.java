@@ -85,6 +85,7 @@ public final class Generation implements Reply {
     @Override
     public void close() {
         sequence.cancel();
+        sequence.pictures.release();
     }
 
     private void take(Sequence.Event event) {

@@ -12,6 +12,7 @@ import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Request.Purpose;
+import dev.antiphon.thinker.vision.Vision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -56,6 +57,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
     private final Tokenizer tokenizer;
     private final int vocabulary;
     private final TokenBytes tokenBytes;
+    private final String name;
+    private final @Nullable Vision vision;
     private final Backend backend;
     private final StepLoop<Sequence> loop;
 
@@ -71,6 +74,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
         vocabulary = config.vocabulary();
         tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), vocabulary);
         tokenizer = Tokenizer.open(files);
+        name = files.name();
+        vision = config.sees() ? new Vision(files, options.precision(), Vision.Limits.of(device), device, pool) : null;
         backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
             ModelRunner runner = pool.call(
@@ -82,8 +87,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
                     pool,
                     QUEUE_FACTOR * capacity.sequences());
         } catch (RuntimeException e) {
-            backend.close();
-            tokenizer.close();
+            closeModels();
             throw e;
         }
     }
@@ -91,7 +95,12 @@ public final class Generator implements LanguageModel, AutoCloseable {
     private MemoryPlanner.Result plan(ModelFiles files, Device device) {
         boolean accelerator = device.isAccelerator();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
-            MemoryPlanner.Load all = (backends, tried) -> load(backends.get(), checkpoint, tried, accelerator);
+            MemoryPlanner.Load all = (backends, tried) -> {
+                load(backends.get(), checkpoint, tried, accelerator);
+                if (config.sees()) {
+                    Vision.rehearse(files, checkpoint, options.precision(), backends.get());
+                }
+            };
             return new MemoryPlanner(config.maxPositions(), config.layers(), device.memory(), accelerator, all).plan(options.memory(), options.precision());
         }
     }
@@ -104,7 +113,9 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     /** Fetches every file that loading the model reads. */
     public static void fetch(ModelFiles files) {
-        LlamaConfig.read(files);
+        if (LlamaConfig.read(files).sees()) {
+            Vision.fetch(files);
+        }
         ChatTemplate.read(files);
         Defaults.read(files);
         files.bytes("tokenizer.json");
@@ -122,15 +133,16 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
     }
 
-    /** Queues the request, or throws {@link RefusedException}. */
+    /** Waits for its pictures to be encoded and queues the request, or throws {@link RefusedException}. */
     @Override
     public Generation start(Request request) {
         if (request.messages().isEmpty() && request.purpose() != Purpose.PREFILL) {
             throw new RefusedException(Reason.INVALID, "there are no messages to reply to");
         }
-        ContextFit fit = request.fitContext()
-                ? ContextFit.of(request.messages(), longestPrompt(request), messages -> prompt(request, messages))
-                : new ContextFit(prompt(request, request.messages()), 0);
+        var encoder = PromptEncoder.of(request.messages(), name, tokenizer, vision);
+        int limit = request.fitContext() ? longestPrompt(request) : Integer.MAX_VALUE;
+        ContextFit fit =
+                ContextFit.of(request.messages(), limit, messages -> encoder.encode(prompt(request, messages), messages));
         int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
             throw RefusedException.tooLong("the messages", prompt.length, capacity.context());
@@ -138,7 +150,9 @@ public final class Generator implements LanguageModel, AutoCloseable {
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var sequence = new Sequence(
                 prompt, settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
+        sequence.pictures = encoder.see(prompt);
         if (!loop.offer(sequence)) {
+            sequence.pictures.release();
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
         }
         var reading = new Generation.Reading(
@@ -152,7 +166,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     @Override
     public Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException {
-        var prompt = new DecisionPrompt(messages, prompter, tokenizer, capacity.context());
+        var encoder = PromptEncoder.of(messages, name, tokenizer, vision);
+        var prompt = new DecisionPrompt(messages, prompter, encoder, capacity.context());
         List<Probe> probes = new ArrayList<>();
         for (Question question : questions) {
             // Hundreds of questions, each with hundreds of labels, take seconds to tokenize.
@@ -161,7 +176,13 @@ public final class Generator implements LanguageModel, AutoCloseable {
             }
             probes.add(prompt.firstProbe(probes.size(), question, Wording.of(question, config)));
         }
-        return new Decision(prompt.shared(), probes, loop, capacity);
+        var decision = new Decision(prompt.shared(), probes, loop, capacity);
+        decision.pictures = encoder.see(prompt.shared());
+        return decision;
+    }
+
+    public boolean sees() {
+        return vision != null;
     }
 
     public Map<String, Long> counters() {
@@ -170,6 +191,9 @@ public final class Generator implements LanguageModel, AutoCloseable {
         counters.putAll(memory.plan().counters());
         counters.put("graph_replays", backend.graphReplays());
         counters.put("vector_kernel_calls", backend.vectorKernelCalls());
+        if (vision != null) {
+            counters.putAll(vision.counters());
+        }
         return counters;
     }
 
@@ -189,15 +213,21 @@ public final class Generator implements LanguageModel, AutoCloseable {
     @Override
     public void close() {
         loop.close();
+        closeModels();
+    }
+
+    private void closeModels() {
+        if (vision != null) {
+            vision.close();
+        }
         backend.close();
         tokenizer.close();
     }
 
-    private int[] prompt(Request request, List<Message> messages) {
-        return tokenizer.encode(
-                request.purpose() == Purpose.PREFILL
-                        ? prompter.beforeNextMessage(messages, request.tools())
-                        : prompter.forReply(messages, request.tools()));
+    private String prompt(Request request, List<Message> messages) {
+        return request.purpose() == Purpose.PREFILL
+                ? prompter.beforeNextMessage(messages, request.tools())
+                : prompter.forReply(messages, request.tools());
     }
 
     /**
@@ -205,7 +235,9 @@ public final class Generator implements LanguageModel, AutoCloseable {
      * must show the tag; and a user's own tag could seem to come last, so the prompt's text must too.
      */
     private boolean startsInThought(Request request, int[] prompt) {
-        int[] tail = Arrays.copyOfRange(prompt, Math.max(0, prompt.length - THINK_TAG_TOKENS), prompt.length);
+        int[] tail = Arrays.stream(prompt, Math.max(0, prompt.length - THINK_TAG_TOKENS), prompt.length)
+                .filter(token -> token >= 0)
+                .toArray();
         return request.purpose() != Purpose.PREFILL
                 && ThinkFilter.isOpenedBy(tokenizer.decode(tail))
                 && ThinkFilter.isOpenedBy(prompter.forReply(request.messages(), request.tools()));

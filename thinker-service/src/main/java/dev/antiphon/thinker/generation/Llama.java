@@ -4,6 +4,7 @@ import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.layers.DecoderStack;
+import java.util.function.Consumer;
 
 /**
  * The forward pass of each {@link Architecture}, over a batch of tokens from any number of sequences. It allocates only
@@ -32,10 +33,15 @@ final class Llama {
         logits = backend.floats(capacity.sequences(), config.vocabulary());
     }
 
-    /** Adds {@code tokens} to their sequences, and returns the logits that follow each of {@code wantedRows}. */
-    Tensor forward(Tensor tokens, KvRows rows, Tensor wantedRows) {
+    /**
+     * Adds {@code tokens} to their sequences, and returns the logits that follow each of {@code wantedRows}.
+     *
+     * @param pictures is given the tokens' embeddings, to write its own over some of them
+     */
+    Tensor forward(Tensor tokens, KvRows rows, Tensor wantedRows, Consumer<Tensor> pictures) {
         Tensor x = hidden.firstRows(rows.count());
         backend.embed(weights.embedding(), tokens, x);
+        pictures.accept(x);
         stack.forward(x, rows);
         int count = wantedRows.rows();
         backend.gather(x, wantedRows, wanted.firstRows(count));

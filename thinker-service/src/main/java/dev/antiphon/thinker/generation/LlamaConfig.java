@@ -19,13 +19,15 @@ record LlamaConfig(
         int maxPositions,
         float normEpsilon,
         boolean tiedEmbeddings,
-        Rotary rotary) {
+        Rotary rotary,
+        boolean sees) {
 
     /** What transformers takes when none is named, whatever the width. */
     private static final int QWEN3_HEAD_SIZE = 128;
 
     static LlamaConfig read(ModelFiles files) {
-        JsonNode config = files.json("config.json");
+        JsonNode whole = files.json("config.json");
+        JsonNode config = Architecture.languageModel(whole);
         Architecture architecture = Architecture.read(files.name(), config);
         int width = size(files, config, "hidden_size");
         int heads = size(files, config, "num_attention_heads");
@@ -52,7 +54,13 @@ record LlamaConfig(
                 size(files, config, "max_position_embeddings"),
                 (float) config.path("rms_norm_eps").asDouble(1e-6),
                 config.path("tie_word_embeddings").asBoolean(false),
-                RotaryConfig.read(files.name(), config));
+                RotaryConfig.read(files.name(), config),
+                Architecture.sees(whole));
+    }
+
+    /** What the names of the weights start with, but for the head's. */
+    String prefix() {
+        return sees ? "model.text_model." : "model.";
     }
 
     StackShape stack() {

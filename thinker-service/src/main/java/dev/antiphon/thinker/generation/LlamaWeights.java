@@ -10,11 +10,11 @@ import dev.antiphon.engine.layers.WeightSource;
 record LlamaWeights(Weights embedding, StackWeights stack, Weights head) {
     static LlamaWeights load(WeightSource source, LlamaConfig config, Backend backend, Precision precision) {
         int vocabulary = config.vocabulary();
-        Weights embedding =
-                backend.weights(source.matrix("model.embed_tokens.weight", vocabulary, config.width()), precision);
+        Weights embedding = backend.weights(
+                source.matrix(config.prefix() + "embed_tokens.weight", vocabulary, config.width()), precision);
         return new LlamaWeights(
                 embedding,
-                StackWeights.load(source, "model.", config.stack(), backend, precision),
+                StackWeights.load(source, config.prefix(), config.stack(), backend, precision),
                 config.tiedEmbeddings()
                         ? embedding
                         : backend.weights(source.matrix("lm_head.weight", vocabulary, config.width()), precision));

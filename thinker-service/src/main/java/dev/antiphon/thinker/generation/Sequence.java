@@ -2,6 +2,7 @@ package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.engine.serving.Scheduled;
+import dev.antiphon.thinker.vision.PictureRows;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -87,6 +88,9 @@ final class Sequence extends Scheduled {
 
     /** Others may read them once the sequence has ended. */
     double[] askedLogprobs = {};
+
+    /** The embeddings of its negative tokens. */
+    PictureRows pictures = PictureRows.NONE;
 
     private final int[] tokens;
     private int length;

@@ -45,8 +45,8 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
         if (!offered.isEmpty()) {
             String instructions = instructions();
             boolean hasSystem = !plain.isEmpty() && plain.getFirst().role().equals("system");
-            plain.addFirst(new Message(
-                    "system", hasSystem ? plain.removeFirst().text() + "\n\n" + instructions : instructions));
+            Message system = hasSystem ? plain.removeFirst() : new Message("system", "");
+            plain.addFirst(system.withText(system.text() + (hasSystem ? "\n\n" : "") + instructions));
         }
         return plain;
     }
@@ -80,7 +80,8 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
 
     private static Message spellOut(Message message) {
         if (message.role().equals("tool")) {
-            return new Message("user", RESULT_START + "\n" + message.text() + "\n" + RESULT_END);
+            Message opened = message.spliced(0, 0, RESULT_START + "\n");
+            return new Message("user", opened.text() + "\n" + RESULT_END).withMedia(opened.media());
         }
         StringBuilder text = new StringBuilder(message.text());
         for (Output.Call call : message.calls()) {
@@ -88,7 +89,7 @@ public record Tools(List<Tool> offered, boolean required, String requiredName, b
                     .append(callUpToArguments(ToolForm.SPELLED_OUT, call.name()) + " " + call.arguments() + "}\n"
                             + CALL_END);
         }
-        return new Message(message.role(), text.toString());
+        return new Message(message.role(), text.toString()).withMedia(message.media());
     }
 
     private static String callUpToArguments(ToolForm form, String name) {

@@ -2,6 +2,7 @@ package dev.antiphon.thinker.remote;
 
 import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
+import dev.antiphon.thinker.generation.Part;
 import dev.antiphon.thinker.generation.Penalties;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Request;
@@ -42,6 +43,10 @@ final class ChatBody {
 
     private static void write(Message message, ObjectNode into) {
         into.put("role", message.role()).put("content", message.text());
+        if (!message.media().isEmpty()) {
+            ArrayNode content = into.putArray("content");
+            message.parts().forEach(part -> write(part, content.addObject()));
+        }
         if (message.role().equals("tool")) {
             into.put("tool_call_id", message.answeredCall());
         }
@@ -53,6 +58,20 @@ final class ChatBody {
                     .putObject("function")
                     .put("name", call.name())
                     .put("arguments", call.arguments());
+        }
+    }
+
+    private static void write(Part part, ObjectNode into) {
+        switch (part) {
+            case Part.Text text -> into.put("type", "text").put("text", text.text());
+            case Part.Image image -> {
+                ObjectNode url = into.put("type", "image_url")
+                        .putObject("image_url")
+                        .put("url", image.frame().dataUrl());
+                if (image.frame().coarse()) {
+                    url.put("detail", "low");
+                }
+            }
         }
     }
 

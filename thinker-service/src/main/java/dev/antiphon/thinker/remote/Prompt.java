@@ -58,9 +58,11 @@ final class Prompt {
         return sizer.tokens(weight());
     }
 
-    /** Takes the server's own count. */
+    /** Takes the server's own count, which says nothing of its tokenizer if there are pictures. */
     void counted(int tokens) {
-        sizer.learn(weight(), tokens);
+        if (Message.frames(messages).isEmpty()) {
+            sizer.learn(weight(), tokens);
+        }
     }
 
     private double weight() {

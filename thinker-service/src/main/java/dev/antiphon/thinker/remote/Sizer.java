@@ -13,6 +13,11 @@ final class Sizer {
     private static final int MARKUP_PER_MESSAGE = 5;
     private static final int MARKUP_PER_TOOL = 30;
 
+    /** Models differ tenfold in these. A guess that is too low is mended when the server refuses the prompt. */
+    private static final int PER_PICTURE = 750;
+
+    private static final int PER_COARSE_PICTURE = 100;
+
     /** A shorter prompt is mostly its template. */
     private static final int LEAST_TO_LEARN_FROM = 200;
 
@@ -20,7 +25,9 @@ final class Sizer {
 
     /** In tokens, before scaling. */
     static double weigh(List<Message> messages, Tools tools) {
-        double weight = 0;
+        double weight = Message.frames(messages).stream()
+                .mapToInt(frame -> frame.coarse() ? PER_COARSE_PICTURE : PER_PICTURE)
+                .sum();
         for (Message message : messages) {
             weight += MARKUP_PER_MESSAGE + weigh(message.text());
             for (Output.Call call : message.calls()) {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class DecisionPromptTest {
     private static final Tokenizer TOKENIZER = Tokenizer.open(References.smolLm());
+    private static final PromptEncoder ENCODER = new PromptEncoder(TOKENIZER, null);
     private static final Prompter PROMPTER = new Prompter(ChatTemplate.read(References.smolLm()));
     private static final List<Message> HELLO = List.of(new Message("user", "Hello."));
 
@@ -28,7 +29,7 @@ class DecisionPromptTest {
     @EnumSource
     void thePiecesHaveTheTokensOfTheWholeText(Wording wording) {
         Question question = choice("billing", "tech support");
-        var prompt = new DecisionPrompt(HELLO, PROMPTER, TOKENIZER, 200);
+        var prompt = new DecisionPrompt(HELLO, PROMPTER, ENCODER, 200);
         Probe probe = prompt.firstProbe(0, question, wording);
         String whole = PROMPTER.forReply(
                         List.of(new Message("user", "Hello.\n\nQuestion: " + wording.ask(question))), Tools.NONE)
@@ -46,7 +47,7 @@ class DecisionPromptTest {
     void labelsThatBeginAlikeOrHoldTheirOwnEndingAreToldApart(Wording wording) {
         String[] labels = {"1", "10", "1.5", "1,", "a", "a\"", "a\nb", "a b", " a", "中", "中文", "set_alarm", "set_timer"
         };
-        Probe probe = new DecisionPrompt(HELLO, PROMPTER, TOKENIZER, 200).firstProbe(0, choice(labels), wording);
+        Probe probe = new DecisionPrompt(HELLO, PROMPTER, ENCODER, 200).firstProbe(0, choice(labels), wording);
 
         assertThat(settled(probe).distinct()).hasSameSizeAs(labels);
     }
@@ -56,7 +57,7 @@ class DecisionPromptTest {
         var template =
                 new ChatTemplate("{% for m in messages %}{{ m.role }}={{ m.content }};{% endfor %}<think>", Map.of());
         var prompt =
-                new DecisionPrompt(List.of(new Message("assistant", "Hi")), new Prompter(template), TOKENIZER, 200);
+                new DecisionPrompt(List.of(new Message("assistant", "Hi")), new Prompter(template), ENCODER, 200);
         Probe probe = prompt.firstProbe(0, new Question(Kind.PREDICATE, "Rude?", List.of()), Wording.DIRECT);
 
         assertThat(TOKENIZER.decode(probe.prompt(prompt.shared())))
@@ -66,9 +67,9 @@ class DecisionPromptTest {
 
     @Test
     void whatPassesTheContextIsNamed() {
-        assertThatThrownBy(() -> new DecisionPrompt(HELLO, PROMPTER, TOKENIZER, 20))
+        assertThatThrownBy(() -> new DecisionPrompt(HELLO, PROMPTER, ENCODER, 20))
                 .hasMessageMatching("the messages come to \\d+ tokens, and the thinker's context holds 20");
-        var prompt = new DecisionPrompt(HELLO, PROMPTER, TOKENIZER, 50);
+        var prompt = new DecisionPrompt(HELLO, PROMPTER, ENCODER, 50);
         assertThatThrownBy(() -> prompt.firstProbe(3, choice("a", "b"), Wording.DIRECT))
                 .hasMessageStartingWith("questions[3] and the messages come to");
     }

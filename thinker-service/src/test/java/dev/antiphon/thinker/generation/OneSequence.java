@@ -8,12 +8,15 @@ import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
+import dev.antiphon.thinker.vision.PictureRows;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A model's logits along one sequence, with no scheduler. Its pages are out of order. */
 final class OneSequence {
     static final int STEP_TOKENS = 128;
+
+    PictureRows pictures = PictureRows.NONE;
 
     private final Backend backend;
     private final Llama model;
@@ -49,7 +52,10 @@ final class OneSequence {
                 column(IntStream.rangeClosed(first + 1, end)),
                 pageTable);
         Tensor logits = model.forward(
-                column(Arrays.stream(tokens, first, end)), rows, column(IntStream.range(count - wanted, count)));
+                column(Arrays.stream(tokens, first, end).map(token -> Math.max(0, token))),
+                rows,
+                column(IntStream.range(count - wanted, count)),
+                embeddings -> pictures.write(backend, first, embeddings));
         float[][] result = new float[wanted][vocabulary];
         for (int row = 0; row < wanted; row++) {
             backend.read(logits.rowRange(row, 1), result[row]);

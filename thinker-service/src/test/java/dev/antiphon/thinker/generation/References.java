@@ -13,6 +13,7 @@ final class References {
     private static final Path FOLDER = Fixtures.root().resolve("thinker-service/src/test/resources");
 
     static final JsonNode SMOLLM = JsonMapper.shared().readTree(FOLDER.resolve("smollm2.json"));
+    static final JsonNode SMOLVLM = JsonMapper.shared().readTree(FOLDER.resolve("smolvlm.json"));
     static final JsonNode TINY = ofTiny("llama");
     static final JsonNode TOOL_PROMPTS = JsonMapper.shared().readTree(FOLDER.resolve("tool-prompts.json"));
 
@@ -20,6 +21,10 @@ final class References {
 
     static ModelFiles smolLm() {
         return ModelStore.fromEnvironment().open("HuggingFaceTB/SmolLM2-135M-Instruct");
+    }
+
+    static ModelFiles smolVlm() {
+        return ModelStore.fromEnvironment().open("HuggingFaceTB/SmolVLM-256M-Instruct");
     }
 
     static ModelFiles tiny() {

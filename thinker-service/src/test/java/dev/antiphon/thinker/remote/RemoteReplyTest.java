@@ -10,12 +10,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.testing.ScriptedLlm;
 import dev.antiphon.thinker.generation.Generation;
+import dev.antiphon.thinker.generation.Media;
 import dev.antiphon.thinker.generation.Message;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.Penalties;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Request;
 import dev.antiphon.thinker.generation.Tools;
+import dev.antiphon.thinker.vision.Frame;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -41,6 +44,27 @@ class RemoteReplyTest extends RemoteFixture {
         assertThat(lastSent()).isEqualTo(json("""
                 {'model': 'scripted', 'stream': true, 'stream_options': {'include_usage': true},
                  'messages': [{'role': 'user', 'content': 'Hello'}]}"""));
+    }
+
+    @Test
+    void passesOnPicturesAndFramesAsDataUrls() throws Exception {
+        var picture = new Media(1, List.of(new Frame(new byte[] {(byte) 0x89, 'P', 'N'}, false)), List.of());
+        var frame = new Frame(new byte[] {(byte) 0xFF, (byte) 0xD8, (byte) 0xFF}, true);
+        var video = new Media(2, List.of(frame), List.of(Duration.ofSeconds(2)));
+        llm.on(CHAT, saying("Yes"));
+        var message = new Message("user", "🙂&?", List.of(), "", List.of(picture, video));
+        reply(new Request(List.of(message), Tools.NONE, DEFAULTS, Request.Purpose.TEXT, false));
+
+        assertThat(lastSent().at("/messages/0/content")).isEqualTo(json("""
+                [{'type': 'text', 'text': '🙂'},
+                 {'type': 'image_url', 'image_url': {'url': 'data:image/png;base64,iVBO'}},
+                 {'type': 'text', 'text': '&'},
+                 {'type': 'text',
+                  'text': 'You are provided the following series of one frames from a 0:00:02 [H:MM:SS] video.\\n'},
+                 {'type': 'text', 'text': '\\nFrame from 00:02:'},
+                 {'type': 'image_url', 'image_url': {'url': 'data:image/jpeg;base64,/9j/', 'detail': 'low'}},
+                 {'type': 'text', 'text': '\\n\\n'},
+                 {'type': 'text', 'text': '?'}]"""));
     }
 
     @Test
