@@ -107,6 +107,23 @@ public final class Shapes {
         elementwise(keys, values);
     }
 
+    public static void normedLinear(
+            Tensor x, Fusions.Norm norm, Fusions.Projection projection, Tensor scratch, Tensor out) {
+        norm(x, scratch, norm.gain());
+        convolve(x, projection.weights(), Taps.POINTWISE, Epilogue.biased(projection.bias()), out);
+    }
+
+    public static void rotateAndStore(
+            Tensor heads, Fusions.@Nullable HeadNorms norms, Tensor angles, KvRows rows, KvCache cache) {
+        rotate(heads, angles, rows.positions());
+        require(angles.cols() == cache.headSize(), "the angles are for heads of another size");
+        require(heads.cols() > 2 * cache.heads() * cache.headSize(), "rows must hold queries, keys and values");
+        if (norms != null) {
+            floats(norms.query().gain(), 1, cache.headSize());
+            floats(norms.key().gain(), 1, cache.headSize());
+        }
+    }
+
     public static void copyPage(KvCache cache, int from, int to) {
         require(Math.min(from, to) >= 0 && Math.max(from, to) < cache.pages(), "the cache has no such page");
     }

@@ -332,7 +332,8 @@ public abstract class BackendContract extends SignalContract {
         }
         assertThat(seen.getLast()).containsExactlyElementsOf(seen.getFirst());
         int[] last = (int[]) seen.getLast().getLast();
-        assertThat(IntStream.range(0, rows).mapToObj(r -> StopRule.Progress.read(last, r).stop()))
+        assertThat(IntStream.range(0, rows)
+                        .mapToObj(r -> StopRule.Progress.read(last, r).stop()))
                 .contains(StopRule.Stop.values());
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Every operation in plain scalar code, summing in double. It is what the real back ends are held to. */
-final class ReferenceBackend implements Backend {
+public final class ReferenceBackend implements Backend {
     private record Matrix(int outputs, int inputs, Tensor values) implements Weights {}
 
     private record Cache(int pages, int heads, int headSize, Tensor keys, Tensor values) implements KvCache {}

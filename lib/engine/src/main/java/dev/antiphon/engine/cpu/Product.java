@@ -25,8 +25,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
 
     /** {@code staging} is the address of {@link Int8Rows#STAGING_BYTES}, for this call alone. */
     void run(long staging) {
-        boolean direct =
-                weights instanceof Int8Panels && taps.equals(Taps.POINTWISE) && Int8Rows.takes(x);
+        boolean direct = weights instanceof Int8Panels && taps.equals(Taps.POINTWISE) && Int8Rows.takes(x);
         Int8Rows staged = direct ? Int8Rows.stage(x, staging) : null;
         int panels = Math.ceilDiv(out.cols(), PANEL);
         int blockMultiplies = Math.clamp(out.rows(), 1, BLOCK_ROWS) * weights.inputs() * PANEL;

@@ -1,7 +1,9 @@
 package dev.antiphon.engine.cuda;
 
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Fusions.Norm;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Past;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
@@ -13,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a kernel's arguments as the C structs of the same names. The driver copies them, so one buffer serves all. */
 final class Arguments {
+    /** Stands for an argument that a kernel can do without. */
+    enum Absent {
+        NORM
+    }
+
     private static final int MOST_ARGUMENTS = 8;
     private static final int SLOT_BYTES = 128;
 
@@ -21,9 +28,9 @@ final class Arguments {
             ByteBuffer.allocateDirect(slot(MOST_ARGUMENTS)).order(ByteOrder.nativeOrder());
 
     private final Pointer pointers = Pointer.to(buffer);
+    private final long start = MemorySegment.ofBuffer(buffer).address();
 
     Arguments() {
-        long start = MemorySegment.ofBuffer(buffer).address();
         for (int i = 0; i < MOST_ARGUMENTS; i++) {
             buffer.putLong(start + slot(i));
         }
@@ -38,6 +45,12 @@ final class Arguments {
         return pointers;
     }
 
+    /** The same as {@link #of}, as an address. */
+    long addressOf(Object... values) {
+        of(values);
+        return start;
+    }
+
     private static int slot(int index) {
         return MOST_ARGUMENTS * Long.BYTES + index * SLOT_BYTES;
     }
@@ -49,7 +62,17 @@ final class Arguments {
             case Long address -> buffer.putLong(address);
             case Tensor tensor -> putTensor(tensor);
             case Bf16Matrix matrix -> putView(matrix.address(), matrix.rows(), matrix.cols(), matrix.cols());
-            case CudaKvCache cache -> putView(cache.address(), cache.heads(), cache.headSize(), cache.width());
+            case CudaKvCache cache ->
+                buffer.putLong(cache.address())
+                        .putInt(cache.heads())
+                        .putInt(cache.headSize())
+                        .putInt(cache.width())
+                        .putInt(cache.type() == KvType.FP8 ? 1 : 0);
+            case Norm(Tensor gain, float epsilon) -> {
+                putTensor(gain);
+                buffer.putFloat(epsilon);
+            }
+            case Absent _ -> putTensor(null);
             case Taps(int count, int stride, int dilation, int padding) ->
                 buffer.putInt(count).putInt(stride).putInt(dilation).putInt(padding);
             case Epilogue epilogue -> {

@@ -3,6 +3,8 @@ package dev.antiphon.engine.cuda;
 import dev.antiphon.engine.DeviceException;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
+import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.cuda.CudaStream.Grid;
 
@@ -34,24 +36,27 @@ final class Attention {
         return pages * pageBytes(heads, headSize <= NARROW ? NARROW : WIDE);
     }
 
-    CudaKvCache cache(int pages, int heads, int headSize) {
+    CudaKvCache cache(int pages, int heads, int headSize, KvType type) {
+        Shapes.require(type == KvType.BFLOAT16 || type == KvType.FP8, "a GPU has no KV cache of " + type.label());
         if (headSize > WIDE) {
             throw new DeviceException(
                     "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
         }
         int width = headSize <= NARROW ? NARROW : WIDE;
-        return new CudaKvCache(stream.allocate(pages * pageBytes(heads, width)), pages, heads, headSize, width);
+        return new CudaKvCache(
+                stream.allocate(pages * pageBytes(heads, width, type)), pages, heads, headSize, width, type);
     }
 
     void copyPage(CudaKvCache cache, int from, int to) {
-        long bytes = pageBytes(cache.heads(), cache.width());
+        long bytes = pageBytes(cache.heads(), cache.width(), cache.type());
         if (from != to) {
             stream.copy(cache.address() + from * bytes, cache.address() + to * bytes, bytes);
         }
     }
 
-    private static long pageBytes(int heads, int width) {
-        return 2L * heads * KvCache.PAGE_TOKENS * width * Bf16Matrix.ELEMENT_BYTES;
+    private static long pageBytes(int heads, int width, KvType type) {
+        int scaleBytes = type == KvType.FP8 ? Float.BYTES : 0;
+        return 2L * heads * KvCache.PAGE_TOKENS * (width * type.bytes() + scaleBytes);
     }
 
     void attend(Tensor queries, KvRows rows, CudaKvCache cache, Tensor out) {

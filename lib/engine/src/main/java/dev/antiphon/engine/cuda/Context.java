@@ -10,16 +10,19 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /** A GPU's primary context, which the whole process shares, with the kernels loaded into it. Thread-safe. */
 final class Context implements AutoCloseable {
+    private final Installation installation;
     private final CUdevice device;
     private final CUcontext context = new CUcontext();
     private final CUmodule module = new CUmodule();
     private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
 
-    Context(CUdevice device, byte[] code) {
-        this.device = device;
+    Context(Installation installation, byte[] code) {
+        this.installation = installation;
+        device = installation.gpu().handle();
         check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device), "making a CUDA context");
         try {
             enter();
@@ -38,6 +41,12 @@ final class Context implements AutoCloseable {
     /** Makes this the calling thread's context. Any pool thread may be next, so it comes before every use. */
     void enter() {
         check(JCudaDriver.cuCtxSetCurrent(context), "entering the CUDA context");
+    }
+
+    /** Null if the GPU or its driver is too old. */
+    @Nullable
+    EarlyLauncher newEarlyLauncher() {
+        return installation.startsKernelsEarly() ? new EarlyLauncher(installation.driver()) : null;
     }
 
     CUfunction function(Kernel kernel) {

@@ -2,6 +2,7 @@ package dev.antiphon.engine.cuda;
 
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
@@ -62,8 +63,7 @@ final class CudaBackend implements Backend {
 
     @Override
     public KvCache kvCache(int pages, int heads, int headSize, KvType type) {
-        Shapes.require(type == KvType.BFLOAT16, "a GPU has no KV cache of " + type.label());
-        return attention.cache(pages, heads, headSize);
+        return attention.cache(pages, heads, headSize, type);
     }
 
     @Override
@@ -177,7 +177,7 @@ final class CudaBackend implements Backend {
     @Override
     public void store(Tensor keys, Tensor values, KvRows rows, KvCache cache) {
         Shapes.store(keys, values, rows, cache);
-        stream.launch(Kernel.STORE, keys.size(), keys, values, rows, cache);
+        stream.launch(Kernel.STORE, 2L * keys.rows() * cache.heads() * Kernel.WARP, keys, values, rows, cache);
     }
 
     @Override
@@ -240,6 +240,11 @@ final class CudaBackend implements Backend {
     public void logprobs(Tensor logits, Tensor drawn, Tensor rows, Tensor tokens, Tensor out) {
         Shapes.logprobs(logits, drawn, rows, tokens, out);
         stream.launch(Kernel.LOGPROBS, Grid.of(rows.rows()), logits, drawn, rows, tokens, out);
+    }
+
+    @Override
+    public Fusions fusions() {
+        return new CudaFusions(this, stream, products);
     }
 
     @Override

@@ -21,7 +21,7 @@ public final class CudaDevice implements Device {
         Nvrtc nvrtc = installation.nvrtc();
         Map<String, String> sources = Kernel.sources();
         String recipe = nvrtc.version() + " " + gpu.architecture() + " " + sources;
-        context = new Context(gpu.handle(), cache.get(recipe, () -> nvrtc.compile(sources, gpu.architecture())));
+        context = new Context(installation, cache.get(recipe, () -> nvrtc.compile(sources, gpu.architecture())));
         try {
             cublasLt = new CublasLt(installation.cublasLt());
         } catch (RuntimeException e) {

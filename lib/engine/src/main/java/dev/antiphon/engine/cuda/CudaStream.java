@@ -10,10 +10,12 @@ import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUfunction;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One back end's queue on the GPU, and the owner of its memory and graphs. Nothing here waits for the whole context or
@@ -32,12 +34,14 @@ final class CudaStream implements AutoCloseable {
     private final Arguments arguments = new Arguments();
     private final Deque<Runnable> releases = new ArrayDeque<>();
     private final AtomicLong replays = new AtomicLong();
+    private final @Nullable EarlyLauncher early;
     private boolean capturing;
     private long allocatedBytes;
     private boolean closed;
 
     CudaStream(Context context) {
         this.context = context;
+        early = context.newEarlyLauncher();
         check(JCudaDriver.cuStreamCreate(handle(), CU_STREAM_NON_BLOCKING), "making a stream");
         releases.push(() -> check(JCudaDriver.cuStreamDestroy(stream), "ending a stream"));
     }
@@ -97,21 +101,17 @@ final class CudaStream implements AutoCloseable {
 
     /** {@code values} are the kernel's arguments, of the types that {@link Arguments} knows. */
     void launch(Kernel kernel, Grid grid, Object... values) {
-        if (grid.x() > 0 && grid.y() > 0) {
-            int result = JCudaDriver.cuLaunchKernel(
-                    context.function(kernel),
-                    grid.x(),
-                    grid.y(),
-                    grid.z(),
-                    kernel.threads(),
-                    1,
-                    1,
-                    0,
-                    handle(),
-                    arguments.of(values),
-                    null);
-            check(result, "launching " + kernel);
+        if (grid.x() == 0 || grid.y() == 0) {
+            return;
         }
+        CUfunction function = context.function(kernel);
+        int threads = kernel.threads();
+        int result = early != null && kernel.mayStartEarly()
+                ? early.launch(
+                        Driver.address(function), grid, threads, Driver.address(handle()), arguments.addressOf(values))
+                : JCudaDriver.cuLaunchKernel(
+                        function, grid.x(), grid.y(), grid.z(), threads, 1, 1, 0, handle(), arguments.of(values), null);
+        check(result, "launching " + kernel);
     }
 
     /** Waits for all that is queued. A kernel's fault shows here. */

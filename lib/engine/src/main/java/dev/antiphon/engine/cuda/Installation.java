@@ -16,7 +16,7 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
 
 /** The libraries and the GPU that the back end needs. Finding them makes no context, and so takes no GPU memory. */
-record Installation(Nvrtc nvrtc, NativeLibrary cublasLt, Gpu gpu) {
+record Installation(NativeLibrary driver, Nvrtc nvrtc, NativeLibrary cublasLt, Gpu gpu) {
     static final int OLDEST_ARCHITECTURE = 80;
 
     /** {@code architecture} is the compute capability times ten. */
@@ -28,7 +28,13 @@ record Installation(Nvrtc nvrtc, NativeLibrary cublasLt, Gpu gpu) {
         if (!platform.equals("Linux on amd64")) {
             throw new DeviceException("the CUDA back end needs Linux on x86-64, and this is " + platform);
         }
-        int cuda = driverCuda(path);
+        NativeLibrary driver = path.load(List.of("libcuda.so.1"))
+                .orElseThrow(() -> new DeviceException("no NVIDIA driver (libcuda.so.1) was found"));
+        int cuda = version(driver) / 1000;
+        if (cuda < LibraryPath.OLDEST_CUDA) {
+            throw new DeviceException("the NVIDIA driver is for CUDA %d; update it to one for %d or later"
+                    .formatted(cuda, LibraryPath.OLDEST_CUDA));
+        }
         Optional<Nvrtc> nvrtc = Nvrtc.find(path, cuda);
         Optional<NativeLibrary> cublasLt = path.loadToolkit("cublasLt", cuda);
         if (nvrtc.isEmpty() || cublasLt.isEmpty()) {
@@ -46,22 +52,20 @@ record Installation(Nvrtc nvrtc, NativeLibrary cublasLt, Gpu gpu) {
             throw new DeviceException(
                     has + ", which needs a newer NVRTC than " + nvrtc.get().version());
         }
-        return new Installation(nvrtc.get(), cublasLt.get(), gpu);
+        return new Installation(driver, nvrtc.get(), cublasLt.get(), gpu);
     }
 
-    /** The newest major version of CUDA that the driver runs. */
-    private static int driverCuda(LibraryPath path) {
-        NativeLibrary driver = path.load(List.of("libcuda.so.1"))
-                .orElseThrow(() -> new DeviceException("no NVIDIA driver (libcuda.so.1) was found"));
+    /** It came with compute capability 9.0, and graphs can hold it since CUDA 12.3. */
+    boolean startsKernelsEarly() {
+        return gpu.architecture() >= 90 && version(driver) >= 12_030;
+    }
+
+    /** The newest CUDA that the driver runs, as 1,000 × major + 10 × minor. */
+    private static int version(NativeLibrary driver) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment version = arena.allocate(JAVA_INT);
             driver.call("cuDriverGetVersion", version);
-            int cuda = version.get(JAVA_INT, 0) / 1000;
-            if (cuda < LibraryPath.OLDEST_CUDA) {
-                throw new DeviceException("the NVIDIA driver is for CUDA %d; update it to one for %d or later"
-                        .formatted(cuda, LibraryPath.OLDEST_CUDA));
-            }
-            return cuda;
+            return version.get(JAVA_INT, 0);
         }
     }
 

@@ -23,15 +23,17 @@ enum Kernel {
     ROTATE(256),
     RMS_NORM(256),
     LAYER_NORM(256),
-    FEW_ROW_PRODUCT(128),
+    PRODUCT_OF_8(256, Start.EARLY),
+    PRODUCT_OF_16(256, Start.EARLY),
     UNFOLD(256),
     FINISH_PRODUCT(256),
-    STORE(256),
-    ATTEND_64(Attention.WARPS * Kernel.WARP),
-    ATTEND_128(Attention.WARPS * Kernel.WARP),
-    ATTEND_SHARES_64(Attention.WARPS * Kernel.WARP),
-    ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP),
-    MERGE_SHARES(256),
+    STORE(128),
+    ROTATE_AND_STORE(128, Start.EARLY),
+    ATTEND_64(Attention.WARPS * Kernel.WARP, Start.EARLY),
+    ATTEND_128(Attention.WARPS * Kernel.WARP, Start.EARLY),
+    ATTEND_SHARES_64(Attention.WARPS * Kernel.WARP, Start.EARLY),
+    ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP, Start.EARLY),
+    MERGE_SHARES(256, Start.EARLY),
     SAMPLE(1024),
     DRAW_CODE(512),
     ADD_EMBEDDINGS(256),
@@ -43,10 +45,26 @@ enum Kernel {
 
     static final int WARP = 32;
 
+    enum Start {
+        IN_TURN,
+        /** It calls {@code await_earlier_kernels}, and so may start before they end. */
+        EARLY
+    }
+
     private final int threads;
+    private final Start start;
 
     Kernel(int threads) {
+        this(threads, Start.IN_TURN);
+    }
+
+    Kernel(int threads, Start start) {
         this.threads = threads;
+        this.start = start;
+    }
+
+    boolean mayStartEarly() {
+        return start == Start.EARLY;
     }
 
     int threads() {
@@ -66,6 +84,8 @@ enum Kernel {
                 "norms.cu",
                 "signals.cu",
                 "products.cu",
+                "few_rows.cu",
+                "kv_cache.cu",
                 "attention.cu",
                 "stopping.cu",
                 "sampling.cu",

@@ -58,7 +58,8 @@ final class Nvrtc {
         String unit = sources.keySet().stream()
                 .map(name -> "#include \"" + name + "\"\n")
                 .collect(Collectors.joining());
-        List<String> options = List.of("--gpu-architecture=sm_" + architecture, "--std=c++17");
+        // NVRTC 13.0 takes a generic lambda for host code unless told otherwise.
+        List<String> options = List.of("--gpu-architecture=sm_" + architecture, "--std=c++17", "-default-device");
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment created = arena.allocate(ADDRESS);
             library.call(

@@ -1,17 +1,21 @@
 package dev.antiphon.engine.cuda;
 
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Fusions.Norm;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Shapes;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.cuda.CudaStream.Grid;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** Packs weights, and multiplies by them: a few rows in one kernel, and all else on the tensor cores. */
+/** Packs weights, and multiplies by them: a few rows in one kernel, and all else through cuBLASLt. */
 final class Products {
-    /** With more rows than this the tensor cores are faster, although they take three launches. */
-    private static final int FEW_ROWS = 2;
+    // As in few_rows.cu.
+    static final int FEW_ROWS = 16;
+    private static final int GROUP_ROWS = 8;
+    private static final int TILE_OUTPUTS = 16;
 
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
     private static final int SCRATCH_FLOATS = 16 << 20;
@@ -53,8 +57,7 @@ final class Products {
 
     void convolve(Tensor x, Bf16Matrix weights, Taps taps, Epilogue epilogue, Tensor out) {
         if (out.rows() <= FEW_ROWS && taps.equals(Taps.POINTWISE)) {
-            int blocks = Math.ceilDiv(out.cols(), Kernel.FEW_ROW_PRODUCT.threads() / Kernel.WARP);
-            stream.launch(Kernel.FEW_ROW_PRODUCT, new Grid(blocks, out.rows(), 1), x, weights, epilogue, out);
+            multiplyFewRows(x, null, weights, epilogue, false, out);
             return;
         }
         // Each row becomes two rows of bf16 terms, and so two rows of float products.
@@ -73,6 +76,22 @@ final class Products {
                     first,
                     out);
         }
+    }
+
+    /** {@code gated} weights hold a gate and then up, and {@code out} gets their SwiGLU. */
+    void multiplyFewRows(
+            Tensor x, @Nullable Norm norm, Bf16Matrix weights, Epilogue epilogue, boolean gated, Tensor out) {
+        int blocks = x.rows() == 0 ? 0 : Math.ceilDiv(out.cols(), gated ? TILE_OUTPUTS / 2 : TILE_OUTPUTS);
+        Kernel kernel = x.rows() <= GROUP_ROWS ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
+        stream.launch(
+                kernel,
+                Grid.of(blocks),
+                x,
+                norm == null ? Arguments.Absent.NORM : norm,
+                weights,
+                epilogue,
+                gated ? 1 : 0,
+                out);
     }
 
     /** At most a quarter more rows, whose results are ignored: cuBLASLt is slow to plan a size that it has not seen. */

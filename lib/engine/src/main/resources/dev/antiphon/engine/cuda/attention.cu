@@ -1,35 +1,37 @@
-// Attention over paged bf16 keys and values. A page has as many tokens as a warp has lanes.
+// Attention over paged keys and values.
 #include "common.cuh"
+#include "kv_cache.cu"
 
-constexpr int PAGE_TOKENS = WARP;
-constexpr int PADDING = -1;
 constexpr int ATTENTION_WARPS = 4;
 constexpr int TILE_ROWS = 8;
 
-struct KvRows {
-    Ints sequences, positions, visible, page_table;
-};
+// sum + octet · x, for an x aligned to 16 bytes.
+__device__ float add_dot(float sum, const float* octet, const float* x) {
+    float4 a = *(const float4*) x, b = *(const float4*) (x + 4);
+    return sum + octet[0] * a.x + octet[1] * a.y + octet[2] * a.z + octet[3] * a.w
+               + octet[4] * b.x + octet[5] * b.y + octet[6] * b.z + octet[7] * b.w;
+}
 
-// Heads are padded with zeros to `width`, 64 or 128. For each page and head come the keys, [width / 8][token][8], and
-// then the values, [token][width], so that a warp's loads are contiguous in both.
-struct KvCache {
-    bf16* data;
-    int heads, head_size, width;
+// These loads pass by the multiprocessor's own cache, which a kernel that started early may find stale.
+__device__ void load_key_octet(const bf16* from, float* octet) {
+    uint4 pairs = __ldcg((const uint4*) from);
+    unsigned each[] = {pairs.x, pairs.y, pairs.z, pairs.w};
+    for (int i = 0; i < OCTET; i++) octet[i] = i % 2 == 0 ? first_of(each[i / 2]) : second_of(each[i / 2]);
+}
 
-    __device__ bf16* keys(int page, int head) const {
-        return data + ((long long) page * heads + head) * 2 * PAGE_TOKENS * width;
-    }
-    __device__ bf16* values(int page, int head) const { return keys(page, head) + PAGE_TOKENS * width; }
-};
+__device__ void load_key_octet(const fp8* from, float* octet) {
+    uint2 bytes = __ldcg((const uint2*) from);
+    for (int i = 0; i < OCTET; i++) octet[i] = from_fp8(i < 4 ? bytes.x : bytes.y, i % 4);
+}
 
-extern "C" __global__ void store(Floats keys, Floats values, KvRows rows, KvCache cache) {
-    for_own_element(keys.rows, keys.cols, [&](int r, int c) {
-        if (rows.sequences(r) == PADDING) return;
-        int page = rows.page_table(rows.sequences(r), rows.positions(r) / PAGE_TOKENS);
-        int token = rows.positions(r) % PAGE_TOKENS, head = c / cache.head_size, i = c % cache.head_size;
-        cache.keys(page, head)[(i / OCTET * PAGE_TOKENS + token) * OCTET + i % OCTET] = to_bf16(keys(r, c));
-        cache.values(page, head)[token * cache.width + i] = to_bf16(values(r, c));
-    });
+__device__ float2 load_value_pair(const bf16* from) {
+    unsigned pair = __ldcg((const unsigned*) from);
+    return {first_of(pair), second_of(pair)};
+}
+
+__device__ float2 load_value_pair(const fp8* from) {
+    unsigned bytes = __ldcg((const unsigned short*) from);
+    return {from_fp8(bytes, 0), from_fp8(bytes, 1)};
 }
 
 // One element of attention over a share of the keys, before the division. Weights are exp(score − peak).
@@ -65,36 +67,44 @@ struct RunningSoftmax {
     }
 
     // Fills weights[token][row] for a page whose first token is at position `start`.
-    __device__ void score(const bf16* keys, float (*queries)[WIDTH], int start, int* visible, float (*weights)[ROWS]) {
+    template <typename Element>
+    __device__ void score(
+            HeadPage<Element> page, float (*queries)[WIDTH], int start, int* visible, float (*weights)[ROWS]) {
+        constexpr bool SCALED = sizeof(Element) == 1;
+        float key_scale = SCALED ? __ldcg(page.key_scales + lane) : 1;
+        float value_scale = SCALED ? __ldcg(page.value_scales + lane) : 1;
         float scores[ROWS] = {};
 #pragma unroll 8
         for (int i = 0; i < WIDTH / OCTET; i++) {
-            uint4 octet = __ldg((const uint4*) keys + i * PAGE_TOKENS + lane);
+            float octet[OCTET];
+            load_key_octet(page.keys + (i * PAGE_TOKENS + lane) * OCTET, octet);
             for (int r = 0; r < ROWS; r++) scores[r] = add_dot(scores[r], octet, queries[r] + i * OCTET);
         }
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
             bool seen = start + lane < visible[r];
+            scores[r] *= key_scale;
             float new_peak = fmaxf(peak[r], warp_reduce(seen ? scores[r] : MINUS_INFINITY, Max()));
             float fade = new_peak == peak[r] ? 1 : __expf(peak[r] - new_peak);
             float weight = seen ? __expf(scores[r] - new_peak) : 0;
             peak[r] = new_peak;
             total[r] = total[r] * fade + weight;
             for (float& value : weighted[r]) value *= fade;
-            weights[lane][r] = weight;
+            weights[lane][r] = seen ? weight * value_scale : 0;
         }
     }
 
     // Values past `tokens` are never read: they may hold anything, and even a weight of zero would let a NaN through.
-    __device__ void sum(const bf16* values, int tokens, float (*weights)[ROWS]) {
+    // The last good one is read again in their place, so that no load waits behind a branch.
+    template <typename Element>
+    __device__ void sum(const Element* values, int tokens, float (*weights)[ROWS]) {
 #pragma unroll 16
         for (int token = 0; token < PAGE_TOKENS; token++) {
             for (int p = 0; p < PAIRS; p++) {
-                const unsigned* pairs = (const unsigned*) (values + token * WIDTH);
-                unsigned pair = token < tokens ? __ldg(pairs + lane * PAIRS + p) : 0;
+                float2 pair = load_value_pair(values + min(token, tokens - 1) * WIDTH + 2 * (lane * PAIRS + p));
                 for (int r = 0; r < ROWS; r++) {
-                    weighted[r][2 * p] += weights[token][r] * first_of(pair);
-                    weighted[r][2 * p + 1] += weights[token][r] * second_of(pair);
+                    weighted[r][2 * p] += weights[token][r] * pair.x;
+                    weighted[r][2 * p + 1] += weights[token][r] * pair.y;
                 }
             }
         }
@@ -123,11 +133,15 @@ __device__ void attend_block(Floats queries, KvRows rows, KvCache cache, int fir
 
     RunningSoftmax<ROWS, WIDTH> softmax;
     for (int n = blockIdx.z * ATTENTION_WARPS + warp; n * PAGE_TOKENS < longest; n += gridDim.z * ATTENTION_WARPS) {
-        int page = rows.page_table(sequence, n), start = n * PAGE_TOKENS;
-        softmax.score(cache.keys(page, kv_head), scaled, start, visible, weights[warp]);
-        __syncwarp();
-        softmax.sum(cache.values(page, kv_head), longest - start, weights[warp]);
-        __syncwarp();
+        auto take = [&](auto page) {
+            for (int i = 0; i < WIDTH; i += 64) prefetch(page.values + softmax.lane * WIDTH + i);
+            softmax.score(page, scaled, n * PAGE_TOKENS, visible, weights[warp]);
+            __syncwarp();
+            softmax.sum(page.values, longest - n * PAGE_TOKENS, weights[warp]);
+            __syncwarp();
+        };
+        int page = rows.page_table(sequence, n);
+        cache.is_fp8 ? take(cache.at<fp8>(page, kv_head)) : take(cache.at<bf16>(page, kv_head));
     }
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
@@ -152,6 +166,7 @@ __device__ void attend_block(Floats queries, KvRows rows, KvCache cache, int fir
 // reads each page once. That is decided here, because a recorded step must not depend on what its tensors hold.
 template <int WIDTH>
 __device__ void attend(Floats queries, KvRows rows, KvCache cache, Floats out) {
+    await_earlier_kernels();
     int row = blockIdx.x, tile = row / TILE_ROWS * TILE_ROWS;
     bool one_sequence = tile + TILE_ROWS <= queries.rows;
     if (one_sequence) {
@@ -168,12 +183,14 @@ __device__ void attend(Floats queries, KvRows rows, KvCache cache, Floats out) {
 // For rows too few to fill the device: several blocks share each row's keys. `shares` is [row][column][gridDim.z].
 template <int WIDTH>
 __device__ void attend_shares(Floats queries, KvRows rows, KvCache cache, Share* shares) {
+    await_earlier_kernels();
     attend_block<1, WIDTH>(queries, rows, cache, blockIdx.x, [&](int r, int c, Share share) {
         shares[(r * queries.cols + c) * gridDim.z + blockIdx.z] = share;
     });
 }
 
 extern "C" __global__ void merge_shares(const Share* shares, int count, Floats out) {
+    await_earlier_kernels();
     for_own_element(out.rows, out.cols, [&](int r, int c) {
         out(r, c) = merge(count, [&](int i) { return shares[(r * out.cols + c) * count + i]; }).result();
     });

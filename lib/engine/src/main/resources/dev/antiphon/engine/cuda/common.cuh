@@ -20,6 +20,26 @@ using Floats = Matrix<float>;
 using Ints = Matrix<int>;
 using Bf16s = Matrix<bf16>;
 
+// RMS normalisation. An absent one has a gain with null data.
+struct Norm {
+    Floats gain;
+    float epsilon;
+
+    __device__ float scale(float squares, int count) const { return rsqrtf(squares / count + epsilon); }
+};
+
+// A kernel that starts early must call this before it touches anything but weights. The next may then start too.
+__device__ inline void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
+__device__ inline float silu(float x) { return x / (1 + expf(-x)); }
+
 // Rounds to nearest, ties to even.
 __device__ inline bf16 to_bf16(float value) {
     bf16 bits;
@@ -33,15 +53,6 @@ __device__ inline float second_of(unsigned pair) { return __uint_as_float(pair &
 
 // How many bf16 values one 16-byte load brings.
 constexpr int OCTET = 8;
-
-// sum + octet · x, for an x aligned to 16 bytes.
-__device__ inline float add_dot(float sum, uint4 octet, const float* x) {
-    float4 a = *(const float4*) x, b = *(const float4*) (x + 4);
-    return sum + first_of(octet.x) * a.x + second_of(octet.x) * a.y
-               + first_of(octet.y) * a.z + second_of(octet.y) * a.w
-               + first_of(octet.z) * b.x + second_of(octet.z) * b.y
-               + first_of(octet.w) * b.z + second_of(octet.w) * b.w;
-}
 
 // Calls visit(row, col) in the one thread of the grid that stands for that element.
 template <typename Visit>

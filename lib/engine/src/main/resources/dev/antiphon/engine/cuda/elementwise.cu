@@ -28,8 +28,7 @@ extern "C" __global__ void leaky_relu(Floats x, float slope, float scale, Floats
 
 extern "C" __global__ void swi_glu(Floats gate_and_up, Floats out) {
     for_own_element(out.rows, out.cols, [&](int r, int c) {
-        float gate = gate_and_up(r, c);
-        out(r, c) = gate / (1 + expf(-gate)) * gate_and_up(r, out.cols + c);
+        out(r, c) = silu(gate_and_up(r, c)) * gate_and_up(r, out.cols + c);
     });
 }
 

@@ -1,4 +1,5 @@
 // Products with bf16 weights, whose rows are padded with zeros to whole octets. Products.java chooses the path.
+#pragma once
 #include "common.cuh"
 
 // Numbered as Arguments.java writes them.
@@ -20,31 +21,6 @@ struct Epilogue {
 struct Taps {
     int count, stride, dilation, padding;
 };
-
-// For one or two rows, where reading the weights is the whole cost. Each warp makes one element of row blockIdx.y.
-extern "C" __global__ void few_row_product(Floats x, Bf16s weights, Epilogue epilogue, Floats out) {
-    int lane = threadIdx.x % WARP, column = blockIdx.x * (blockDim.x / WARP) + threadIdx.x / WARP;
-    if (column >= out.cols) return;
-
-    const bf16* weight = weights.row(column);
-    const float* input = x.row(blockIdx.y);
-    int wide_cols = (unsigned long long) input % sizeof(float4) == 0 ? x.cols / OCTET * OCTET : 0;
-    float sum = 0;
-    // Several loads are started before the first is used, to hide the memory's latency.
-    constexpr int IN_FLIGHT = 4, STEP = WARP * OCTET;
-    for (int start = lane * OCTET; start < wide_cols; start += IN_FLIGHT * STEP) {
-        uint4 octets[IN_FLIGHT];
-        for (int i = 0; i < IN_FLIGHT; i++) {
-            if (start + i * STEP < wide_cols) octets[i] = __ldg((const uint4*) (weight + start + i * STEP));
-        }
-        for (int i = 0; i < IN_FLIGHT; i++) {
-            if (start + i * STEP < wide_cols) sum = add_dot(sum, octets[i], input + start + i * STEP);
-        }
-    }
-    for (int c = wide_cols + lane; c < x.cols; c += WARP) sum += to_float(weight[c]) * input[c];
-    sum = warp_reduce(sum, Sum());
-    if (lane == 0) out(blockIdx.y, column) = epilogue(sum, blockIdx.y, column);
-}
 
 // Lays out the inputs of the output rows from first_row on, tap after tap, for the tensor cores. Those take bf16, so
 // each row becomes two: its rounded values, and what rounding lost. Together they keep 16 bits of each float.

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.BackendContract;
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Fusions.HeadNorms;
+import dev.antiphon.engine.Fusions.Norm;
+import dev.antiphon.engine.Fusions.Projection;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
+import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
+import dev.antiphon.engine.ReferenceBackend;
 import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Trial;
@@ -51,7 +56,19 @@ class CudaBackendTest extends BackendContract {
 
     /** The input is aligned, as the contract's never is. The last case takes two bands. */
     @ParameterizedTest
-    @CsvSource({"1,576,49152", "1,13,9", "2,2560,960", "2,1029,77", "5,960,2560", "256,1024,576", "60,24,151936"})
+    @CsvSource({
+        "1,576,49152",
+        "1,13,9",
+        "2,2560,960",
+        "2,1029,77",
+        "5,960,2560",
+        "8,3072,1024",
+        "9,2049,17",
+        "16,1024,1000",
+        "17,64,64",
+        "256,1024,576",
+        "60,24,151936"
+    })
     void aProductLosesOnlyTheRoundingOfItsWeights(int rows, int inputs, int outputs) {
         assertMatches(SIXTEEN_BITS, trial -> {
             Tensor x = trial.on.floats(rows, inputs);
@@ -112,6 +129,84 @@ class CudaBackendTest extends BackendContract {
         });
     }
 
+    /** An aligned input is loaded in another way. The last case has too many rows for one kernel. */
+    @ParameterizedTest
+    @CsvSource({
+        "1,1024,3072,true",
+        "1,13,5,false",
+        "3,2100,12,false",
+        "8,576,100,true",
+        "16,1024,36,true",
+        "17,64,32,true"
+    })
+    void aNormAndASwiGluAreFusedWithTheirProduct(int rows, int inputs, int outputs, boolean aligned) {
+        for (boolean gated : new boolean[] {false, true}) {
+            assertMatches(2 * SIXTEEN_BITS, trial -> {
+                Backend on = trial.on;
+                Tensor x = aligned ? on.constant(exactInBfloat16(rows, inputs)) : trial.normal(rows, inputs, 30);
+                var norm = new Norm(trial.normal(1, inputs), 0.01f);
+                var projection = new Projection(
+                        on.weights(exactInBfloat16(2 * outputs, inputs), Precision.FLOAT),
+                        trial.normal(1, 2 * outputs));
+                Tensor wide = trial.output(rows, 2 * outputs);
+                Tensor out = trial.output(rows, outputs);
+                if (gated) {
+                    on.fusions().normedSwiGlu(x, norm, projection, on.floats(rows, inputs), wide, out);
+                    return out;
+                }
+                on.fusions().normedLinear(x, norm, projection, on.floats(rows, inputs), wide);
+                return wide;
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16,8,128,true", "9,3,64,false", "4,1,80,true", "2,2,6,true"})
+    void headsAreNormalisedRotatedAndStoredInOneKernel(int heads, int kvHeads, int size, boolean normalised) {
+        assertMatches(BFLOAT16, trial -> {
+            KvCache cache = trial.on.kvCache(4, kvHeads, size);
+            KvRows rows = rowsOf(trial, trial.column(3, 1, 0, 2).reshape(2, 2), 0, 37);
+            Tensor all = trial.normal(rows.count(), (heads + 2 * kvHeads) * size, 0.5);
+            var norms = new HeadNorms(new Norm(trial.normal(1, size), 0.01f), new Norm(trial.normal(1, size), 0.1f));
+            trial.on.fusions().rotateAndStore(all, normalised ? norms : null, trial.normal(37, size, 0.7), rows, cache);
+            Tensor out = trial.output(rows.count(), heads * size);
+            trial.on.attend(all.colRange(0, out.cols()), rows, cache, out);
+            return out;
+        });
+    }
+
+    /**
+     * Each head of each token has a scale of its own, and values that are E4M3 numbers at that scale, subnormals and the
+     * largest among them, but for an error that rounding removes. So the result is that of the exact numbers.
+     */
+    @ParameterizedTest
+    @CsvSource({"1,700,1,128", "3,70,70,64", "2,45,3,7"})
+    void anFp8CacheRoundsToTheNearestAndIgnoresStaleTokens(int sequences, int length, int queries, int headSize) {
+        int pagesEach = KvCache.pagesFor(length);
+        int pages = sequences * pagesEach;
+        assertMatches(SIXTEEN_BITS, trial -> {
+            Backend on = trial.on;
+            boolean reference = on instanceof ReferenceBackend;
+            KvCache cache = on.kvCache(pages + 1, 2, headSize, reference ? KvType.FLOAT32 : KvType.FP8);
+            int[] order = IntStream.range(0, pages).toArray();
+            Tensor table = trial.column(order).reshape(sequences, pagesEach);
+            Tensor stale = trial.output(pages * KvCache.PAGE_TOKENS, 2 * headSize);
+            on.store(stale, stale, rowsOf(trial, table, 0, pagesEach * KvCache.PAGE_TOKENS), cache);
+            Tensor both = on.constant(nearE4m3(4 * sequences * length, headSize, reference ? 0 : 0.02))
+                    .reshape(sequences * length, 4 * headSize);
+            KvRows stored = rowsOf(trial, table, 0, length);
+            on.store(both.colRange(0, 2 * headSize), both.colRange(2 * headSize, 2 * headSize), stored, cache);
+            on.copyPage(cache, 0, pages);
+            order[0] = pages;
+            on.write(order, table);
+
+            KvRows rows = rowsOf(trial, table, length - queries, queries);
+            Tensor out = trial.output(rows.count(), 4 * headSize);
+            on.attend(trial.normal(rows.count(), out.cols(), 2), rows, cache, out);
+            return out;
+        });
+    }
+
     @ParameterizedTest
     @CsvSource({"0,1", "1,0.5"})
     void samplingCopesWithTiesMasksAndNan(float temperature, float topP) {
@@ -158,6 +253,23 @@ class CudaBackendTest extends BackendContract {
                 trial.column(IntStream.of(rows).map(r -> first + r % count).toArray()),
                 trial.column(IntStream.of(rows).map(r -> first + r % count + 1).toArray()),
                 table);
+    }
+
+    /** Each row starts with the largest E4M3 number, and the others are off by up to {@code error} of themselves. */
+    private static HostMatrix nearE4m3(int rows, int cols, double error) {
+        Random random = new Random(13);
+        float[] values = new float[rows * cols];
+        for (int r = 0; r < rows; r++) {
+            double scale = random.nextDouble(0.002, 0.01);
+            values[r * cols] = (float) (448 * scale);
+            for (int c = 1; c < cols; c++) {
+                int code = random.nextInt(126);
+                double size = code < 8 ? Math.scalb((double) code, -9) : Math.scalb(8.0 + code % 8, code / 8 - 10);
+                double sign = random.nextBoolean() ? 1 : -1;
+                values[r * cols + c] = (float) (sign * size * scale * (1 + error * random.nextDouble(-1, 1)));
+            }
+        }
+        return HostMatrix.of(rows, cols, values);
     }
 
     private static HostMatrix exactInBfloat16(int rows, int cols) {
