@@ -44,7 +44,8 @@ public record Footprint(long weights, long kv, long workspace) {
 
         Backend open() {
             workspace += memory.backendBytes();
-            return (Backend) Proxy.newProxyInstance(Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, this);
+            return (Backend)
+                    Proxy.newProxyInstance(Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, this);
         }
 
         @Override
@@ -58,7 +59,9 @@ public record Footprint(long weights, long kv, long workspace) {
                 case "kvCache" ->
                     cache(
                             new NoCache((int) args[0], (int) args[1], (int) args[2]),
-                            args.length > 3 ? (KvType) args[3] : memory.kvTypes().getFirst());
+                            args.length > 3
+                                    ? (KvType) args[3]
+                                    : memory.kvTypes().getFirst());
                 case "record" -> args[0];
                 default -> method.isDefault() ? InvocationHandler.invokeDefault(backend, method, args) : ignore(method);
             };

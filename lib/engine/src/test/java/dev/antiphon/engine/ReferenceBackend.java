@@ -325,7 +325,9 @@ public final class ReferenceBackend implements Backend {
 
     @Override
     public long allocatedBytes() {
-        return buffers.stream().mapToLong(buffer -> (long) buffer.length * Integer.BYTES).sum();
+        return buffers.stream()
+                .mapToLong(buffer -> (long) buffer.length * Integer.BYTES)
+                .sum();
     }
 
     @Override

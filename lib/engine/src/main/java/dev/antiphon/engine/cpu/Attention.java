@@ -63,7 +63,8 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
             reach = Math.max(reach, visible(row));
         }
 
-        // Scratch: a panel row of zeros, a widened panel, [count × size] for queries and later results, [count × reach].
+        // Scratch: a panel row of zeros, a widened panel, [count × size] for queries and later results, [count ×
+        // reach].
         long spareBytes = PANEL_BYTES * Math.max(size, DEEPEST_PANEL);
         long headStride = FLOAT_BYTES * Memory.roundUp(size, PANEL);
         long scoreStride = FLOAT_BYTES * Memory.roundUp(reach, PANEL);

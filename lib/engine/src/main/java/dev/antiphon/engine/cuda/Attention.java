@@ -32,8 +32,8 @@ final class Attention {
         return 2L * multiprocessors * WIDE * SHARE_BYTES;
     }
 
-    static long cacheBytes(int pages, int heads, int headSize) {
-        return pages * pageBytes(heads, headSize <= NARROW ? NARROW : WIDE);
+    static long cacheBytes(int pages, int heads, int headSize, KvType type) {
+        return pages * pageBytes(heads, headSize <= NARROW ? NARROW : WIDE, type);
     }
 
     CudaKvCache cache(int pages, int heads, int headSize, KvType type) {

@@ -22,7 +22,7 @@ final class CudaFusions extends Fusions {
 
     @Override
     public void normedLinear(Tensor x, Norm norm, Projection projection, Tensor scratch, Tensor out) {
-        if (x.rows() > Products.FEW_ROWS) {
+        if (!Products.takesOneKernel(x) || !Products.takesOneKernel(norm.gain())) {
             super.normedLinear(x, norm, projection, scratch, out);
             return;
         }
@@ -33,7 +33,7 @@ final class CudaFusions extends Fusions {
     @Override
     public void normedSwiGlu(
             Tensor x, Norm norm, Projection gateAndUp, Tensor scratch, Tensor wideScratch, Tensor out) {
-        if (x.rows() > Products.FEW_ROWS) {
+        if (!Products.takesOneKernel(x) || !Products.takesOneKernel(norm.gain())) {
             super.normedSwiGlu(x, norm, gateAndUp, scratch, wideScratch, out);
             return;
         }

@@ -20,7 +20,7 @@ record CudaMemory(Context context, int multiprocessors) implements DeviceMemory 
 
     @Override
     public List<KvType> kvTypes() {
-        return List.of(KvType.BFLOAT16);
+        return List.of(KvType.BFLOAT16, KvType.FP8);
     }
 
     @Override
@@ -35,6 +35,6 @@ record CudaMemory(Context context, int multiprocessors) implements DeviceMemory 
 
     @Override
     public long kvBytes(int pages, int heads, int headSize, KvType type) {
-        return Attention.cacheBytes(pages, heads, headSize);
+        return Attention.cacheBytes(pages, heads, headSize, type);
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Packs weights, and multiplies by them: a few rows in one kernel, and all else through cuBLASLt. */
 final class Products {
     // As in few_rows.cu.
-    static final int FEW_ROWS = 16;
+    private static final int FEW_ROWS = 16;
     private static final int GROUP_ROWS = 8;
     private static final int TILE_OUTPUTS = 16;
 
@@ -56,7 +56,7 @@ final class Products {
     }
 
     void convolve(Tensor x, Bf16Matrix weights, Taps taps, Epilogue epilogue, Tensor out) {
-        if (out.rows() <= FEW_ROWS && taps.equals(Taps.POINTWISE)) {
+        if (takesOneKernel(x) && taps.equals(Taps.POINTWISE)) {
             multiplyFewRows(x, null, weights, epilogue, false, out);
             return;
         }
@@ -76,6 +76,13 @@ final class Products {
                     first,
                     out);
         }
+    }
+
+    /** Whether {@link #multiplyFewRows} can take it, as an input or a gain. It loads 16 bytes at a time. */
+    static boolean takesOneKernel(Tensor x) {
+        return x.rows() <= FEW_ROWS
+                && x.cols() == Bf16Matrix.padded(x.cols())
+                && (x.address() | x.strideBytes()) % 16 == 0;
     }
 
     /** {@code gated} weights hold a gate and then up, and {@code out} gets their SwiGLU. */

@@ -4,6 +4,7 @@
 
 constexpr int ATTENTION_WARPS = 4;
 constexpr int TILE_ROWS = 8;
+constexpr int MOST_SHARES = 16;
 
 // sum + octet · x, for an x aligned to 16 bytes.
 __device__ float add_dot(float sum, const float* octet, const float* x) {
@@ -41,12 +42,14 @@ struct Share {
     __device__ float result() const { return total == 0 ? 0 : weighted / total; }
 };
 
-template <typename ShareAt>
+// MOST bounds `count`, so that all the shares are loaded at once.
+template <int MOST, typename ShareAt>
 __device__ Share merge(int count, ShareAt share_at) {
-    Share all = {MINUS_INFINITY, 0, 0};
-    for (int i = 0; i < count; i++) all.peak = fmaxf(all.peak, share_at(i).peak);
-    for (int i = 0; i < count; i++) {
-        Share share = share_at(i);
+    Share all = {MINUS_INFINITY, 0, 0}, shares[MOST];
+#pragma unroll
+    for (int i = 0; i < MOST; i++) shares[i] = i < count ? share_at(i) : all;
+    for (Share share : shares) all.peak = fmaxf(all.peak, share.peak);
+    for (Share share : shares) {
         float scale = share.total == 0 ? 0 : __expf(share.peak - all.peak);
         all.total += scale * share.total;
         all.weighted += scale * share.weighted;
@@ -74,7 +77,7 @@ struct RunningSoftmax {
         float key_scale = SCALED ? __ldcg(page.key_scales + lane) : 1;
         float value_scale = SCALED ? __ldcg(page.value_scales + lane) : 1;
         float scores[ROWS] = {};
-#pragma unroll 8
+#pragma unroll(ROWS == 1 ? 16 : 4)
         for (int i = 0; i < WIDTH / OCTET; i++) {
             float octet[OCTET];
             load_key_octet(page.keys + (i * PAGE_TOKENS + lane) * OCTET, octet);
@@ -98,7 +101,7 @@ struct RunningSoftmax {
     // The last good one is read again in their place, so that no load waits behind a branch.
     template <typename Element>
     __device__ void sum(const Element* values, int tokens, float (*weights)[ROWS]) {
-#pragma unroll 16
+#pragma unroll(ROWS == 1 ? 32 : 8)
         for (int token = 0; token < PAGE_TOKENS; token++) {
             for (int p = 0; p < PAIRS; p++) {
                 float2 pair = load_value_pair(values + min(token, tokens - 1) * WIDTH + 2 * (lane * PAIRS + p));
@@ -158,7 +161,7 @@ __device__ void attend_block(Floats queries, KvRows rows, KvCache cache, int fir
     for (int n = threadIdx.x; n < ROWS * cache.head_size; n += blockDim.x) {
         int r = n / cache.head_size, i = n % cache.head_size;
         auto of_warp = [&](int w) { return Share{peak[w][r], total[w][r], weighted[w][r][i]}; };
-        emit(first_row + r, first_col + i, merge(ATTENTION_WARPS, of_warp));
+        emit(first_row + r, first_col + i, merge<ATTENTION_WARPS>(ATTENTION_WARPS, of_warp));
     }
 }
 
@@ -180,19 +183,19 @@ __device__ void attend(Floats queries, KvRows rows, KvCache cache, Floats out) {
     }
 }
 
-// For rows too few to fill the device: several blocks share each row's keys. `shares` is [row][column][gridDim.z].
+// For rows too few to fill the device: several blocks share each row's keys. `shares` is [row][gridDim.z][column].
 template <int WIDTH>
 __device__ void attend_shares(Floats queries, KvRows rows, KvCache cache, Share* shares) {
     await_earlier_kernels();
     attend_block<1, WIDTH>(queries, rows, cache, blockIdx.x, [&](int r, int c, Share share) {
-        shares[(r * queries.cols + c) * gridDim.z + blockIdx.z] = share;
+        shares[(r * gridDim.z + blockIdx.z) * queries.cols + c] = share;
     });
 }
 
 extern "C" __global__ void merge_shares(const Share* shares, int count, Floats out) {
     await_earlier_kernels();
     for_own_element(out.rows, out.cols, [&](int r, int c) {
-        out(r, c) = merge(count, [&](int i) { return shares[(r * out.cols + c) * count + i]; }).result();
+        out(r, c) = merge<MOST_SHARES>(count, [&](int i) { return shares[(r * count + i) * out.cols + c]; }).result();
     });
 }
 

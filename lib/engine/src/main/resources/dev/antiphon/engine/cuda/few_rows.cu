@@ -1,5 +1,6 @@
 // Products of up to 16 rows, where reading the weights is most of the cost. A norm before the product and a SwiGLU after
-// it are part of the same kernel. A row's result does not depend on the rows beside it.
+// it are part of the same kernel. A row's result does not depend on the rows beside it. Rows of input
+// are whole octets, aligned to 16 bytes.
 #include "common.cuh"
 #include "products.cu"
 
@@ -12,31 +13,21 @@ constexpr int TILE_OUTPUTS = 16, GROUP_ROWS = 8;
 // warps together cover a round of the inputs.
 constexpr int QUAD = 4, CHUNK = QUAD * OCTET, IN_FLIGHT = 4, ROUND = PRODUCT_WARPS * IN_FLIGHT * CHUNK;
 
-// Zeros past the row's end.
-__device__ void load_octet(const float* row, int cols, int first, float* octet) {
-    if ((unsigned long long) row % sizeof(float4) == 0 && first + OCTET <= cols) {
-        float4 a = *(const float4*) (row + first), b = *(const float4*) (row + first + 4);
-        octet[0] = a.x, octet[1] = a.y, octet[2] = a.z, octet[3] = a.w;
-        octet[4] = b.x, octet[5] = b.y, octet[6] = b.z, octet[7] = b.w;
-    } else {
-#pragma unroll
-        for (int i = 0; i < OCTET; i++) octet[i] = first + i < cols ? row[first + i] : 0;
-    }
-}
+__device__ float4 load_four(const float* from, bool exists) { return exists ? *(const float4*) from : float4{}; }
 
 // Rounds two floats to a pair of bf16, and leaves in them what the rounding lost.
-__device__ unsigned take_pair(float* two) {
+__device__ unsigned take_pair(float& first, float& second) {
     unsigned pair;
-    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(two[1]), "f"(two[0]));
-    two[0] -= first_of(pair);
-    two[1] -= second_of(pair);
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+    first -= first_of(pair);
+    second -= second_of(pair);
     return pair;
 }
 
 // A sum does not care which inputs a lane holds, so each takes four neighbours instead of the documented layout.
-__device__ void multiply_add(float* sums, uint2 upper, uint2 lower, float* four) {
+__device__ void multiply_add(float* sums, uint2 upper, uint2 lower, float4 four) {
     for (int term = 0; term < 2; term++) {
-        unsigned front = take_pair(four), back = take_pair(four + 2);
+        unsigned front = take_pair(four.x, four.y), back = take_pair(four.z, four.w);
         asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
             : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
             : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(front), "r"(back));
@@ -47,6 +38,7 @@ __device__ void multiply_add(float* sums, uint2 upper, uint2 lower, float* four)
 template <int GROUPS>
 __device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, bool gated, Floats out) {
     __shared__ float sums_of_warp[PRODUCT_WARPS][GROUPS * GROUP_ROWS][TILE_OUTPUTS + 1];
+    __shared__ float4 gains[PRODUCT_WARPS][WARP];
     constexpr int HALF = TILE_OUTPUTS / 2, SQUARES = TILE_OUTPUTS;
     int warp = threadIdx.x / WARP, quad = threadIdx.x % WARP / QUAD, place = threadIdx.x % QUAD;
     int first_col = blockIdx.x * (gated ? HALF : TILE_OUTPUTS), lower_offset = gated ? out.cols : HALF;
@@ -54,7 +46,10 @@ __device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epi
     const bf16* lower_row = weights.row(min(first_col + quad + lower_offset, weights.rows - 1));
 
     uint4 upper[IN_FLIGHT], lower[IN_FLIGHT];
+    float4 own_gains;
     auto load_weights = [&](int start) {
+        int first_gain = start + threadIdx.x % WARP * 4;
+        own_gains = load_four(norm.gain.data + first_gain, norm.gain.data && first_gain < x.cols);
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++) {
             int k = start + i * CHUNK + place * OCTET;
@@ -72,29 +67,28 @@ __device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epi
 
     float sums[GROUPS][4] = {}, squares[GROUPS] = {};
     while (start < weights.cols) {
+        __syncwarp();
+        gains[warp][threadIdx.x % WARP] = own_gains;
+        __syncwarp();
 #pragma unroll
         for (int group = 0; group < GROUPS; group++) {
             int r = group * GROUP_ROWS + quad;
-            float inputs[IN_FLIGHT][OCTET] = {};
-            if (r < x.rows) {
+            float4 inputs[2 * IN_FLIGHT];
+            auto offset = [&](int i) { return i / 2 * CHUNK + place * OCTET + i % 2 * 4; };
 #pragma unroll
-                for (int i = 0; i < IN_FLIGHT; i++) {
-                    load_octet(x.row(r), x.cols, start + i * CHUNK + place * OCTET, inputs[i]);
-                }
+            for (int i = 0; i < 2 * IN_FLIGHT; i++) {
+                inputs[i] = load_four(x.row(r) + start + offset(i), r < x.rows && start + offset(i) < x.cols);
             }
 #pragma unroll
-            for (int i = 0; i < IN_FLIGHT; i++) {
+            for (int i = 0; i < 2 * IN_FLIGHT; i++) {
+                float4 in = inputs[i];
                 if (norm.gain.data) {
-                    float gains[OCTET];
-                    load_octet(norm.gain.data, x.cols, start + i * CHUNK + place * OCTET, gains);
-#pragma unroll
-                    for (int j = 0; j < OCTET; j++) {
-                        squares[group] += inputs[i][j] * inputs[i][j];
-                        inputs[i][j] *= gains[j];
-                    }
+                    float4 gain = gains[warp][offset(i) / 4];
+                    squares[group] += in.x * in.x + in.y * in.y + in.z * in.z + in.w * in.w;
+                    in = {in.x * gain.x, in.y * gain.y, in.z * gain.z, in.w * gain.w};
                 }
-                multiply_add(sums[group], {upper[i].x, upper[i].y}, {lower[i].x, lower[i].y}, inputs[i]);
-                multiply_add(sums[group], {upper[i].z, upper[i].w}, {lower[i].z, lower[i].w}, inputs[i] + 4);
+                auto half = [&](uint4 octet) { return i % 2 == 0 ? uint2{octet.x, octet.y} : uint2{octet.z, octet.w}; };
+                multiply_add(sums[group], half(upper[i / 2]), half(lower[i / 2]), in);
             }
         }
         start += ROUND;

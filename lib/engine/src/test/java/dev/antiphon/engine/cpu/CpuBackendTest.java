@@ -99,11 +99,13 @@ class CpuBackendTest extends BackendContract {
             KvCache cache = trial.on.kvCache(9, kvHeads, headSize, KvType.FLOAT16);
             Tensor table = trial.column(8, 1, 2, 3, 4, 5, 0).reshape(1, 7);
             Tensor both = trial.on.constant(HostMatrix.of(length, 2 * width, halves));
-            trial.on.store(both.colRange(0, width), both.colRange(width, width), causal(trial, table, 0, length), cache);
+            trial.on.store(
+                    both.colRange(0, width), both.colRange(width, width), causal(trial, table, 0, length), cache);
             trial.on.copyPage(cache, 8, 7);
             trial.on.write(new int[] {7}, table.colRange(0, 1));
             Tensor out = trial.output(queries, heads * headSize);
-            trial.on.attend(trial.normal(queries, out.cols()), causal(trial, table, length - queries, length), cache, out);
+            trial.on.attend(
+                    trial.normal(queries, out.cols()), causal(trial, table, length - queries, length), cache, out);
             return out;
         });
     }

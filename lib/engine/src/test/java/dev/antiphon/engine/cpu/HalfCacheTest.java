@@ -23,7 +23,8 @@ class HalfCacheTest {
     @Test
     void otherNumbersBecomeTheNearestOfThoseOrZero() {
         float[] given = {1.0007f, -3.14159f, 70_000, Float.NEGATIVE_INFINITY, 5e-5f, -4e-5f, 2e-5f, 1e-40f};
-        assertThat(storedAndRead(given)).containsExactly(1 + 0x1p-10f, -3.140625f, 65504, -65504, 0x1p-14f, -0x1p-14f, 0, 0);
+        assertThat(storedAndRead(given))
+                .containsExactly(1 + 0x1p-10f, -3.140625f, 65504, -65504, 0x1p-14f, -0x1p-14f, 0, 0);
     }
 
     /** Attention to one token is its value. */

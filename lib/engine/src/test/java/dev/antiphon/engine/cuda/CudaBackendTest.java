@@ -63,7 +63,7 @@ class CudaBackendTest extends BackendContract {
         "2,1029,77",
         "5,960,2560",
         "8,3072,1024",
-        "9,2049,17",
+        "9,2056,17",
         "16,1024,1000",
         "17,64,64",
         "256,1024,576",
@@ -75,7 +75,13 @@ class CudaBackendTest extends BackendContract {
             trial.on.add(x, trial.normal(rows, inputs), x);
             Weights weights = trial.on.weights(exactInBfloat16(outputs, inputs), Precision.FLOAT);
             Tensor out = trial.normal(rows, outputs);
-            trial.on.linear(x, weights, Epilogue.NONE.plus(out), out);
+            trial.on.linear(
+                    x,
+                    weights,
+                    Epilogue.biased(trial.normal(1, outputs))
+                            .then(Epilogue.Activation.GELU)
+                            .plus(out),
+                    out);
             return out;
         });
     }
@@ -129,12 +135,12 @@ class CudaBackendTest extends BackendContract {
         });
     }
 
-    /** An aligned input is loaded in another way. The last case has too many rows for one kernel. */
+    /** An unaligned input, or more than 16 rows, takes several kernels. */
     @ParameterizedTest
     @CsvSource({
         "1,1024,3072,true",
         "1,13,5,false",
-        "3,2100,12,false",
+        "3,2104,12,true",
         "8,576,100,true",
         "16,1024,36,true",
         "17,64,32,true"
@@ -144,7 +150,7 @@ class CudaBackendTest extends BackendContract {
             assertMatches(2 * SIXTEEN_BITS, trial -> {
                 Backend on = trial.on;
                 Tensor x = aligned ? on.constant(exactInBfloat16(rows, inputs)) : trial.normal(rows, inputs, 30);
-                var norm = new Norm(trial.normal(1, inputs), 0.01f);
+                var norm = new Norm(on.constant(HostMatrix.of(1, inputs, trial.read(trial.normal(1, inputs)))), 0.01f);
                 var projection = new Projection(
                         on.weights(exactInBfloat16(2 * outputs, inputs), Precision.FLOAT),
                         trial.normal(1, 2 * outputs));
