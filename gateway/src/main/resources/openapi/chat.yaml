@@ -75,6 +75,7 @@ components:
           type: object
           properties:
             voice: { $ref: "#/components/schemas/Voice" }
+            language: { $ref: "#/components/schemas/SpokenLanguage" }
             format:
               description: The default is wav, or pcm16 when streamed.
               enum: [mp3, opus, aac, flac, wav, pcm, pcm16]
@@ -209,6 +210,7 @@ components:
           properties:
             turn_id: { type: string }
             heard: { type: [string, "null"], description: The transcript of the last message's audio. }
+            speech_stop: { $ref: "#/components/schemas/SpeechStop" }
             first_audio_ms: { type: [integer, "null"] }
             rtf: { type: [number, "null"], description: The time to the last sample over the audio's length. }
     Reply:

@@ -97,6 +97,11 @@ components:
           default: audio
         speed: { type: number, minimum: 0.25, maximum: 4, default: 1 }
         seed: { type: integer, format: int64, description: The same seed and text give the same speech. }
+        language: { $ref: "#/components/schemas/SpokenLanguage" }
+        include:
+          description: Needs the stream_format json.
+          type: array
+          items: { const: codec_ids }
         metadata: { $ref: "#/components/schemas/Metadata" }
         timestamp_granularities:
           description: Needs the stream_format sse or json.
@@ -120,6 +125,26 @@ components:
         words: { $ref: "#/components/schemas/SpokenWords" }
         duration: { type: number, description: In seconds. }
         usage: { $ref: "#/components/schemas/SpeechUsage" }
+        speech_stop: { $ref: "#/components/schemas/SpeechStop" }
+        codec_ids:
+          description: If they were asked for. Null for a voice whose frames are not codec ids.
+          type: [object, "null"]
+          properties:
+            codec: { type: string }
+            frame_ms: { type: number }
+            first_codebook: { type: array, items: { type: integer }, description: An id for each frame. }
+    SpokenLanguage:
+      description: The text's ISO 639-1 code. One that the voice cannot speak is refused.
+      type: string
+    SpeechStop:
+      description: How the talker came to the end of the speech. Only a talker with a stop token gives more than a reason.
+      type: object
+      required: [reason]
+      properties:
+        reason: { enum: [all_spoken, stop_token, quiet, budget] }
+        kind: { enum: [boundary_mask, until_silent] }
+        policy: { enum: [cadence, owed_text] }
+        drained_ms: { type: integer, description: The speech that followed the reading of the last text token. }
     SpeechEvent:
       oneOf:
         - type: object
@@ -138,6 +163,7 @@ components:
             type: { const: speech.audio.done }
             duration: { type: number, description: In seconds. }
             usage: { $ref: "#/components/schemas/SpeechUsage" }
+            speech_stop: { $ref: "#/components/schemas/SpeechStop" }
         - $ref: "#/components/schemas/Error"
     SpokenWords:
       type: array
@@ -150,6 +176,7 @@ components:
           end: { type: number }
           text_start: { type: integer, description: In code points of the input. }
           text_end: { type: integer }
+          estimated: { const: true, description: "The talker times no words, so these are guesses from the text." }
     SpeechUsage:
       type: object
       required: [input_tokens, output_tokens, total_tokens]

@@ -10,6 +10,7 @@ import dev.antiphon.audio.Silences;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.text.Alignment;
 import dev.antiphon.text.Normaliser;
+import dev.antiphon.text.Script;
 import dev.antiphon.text.WordErrors;
 import dev.antiphon.v1.ModelRevision;
 import dev.antiphon.v1.ScoredTurn;
@@ -60,17 +61,22 @@ final class TurnScorer {
     }
 
     private ScoredTurn.Builder describe(SpokenTurn turn) {
-        return ScoredTurn.newBuilder()
+        ScoredTurn.Builder event = ScoredTurn.newBuilder();
+        if (turn.hasStop()) {
+            event.setStop(turn.getStop());
+        }
+        return event
                 .setFormatVersion(RecordFormat.VERSION)
                 .setTurnId(turn.getTurnId())
                 .setConversationId(turn.getConversationId())
                 .putAllMetadata(turn.getMetadataMap())
                 .setText(turn.getText())
+                .setTextRunsAhead(turn.getTextRunsAhead())
                 .setEnding(turn.getEnding())
                 .setEndedAtMs(turn.getEndedAtMs())
                 .setTimings(turn.getTimings())
                 .setGaps(turn.getGaps())
-                .setLanguage(turn.getLanguage())
+                .setLanguage(language(turn))
                 .setVoice(turn.getVoice())
                 .setBuild(turn.getBuild())
                 .putAllModels(turn.getModelsMap())
@@ -81,6 +87,11 @@ final class TurnScorer {
                                 .setRevision(model.files().revision())
                                 .build())
                 .setScorerModel(model.files().name());
+    }
+
+    /** Empty leaves it to Whisper, which can take a short Chinese turn for another language, and so count words. */
+    private static String language(SpokenTurn turn) {
+        return turn.getLanguage().isEmpty() ? Script.language(turn.getText()).orElse("") : turn.getLanguage();
     }
 
     private boolean isTooOld(SpokenTurn turn) {
@@ -94,7 +105,7 @@ final class TurnScorer {
     private ScoredTurn.Builder listen(List<SpokenTurn> parts, ScoredTurn.Builder event)
             throws InterruptedException, TimeoutException {
         SpokenTurn first = parts.getFirst();
-        Heard heard = hear(parts, model.listen(first.getLanguage(), () -> false), event);
+        Heard heard = hear(parts, model.listen(event.getLanguage(), () -> false), event);
         Alignment alignment = align(first, heard);
         if (alignment.tailCut()) {
             Heard again = hear(parts, model.listenThoroughly(heard.language()), event);
@@ -137,6 +148,9 @@ final class TurnScorer {
 
     private Alignment align(SpokenTurn turn, Heard heard) {
         Normaliser normaliser = Normaliser.forLanguage(heard.language(), spellings);
+        if (turn.getTextRunsAhead()) {
+            return Alignment.ofBeginning(normaliser, turn.getText(), heard.text());
+        }
         Alignment strict = Alignment.of(normaliser, turn.getText(), heard.text());
         return turn.hasVoicedMs() ? strict.interrupted() : strict;
     }
@@ -149,6 +163,9 @@ final class TurnScorer {
                 .forEach(step -> event.addAlignmentBuilder()
                         .setReference(step.reference())
                         .setHeard(step.heard()));
+        if (event.getLanguage().isEmpty()) {
+            event.setLanguage(heard.language());
+        }
         return event.setTranscript(heard.text())
                 .setUnit(Normaliser.countsCharacters(heard.language()) ? Unit.UNIT_CHARACTER : Unit.UNIT_WORD)
                 .setSubstitutions(errors.substitutions())

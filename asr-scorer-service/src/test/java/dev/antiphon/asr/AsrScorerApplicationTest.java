@@ -12,7 +12,9 @@ import dev.antiphon.v1.AlignmentStep;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.ScoredTurn;
+import dev.antiphon.v1.SpeechStop;
 import dev.antiphon.v1.SpokenTurn;
+import dev.antiphon.v1.StopReason;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
@@ -149,6 +151,30 @@ class AsrScorerApplicationTest {
         assertThat(score("chinese").getAlignmentList())
                 .map(AlignmentStep::getReference)
                 .containsExactly("你", "好", "世", "界");
+    }
+
+    @Test
+    void aTurnWithoutALanguageIsKnownByItsScriptAndKeepsItsStop() throws Exception {
+        SpeechStop stop = SpeechStop.newBuilder().setReason(StopReason.STOP_REASON_BUDGET).build();
+        broker.publish(turn("unnamed", "你好，世界！").setLanguage("").setStop(stop));
+
+        assertThat(score("unnamed").getLanguage()).isEqualTo("zh");
+        assertThat(score("unnamed").getDeletions()).isEqualTo(4);
+        assertThat(score("unnamed").getStop()).isEqualTo(stop);
+    }
+
+    @Test
+    void textThatWasReadAndNotYetSaidIsNoCutTail() throws Exception {
+        broker.publish(turn("ahead", clip.text() + " And then a good deal more.")
+                .setLanguage("")
+                .setTextRunsAhead(true)
+                .setSampleRate(16_000)
+                .setPcm(ByteString.copyFrom(Pcm16.toBytes(clip.samples()))));
+
+        assertThat(score("ahead").hasWer()).isTrue();
+        assertThat(score("ahead").getWer()).isZero();
+        assertThat(score("ahead").getTailCut()).isFalse();
+        assertThat(score("ahead").getLanguage()).isEqualTo("en");
     }
 
     @Test

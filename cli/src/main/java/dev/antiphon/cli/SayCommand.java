@@ -42,6 +42,10 @@ final class SayCommand implements Callable<Integer> {
     @Nullable
     String voice;
 
+    @Option(names = "--language", paramLabel = "CODE", description = "The text's, for a voice that has several.")
+    @Nullable
+    String language;
+
     @Option(names = "--speed", paramLabel = "X", description = "From 0.25 to 4; the default is 1.")
     double speed = 1;
 
@@ -121,6 +125,9 @@ final class SayCommand implements Callable<Integer> {
         Map<String, Object> fields = new HashMap<>(Map.of("speed", speed));
         if (voice != null) {
             fields.put("voice", voice);
+        }
+        if (language != null) {
+            fields.put("language", language);
         }
         if (seed != null) {
             fields.put("seed", seed);

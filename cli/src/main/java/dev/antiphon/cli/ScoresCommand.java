@@ -90,9 +90,11 @@ final class ScoresCommand implements Callable<Integer> {
                         .createArrayNode()
                         .addAll(items.stream().map(item -> toJson(field, item)).toList());
             case Message inner -> toJson(inner);
-            case EnumValueDescriptor choice ->
-                Json.MAPPER.valueToTree(
-                        choice.getName().replaceFirst("^[^_]*_", "").toLowerCase(Locale.ROOT));
+            case EnumValueDescriptor choice -> {
+                // Each constant starts with the name of its type, as STOP_REASON_ for StopReason.
+                String prefix = choice.getType().getName().replaceAll("(?<=.)(?=[A-Z])", "_") + "_";
+                yield Json.MAPPER.valueToTree(choice.getName().substring(prefix.length()).toLowerCase(Locale.ROOT));
+            }
             default -> Json.MAPPER.valueToTree(value);
         };
     }

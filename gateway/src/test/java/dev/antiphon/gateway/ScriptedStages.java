@@ -14,6 +14,8 @@ import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecideRequest;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeRequest;
+import dev.antiphon.v1.DrainKind;
+import dev.antiphon.v1.DrainPolicy;
 import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.FrameBatch;
@@ -27,6 +29,8 @@ import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.SpeakOpen;
 import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.SpeechStop;
+import dev.antiphon.v1.StopReason;
 import dev.antiphon.v1.TalkerGrpc;
 import dev.antiphon.v1.TextSpan;
 import dev.antiphon.v1.ThinkerGrpc;
@@ -50,7 +54,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * character becomes a tenth of a second of one unbroken tone. The thinker waits at the word WAIT until it is let go,
  * and fails at the word CRASH. Offered tools, it answers a user with a call of the first, or two for TWICE. Text that starts with an
  * underscore is voiced and decoded as one block, whatever the credit. Capital letters are
- * timed as words, and the talker refuses the character 中.
+ * timed as words, and the talker refuses the character 中. Asked for Chinese, it gives codec ids instead, with
+ * the characters as first codes, and reads four times as fast as it speaks.
  */
 final class ScriptedStages {
     static final int RATE = 22_050;
@@ -298,8 +303,12 @@ final class ScriptedStages {
                     .setLane(turn.lane())
                     .setCodec("tone")
                     .setVoice(open.getVoice().isEmpty() ? "hum" : open.getVoice())
-                    .setLanguage("en");
+                    .setLanguage(open.getLanguage().isEmpty() ? "en" : open.getLanguage());
             call.send(SpeakEvent.newBuilder().setAccepted(accepted).build());
+            if (open.getLanguage().equals("zh")) {
+                talkInCodes(turn.text(), call);
+                return;
+            }
             int spoken = 0;
             boolean paced = true;
             TurnText.Piece piece;
@@ -333,6 +342,38 @@ final class ScriptedStages {
                 }
             } while (!piece.last());
         }
+    }
+
+    private void talkInCodes(TurnText text, Call<SpeakRequest, SpeakEvent> call) throws Exception {
+        StringBuilder whole = new StringBuilder();
+        TurnText.Piece piece;
+        do {
+            piece = text.take();
+            whole.append(piece.text());
+        } while (!piece.last());
+        int[] characters = whole.codePoints().toArray();
+        boolean paced = characters[0] != '_';
+        for (int frame = 0; frame < characters.length; frame++) {
+            call.pacing().awaitRoom(paced ? (long) frame * FRAME_MS : 0);
+            SpeakEvent.Builder event = SpeakEvent.newBuilder();
+            FrameBatch.Builder batch = event.getFramesBuilder()
+                    .setCodec(paced ? "tone" : UNPACED)
+                    .setFrameCount(1)
+                    .setFrameMs(FRAME_MS);
+            batch.getSpanBuilder()
+                    .setStart(Math.min(4 * frame, characters.length))
+                    .setEnd(Math.min(4 * frame + 4, characters.length));
+            batch.getCodecIdsBuilder().setCodebooks(2).addIds(characters[frame]).addIds(0);
+            framesSpoken.incrementAndGet();
+            call.send(event.build());
+        }
+        call.send(SpeakEvent.newBuilder()
+                .setStop(SpeechStop.newBuilder()
+                        .setReason(StopReason.STOP_REASON_QUIET)
+                        .setKind(DrainKind.DRAIN_KIND_UNTIL_SILENT)
+                        .setPolicy(DrainPolicy.DRAIN_POLICY_OWED_TEXT)
+                        .setDrainedMs(240))
+                .build());
     }
 
     private static void sound(Call<DecodeRequest, DecodeEvent> call) throws Exception {

@@ -129,6 +129,7 @@ final class Completion {
                     .put("first_audio_ms", spoken.timings().firstAudioMs())
                     .put("rtf", Math.round(spoken.timings().realTimeFactor() * 1e4) / 1e4);
         }
+        StopJson.with(extension, spoken == null ? null : spoken.stop());
         return body;
     }
 

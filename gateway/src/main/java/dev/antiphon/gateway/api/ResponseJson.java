@@ -70,6 +70,7 @@ final class ResponseJson {
                 .put("first_token_ms", timings.firstTokenMs())
                 .put("first_phrase_ms", timings.firstPhraseMs())
                 .put("first_audio_ms", timings.firstAudioMs());
+        StopJson.with(json.withObjectProperty("antiphon"), verdict.stop());
         return json;
     }
 

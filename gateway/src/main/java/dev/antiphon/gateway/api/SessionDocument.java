@@ -76,9 +76,13 @@ final class SessionDocument {
         ObjectNode merged = merge(tree.deepCopy(), changes);
         Fields extension = update.objectOrEmpty("antiphon");
         if (extension.tree().has("seed")) {
-            merged.putObject("antiphon").put("seed", extension.seed().orElse(null));
+            merged.withObjectProperty("antiphon").put("seed", extension.seed().orElse(null));
         }
-        extension.ignore("seed", "voices");
+        if (extension.tree().has("language")) {
+            String language = extension.language();
+            merged.withObjectProperty("antiphon").put("language", language.isEmpty() ? null : language);
+        }
+        extension.ignore("seed", "language", "voices");
         extension.refuseOthers();
         if (Json.bytes(merged).length > 4 * Items.MAX_TEXT) {
             throw ApiException.tooLarge("session", "the session is larger than 1 MiB");
@@ -137,6 +141,7 @@ final class SessionDocument {
         echo.putArray("output_modalities").add(session.reply().voicing() == null ? "text" : "audio");
         ObjectNode extension =
                 echo.putObject("antiphon").put("seed", session.reply().seed());
+        extension.put("language", tree.at("/antiphon/language").stringValue(null));
         voices.get().names().forEach(extension.putArray("voices")::add);
         return echo.put("object", "realtime.session");
     }

@@ -64,9 +64,10 @@ final class SessionFields {
                             + "' must be [\"audio\"], which includes a transcript, or [\"text\"]");
         }
         Fields output = fields.objectOrEmpty("audio").objectOrEmpty("output");
-        Long seed = fields.objectOrEmpty("antiphon").seed().orElse(null);
+        Fields extension = fields.objectOrEmpty("antiphon");
+        Long seed = extension.seed().orElse(null);
         Task.Voicing voicing = new Task.Voicing(
-                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), seed, true);
+                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), seed, true).in(extension.language());
         AudioFormat format = format(output);
         output.refuseOthers();
         boolean unlimited = fields.node("max_output_tokens")

@@ -87,12 +87,14 @@ final class SpeechController {
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
             try {
                 for (; event instanceof TurnEvent.Sound sound; event = turn.next()) {
-                    events.send(SpeechEvents.words(speech.options().timed() ? turn.takeWords() : List.of()));
+                    events.send(words(speech, turn));
                     encoder.write(sound.pcm());
                 }
                 encoder.finish();
-                events.send(List.of(SpeechEvents.done(
-                        speech.characters(), spoken(event).timings().audioMs())));
+                events.send(words(speech, turn));
+                Outcome.Spoken spoken = spoken(event);
+                events.send(List.of(StopJson.with(
+                        SpeechEvents.done(speech.characters(), spoken.timings().audioMs()), spoken.stop())));
             } catch (ApiException e) {
                 events.send(List.of(SpeechEvents.error(e)));
                 // Clients skip the events that they do not know.
@@ -103,6 +105,10 @@ final class SpeechController {
         }
     }
 
+    private static List<ObjectNode> words(SpeechRequest speech, HttpTurn turn) {
+        return SpeechEvents.words(speech.options().timed() ? turn.takeWords() : List.of());
+    }
+
     private static ObjectNode whole(SpeechRequest speech, HttpTurn turn) throws IOException {
         speech.encoding().requireAvailable();
         Outcome.Spoken spoken = spoken(turn.finish());
@@ -111,6 +117,10 @@ final class SpeechController {
                 .put("voice", spoken.voice())
                 .put("format", speech.encoding().id())
                 .put("audio", speech.encoding().encode(spoken.pcm(), TurnEvent.Sound.SAMPLE_RATE));
+        StopJson.with(body, spoken.stop());
+        if (speech.withCodes()) {
+            SpeechEvents.withCodes(body, spoken.codes());
+        }
         return SpeechEvents.withTotals(
                 SpeechEvents.withWords(body, turn.takeWords()),
                 speech.characters(),

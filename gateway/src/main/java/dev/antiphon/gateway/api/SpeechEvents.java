@@ -1,10 +1,12 @@
 package dev.antiphon.gateway.api;
 
 import com.google.common.collect.Lists;
+import dev.antiphon.gateway.turn.Codes;
 import dev.antiphon.gateway.turn.TimedWord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -49,12 +51,27 @@ final class SpeechEvents {
 
     static ObjectNode withWords(ObjectNode json, List<TimedWord> words) {
         ArrayNode array = json.putArray("words");
-        words.forEach(word -> array.addObject()
+        for (TimedWord word : words) {
+            ObjectNode entry = array.addObject()
                 .put("word", word.word())
                 .put("start", word.startMs() / 1000.0)
                 .put("end", word.endMs() / 1000.0)
                 .put("text_start", word.textStart())
-                .put("text_end", word.textEnd()));
+                .put("text_end", word.textEnd());
+            if (word.estimated()) {
+                entry.put("estimated", true);
+            }
+        }
+        return json;
+    }
+
+    /** The field is null for a voice whose frames are not codec ids. */
+    static ObjectNode withCodes(ObjectNode json, @Nullable Codes codes) {
+        if (codes == null) {
+            return json.putNull("codec_ids");
+        }
+        ObjectNode field = json.putObject("codec_ids").put("codec", codes.codec()).put("frame_ms", codes.frameMs());
+        codes.firstIds().forEach(field.putArray("first_codebook")::add);
         return json;
     }
 

@@ -23,7 +23,8 @@ record SpeechOptions(Task.Voicing voicing, boolean timed, boolean instructed) {
                 fields.number("speed", 0.25, 4).orElse(null),
                 fields.seed().orElse(null),
                 pronunciations(fields),
-                true);
+                true,
+                fields.language());
         List<String> granularities = fields.strings("timestamp_granularities").orElse(List.of());
         for (String granularity : granularities) {
             if (!granularity.equals("word")) {

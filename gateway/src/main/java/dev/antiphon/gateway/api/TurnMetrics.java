@@ -3,12 +3,14 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Stop;
 import dev.antiphon.gateway.turn.Turns;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +28,7 @@ public final class TurnMetrics implements Turns.Observer {
 
     private final AtomicLong active = new AtomicLong();
     private final Map<String, Counter> endings = new LinkedHashMap<>();
+    private final Map<Stop.Reason, Counter> stops = new EnumMap<>(Stop.Reason.class);
     private final KafkaBroker broker;
     private final Timer firstAudio;
     private final DistributionSummary realTimeFactor;
@@ -35,6 +38,9 @@ public final class TurnMetrics implements Turns.Observer {
         meters.gauge("antiphon.turns.active", active);
         for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
             endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
+        }
+        for (Stop.Reason reason : Stop.Reason.values()) {
+            stops.put(reason, meters.counter("antiphon.speech.stops", "reason", StopJson.word(reason)));
         }
         firstAudio = latency("antiphon.first.audio", meters);
         realTimeFactor = DistributionSummary.builder("antiphon.rtf")
@@ -67,6 +73,9 @@ public final class TurnMetrics implements Turns.Observer {
         }
         Objects.requireNonNull(endings.get(ending)).increment();
         Outcome.Spoken spoken = outcome.spoken();
+        if (spoken != null && spoken.stop() != null) {
+            Objects.requireNonNull(stops.get(spoken.stop().reason())).increment();
+        }
         if (spoken != null && spoken.timings().audioMs() > 0) {
             firstAudio.record(Duration.ofMillis(spoken.timings().firstAudioMs()));
             // A live turn takes as long as its listener does.

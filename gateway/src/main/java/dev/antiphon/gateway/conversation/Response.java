@@ -166,7 +166,8 @@ public final class Response {
                                 failure,
                                 outcome == null ? null : outcome.finished(),
                                 outcome == null ? null : outcome.turnId(),
-                                timings(timeline(outcome))));
+                                timings(timeline(outcome)),
+ outcome == null || outcome.spoken() == null ? null : outcome.spoken().stop()));
     }
 
     private Timings timings(Outcome.@Nullable Timeline timeline) {

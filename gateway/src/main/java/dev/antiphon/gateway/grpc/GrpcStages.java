@@ -159,6 +159,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
         String name = Objects.requireNonNullElse(voicing.voice(), "");
         SpeakOpen.Builder open = SpeakOpen.newBuilder()
                 .setVoice(name)
+                .setLanguage(voicing.language())
                 .putAllPronunciations(voicing.pronunciations())
                 .setWholeText(wholeText)
                 .setAttempt(Messages.attempt(id))

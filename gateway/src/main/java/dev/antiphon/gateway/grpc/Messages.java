@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.grpc;
 
+import dev.antiphon.gateway.turn.Codes;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Task;
@@ -9,6 +10,7 @@ import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.ChatMessage;
+import dev.antiphon.v1.CodecIds;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecodeEvent;
@@ -28,6 +30,7 @@ import dev.antiphon.v1.VoiceDescription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Translates between a turn's plain types and the stages' messages. An event of a newer kind counts as a heartbeat. */
 final class Messages {
@@ -73,6 +76,19 @@ final class Messages {
         @Override
         public int pauseMs() {
             return batch.getPauseMs();
+        }
+
+        @Override
+        public Optional<Codes> codes() {
+            if (!batch.hasCodecIds()) {
+                return Optional.empty();
+            }
+            CodecIds ids = batch.getCodecIds();
+            return Optional.of(new Codes(
+                    batch.getCodec(),
+                    frameMs(),
+                    batch.hasTempo() ? batch.getTempo() : 1,
+                    IntStream.range(0, count()).mapToObj(frame -> ids.getIds(frame * ids.getCodebooks())).toList()));
         }
     }
 
@@ -212,6 +228,9 @@ final class Messages {
             SpeakAccepted accepted = event.getAccepted();
             return new Signal.Accepted(
                     accepted.getLane(), accepted.getCodec(), accepted.getVoice(), accepted.getLanguage());
+        }
+        if (event.hasStop()) {
+            return StopMessages.read(event.getStop()).<Signal>map(Signal.Stopped::new).orElse(ALIVE);
         }
         return event.hasFrames() ? new Batch(event.getFrames()) : ALIVE;
     }

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.kafka;
 
 import com.google.protobuf.UnsafeByteOperations;
+import dev.antiphon.gateway.grpc.StopMessages;
 import dev.antiphon.gateway.turn.Broker;
 import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
@@ -123,6 +124,8 @@ public final class KafkaBroker implements Broker, AutoCloseable {
                 .setEndedAtMs(System.currentTimeMillis())
                 .setSampleRate(TurnEvent.Sound.SAMPLE_RATE);
         Optional.ofNullable(spoken.voicedMs()).ifPresent(common::setVoicedMs);
+        Optional.ofNullable(spoken.stop()).map(StopMessages::write).ifPresent(common::setStop);
+        common.setTextRunsAhead(outcome.ending() != Outcome.Ending.COMPLETED && spoken.voicedMs() == null);
         spoken.models()
                 .forEach((stage, model) -> common.putModels(
                         stage.name().toLowerCase(Locale.ROOT),

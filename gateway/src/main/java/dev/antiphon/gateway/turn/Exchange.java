@@ -155,6 +155,7 @@ final class Exchange {
             case Signal.Called called -> calls.add(called.call());
             case Signal.Accepted accepted -> relay().accept(accepted);
             case Signal.Frames frames -> relay().forward(frames);
+            case Signal.Stopped stopped -> relay().stopped(stopped.stop());
             case Signal.Finished end -> finished = end;
             case Signal.Failed failed -> throw new TurnAborted(failed.failure());
             case Signal.Text more -> {

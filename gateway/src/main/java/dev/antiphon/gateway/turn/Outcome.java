@@ -34,11 +34,13 @@ public record Outcome(
     /**
      * A turn's speech, as far as it got.
      *
-     * @param text as much of the turn's as the audio voices
+     * @param text as much of the turn's as the audio voices; or, if that is not known, as the talker had read
      * @param pcm all that the listener was given
-     * @param voicedMs where the text ends in the audio; null if the turn completed
+     * @param voicedMs where the text ends in the audio; null if the turn completed, or if that is not known
      * @param models of the stages that took part
      * @param timeline null unless the turn was a live one
+     * @param stop null unless the talker came to its end
+     * @param codes null unless the frames were codec ids
      */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
     public record Spoken(
@@ -50,12 +52,14 @@ public record Outcome(
             @Nullable Timeline timeline,
             @Nullable Integer voicedMs,
             Playout playout,
-            Map<Stage, Stages.Model> models) {}
+            Map<Stage, Stages.Model> models,
+            @Nullable Stop stop,
+            @Nullable Codes codes) {}
 
     /** How often playback ran dry for long, and the worst lateness of a chunk. Both are 0 for a file. */
     public record Playout(int stalls, int worstUnderrunMs) {}
 
-    /** When the talker's first frames came, counted from the request, and where each word ends in the audio. */
+    /** When the talker's first frames came, counted from the request, and by when each word is over in the audio. */
     public record Timeline(int firstFramesMs, List<WordEnd> words) {}
 
     /** The first {@code codePoints} of the turn's text have been heard after {@code audioMs} of its audio. */

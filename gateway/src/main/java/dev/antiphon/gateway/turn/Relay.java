@@ -22,6 +22,7 @@ final class Relay {
     private @Nullable PacedLink talker;
     private @Nullable DecoderLink decoder;
     private Signal.@Nullable Accepted accepted;
+    private @Nullable Stop stop;
     private Duration sinceCredit = Duration.ZERO;
 
     Relay(AttemptId id, Turn.Wiring wiring, Task.Voicing voicing, Soundtrack soundtrack) {
@@ -113,6 +114,10 @@ final class Relay {
         }
     }
 
+    void stopped(Stop how) {
+        stop = how;
+    }
+
     void talkerClosed() {
         talker = null;
         finishDecoderOnceDone();
@@ -144,10 +149,12 @@ final class Relay {
                 accepted.language(),
                 soundtrack.pcm(),
                 soundtrack.timings(),
-                soundtrack.timeline(),
+                soundtrack.timeline(text),
                 completed ? null : soundtrack.voicedMs(),
                 soundtrack.playout(),
-                links.models());
+                links.models(),
+                stop,
+                soundtrack.codes());
     }
 
     private DecoderLink decoder() {

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.turn;
 
 import java.util.List;
+import java.util.Optional;
 
 /** What a stage tells a turn. */
 public sealed interface Signal {
@@ -45,7 +46,15 @@ public sealed interface Signal {
 
         /** Of the silence after the last frame. */
         int pauseMs();
+
+        /** Present for codec ids, whose marks say only what text the talker has read, and which have no words. */
+        default Optional<Codes> codes() {
+            return Optional.empty();
+        }
     }
+
+    /** The talker's last word. */
+    record Stopped(Stop stop) implements Signal {}
 
     /** Half-open ranges: of the turn's code points, and of the batch's frames. */
     record WordFrames(int textStart, int textEnd, int startFrame, int endFrame) {}

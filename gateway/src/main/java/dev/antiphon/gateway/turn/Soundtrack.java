@@ -92,7 +92,9 @@ final class Soundtrack {
 
     /** Returns the last samples, which the resampler held back. */
     byte[] flush() {
-        return give(resampler == null ? new float[0] : resampler.flush());
+        byte[] last = give(resampler == null ? new float[0] : resampler.flush());
+        words.finish(lengthMs());
+        return last;
     }
 
     int framesMissing() {
@@ -117,7 +119,7 @@ final class Soundtrack {
         };
     }
 
-    /** The start of {@code text} whose words have been given in full. */
+    /** The start of {@code text} whose words have been given in full, or else had been read for what was given. */
     String voiced(String text) {
         int voicedCodePoints =
                 words.reached().isEmpty() ? 0 : words.reached().getLast().codePoints();
@@ -125,8 +127,12 @@ final class Soundtrack {
         return text.substring(0, text.offsetByCodePoints(0, length));
     }
 
-    /** Where those words end. */
-    int voicedMs() {
+    /** Where those words end; null if the talker times no words. */
+    @Nullable
+    Integer voicedMs() {
+        if (!words.isExact()) {
+            return null;
+        }
         return words.reached().isEmpty()
                 ? 0
                 : Math.min(words.reached().getLast().audioMs(), lengthMs());
@@ -134,6 +140,11 @@ final class Soundtrack {
 
     Outcome.Playout playout() {
         return stalls.playout();
+    }
+
+    @Nullable
+    Codes codes() {
+        return words.codes();
     }
 
     byte[] pcm() {
@@ -146,8 +157,8 @@ final class Soundtrack {
         return new Outcome.Timings(firstAudioMs, lastAudioMs, lengthMs());
     }
 
-    Outcome.@Nullable Timeline timeline() {
-        return pace == Pace.LIVE ? new Outcome.Timeline(firstFramesMs, List.copyOf(words.reached())) : null;
+    Outcome.@Nullable Timeline timeline(String text) {
+        return pace == Pace.LIVE ? new Outcome.Timeline(firstFramesMs, words.ends(text)) : null;
     }
 
     private byte[] give(float[] samples) {

@@ -146,19 +146,25 @@ public sealed interface Task {
      * @param voice by any name that the {@link VoiceCatalogue} knows
      * @param pronunciations a written word to its respelling
      * @param streamed whether the listener plays the audio as it comes, and so paces the stages; a file does not
+     * @param language of the text, as an ISO 639-1 code; empty leaves it to the voice
      */
     record Voicing(
             @Nullable String voice,
             @Nullable Double speed,
             @Nullable Long seed,
             Map<String, String> pronunciations,
-            boolean streamed) {
+            boolean streamed,
+            String language) {
         public Voicing(@Nullable String voice, @Nullable Double speed, @Nullable Long seed, boolean streamed) {
-            this(voice, speed, seed, Map.of(), streamed);
+            this(voice, speed, seed, Map.of(), streamed, "");
+        }
+
+        public Voicing in(String other) {
+            return new Voicing(voice, speed, seed, pronunciations, streamed, other);
         }
 
         Voicing by(String other) {
-            return new Voicing(other, speed, seed, pronunciations, streamed);
+            return new Voicing(other, speed, seed, pronunciations, streamed, language);
         }
     }
 }

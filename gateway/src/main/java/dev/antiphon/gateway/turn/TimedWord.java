@@ -5,10 +5,11 @@ package dev.antiphon.gateway.turn;
  *
  * @param textStart in code points of the turn's text
  * @param startMs in the turn's audio
+ * @param estimated whether the times are the gateway's guess, since the talker gave none
  */
-public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs) {
+public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs, boolean estimated) {
     /** As counted from an earlier start. */
     public TimedWord after(int codePoints, int audioMs) {
-        return new TimedWord(word, codePoints + textStart, codePoints + textEnd, audioMs + startMs, audioMs + endMs);
+        return new TimedWord(word, codePoints + textStart, codePoints + textEnd, audioMs + startMs, audioMs + endMs, estimated);
     }
 }

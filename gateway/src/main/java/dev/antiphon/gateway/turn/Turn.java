@@ -104,7 +104,7 @@ public final class Turn implements AutoCloseable {
         }
     }
 
-    /** The words that have been timed since the last call. Each is there before any of its audio is given. */
+    /** The words that have been timed since the last call. Each precedes its audio, but estimates follow it all. */
     public synchronized List<TimedWord> takeWords() {
         return exchange.takeWords();
     }

@@ -77,7 +77,9 @@ final class FakeHost implements Host {
                     new Outcome.Timeline(0, words),
                     null,
                     new Outcome.Playout(0, 0),
-                    Map.of());
+                    Map.of(),
+                    null,
+                    null);
             return new Outcome(turnId, ending, failure, heard, language, text.toString(), List.of(), null, spoken);
         }
     }

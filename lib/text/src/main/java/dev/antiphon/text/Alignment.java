@@ -35,6 +35,16 @@ public final class Alignment {
         return of(words(normaliser, reference), words(normaliser, transcript));
     }
 
+    /**
+     * For speech that was stopped at an unknown point of its reference. It is scored as {@link #interrupted}, against
+     * the beginning of the reference that the transcript follows best.
+     */
+    public static Alignment ofBeginning(Normaliser normaliser, String reference, String transcript) {
+        List<String> all = words(normaliser, reference);
+        List<String> heard = words(normaliser, transcript);
+        return of(all.subList(0, Beginning.length(all, heard)), heard).interrupted();
+    }
+
     /** Takes words from a {@link Normaliser}. Either list may be empty. */
     public static Alignment of(List<String> reference, List<String> heard) {
         Map<String, Integer> numbers = new HashMap<>();

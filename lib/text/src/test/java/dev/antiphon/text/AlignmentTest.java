@@ -97,4 +97,21 @@ class AlignmentTest {
         int paired = distance(restOfA, restOfB) + (a.getFirst().equals(b.getFirst()) ? 0 : 1);
         return Math.min(paired, 1 + Math.min(distance(restOfA, b), distance(a, restOfB)));
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "turn left at, 3, 0",
+        "turn left at thee, 3, 0",
+        "turn lift at the old, 5, 1",
+        "turn at the old mill, 6, 1",
+        "turn left at the old mill then stop, 8, 0",
+        "'', 0, 0"
+    })
+    void speechThatStoppedSomewhereIsScoredAgainstTheBeginningThatItFollows(String heard, int words, int edits) {
+        Alignment alignment = Alignment.ofBeginning(BasicNormaliser::words, "Turn left at the old mill, then stop.", heard);
+
+        assertThat(alignment.errors().referenceWords()).isEqualTo(words);
+        assertThat(alignment.errors().edits()).isEqualTo(edits);
+        assertThat(alignment.tailCut() || alignment.addedSpeech()).isFalse();
+    }
 }

@@ -4,6 +4,7 @@ import dev.antiphon.engine.StopRule;
 import dev.antiphon.engine.StopRule.Kind;
 import dev.antiphon.engine.StopRule.Level;
 import dev.antiphon.engine.StopRule.Rhythm;
+import dev.antiphon.text.SpeakingTime;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -59,12 +60,13 @@ public record Drains(
     }
 
     StopRule rule(String text, int lastUnit, boolean sentenceFinished) {
-        SpeakingTime time = policy == DrainPolicy.OWED_TEXT ? SpeakingTime.of(text) : new SpeakingTime(0, 0);
+        boolean owed = policy == DrainPolicy.OWED_TEXT;
+        SpeakingTime time = SpeakingTime.of(text);
         return new StopRule(
                 sentenceFinished ? Kind.UNTIL_SILENT : Kind.BOUNDARY_MASK,
                 lastUnit,
-                Math.max(fewestFrames, frames(time.leastMs())),
-                frames(time.longestMs()),
+                Math.max(fewestFrames, owed ? frames(time.leastMs()) : 0),
+                owed ? frames(time.longestMs() + SpeakingTime.SPARE_MS) : 0,
                 rhythm());
     }
 
