@@ -49,6 +49,13 @@ final class ModelOptions {
     String thinkerMemory;
 
     @Option(
+            names = "--drafter",
+            paramLabel = "none|ngram|MODEL",
+            description = "What guesses a local thinker's next tokens, so that it can check several in a step.")
+    @Nullable
+    String drafter;
+
+    @Option(
             names = "--thinker-model",
             paramLabel = "NAME",
             description = "Which of that server's models, if it has several.")
@@ -96,6 +103,7 @@ final class ModelOptions {
         return device != null
                 || thinker != null
                 || thinkerMemory != null
+                || drafter != null
                 || describesServer()
                 || talker != null
                 || asr != null
@@ -112,8 +120,8 @@ final class ModelOptions {
             throw new ParameterException(
                     command.commandLine(), "--thinker-model, --thinker-key and --thinker-context need --thinker URL");
         }
-        if (thinkerMemory != null && RemoteServer.isUrl(Stage.THINKER.model(settings))) {
-            throw new ParameterException(command.commandLine(), "--thinker-memory does not apply to --thinker URL");
+        if ((thinkerMemory != null || drafter != null) && RemoteServer.isUrl(Stage.THINKER.model(settings))) {
+            throw new ParameterException(command.commandLine(), (drafter != null ? "--drafter" : "--thinker-memory") + " does not apply to --thinker URL");
         }
         return settings;
     }
@@ -123,6 +131,7 @@ final class ModelOptions {
                 .with(Settings.DEVICE, device)
                 .with(Stage.THINKER.modelSetting(), thinker)
                 .with("antiphon.thinker.memory", thinkerMemory)
+                .with(Stage.DRAFTER_SETTING, drafter)
                 .with(RemoteThinker.MODEL, thinkerModel)
                 .with(RemoteThinker.KEY, thinkerKey)
                 .with(RemoteThinker.CONTEXT, thinkerContext)

@@ -31,6 +31,9 @@ final class PullCommand implements Callable<Integer> {
         if (settings.text(Stage.SCORER_SETTING).isPresent()) {
             report("scorer", Stage.scorer(settings), pulled);
         }
+        if (remote.isEmpty()) {
+            settings.text(Stage.DRAFTER_SETTING).ifPresent(drafter -> report("drafter", drafter, pulled));
+        }
         report(Vad.LABEL, new Vad(settings).pull(store), pulled);
         if (json) {
             System.out.println(

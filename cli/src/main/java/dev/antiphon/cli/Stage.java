@@ -17,6 +17,7 @@ enum Stage {
     CODEC2WAV(Service.CODEC2WAV, Codec2WavApplication.class, "codec2wavs");
 
     static final String SCORER_SETTING = Service.ASR_SCORER.prefix() + ".scorer";
+    static final String DRAFTER_SETTING = Service.THINKER.prefix() + ".drafter";
 
     final Service service;
     final Class<?> application;
@@ -53,7 +54,11 @@ enum Stage {
 
     void pull(ModelStore store, Settings settings) {
         switch (this) {
-            case THINKER -> ThinkerApplication.pull(store, model(settings));
+            case THINKER ->
+                ThinkerApplication.pull(
+                        store,
+                        model(settings),
+                        settings.text(DRAFTER_SETTING).orElse(ThinkerApplication.DEFAULT_DRAFTER));
             case ASR_SCORER ->
                 Stream.of(model(settings), scorer(settings))
                         .distinct()

@@ -7,6 +7,7 @@ import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
+import dev.antiphon.thinker.generation.Drafting;
 import dev.antiphon.thinker.generation.Generator;
 import dev.antiphon.thinker.remote.RemoteServer;
 import java.util.Objects;
@@ -22,15 +23,18 @@ import org.springframework.context.annotation.Import;
 @Import({ThinkerEndpoint.class, RemoteConfiguration.class})
 public class ThinkerApplication {
     public static final String DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+    public static final String DEFAULT_DRAFTER = Drafting.DEFAULT;
 
     public static void main(String[] args) {
         Service.THINKER.run(ThinkerApplication.class, args);
     }
 
     /** Fetches every file that the service would load, which is none for a URL. */
-    public static void pull(ModelStore store, String model) {
+    public static void pull(ModelStore store, String model, String drafter) {
         if (!RemoteServer.isUrl(model)) {
-            Generator.fetch(store.openLanguageModel(model));
+            ModelFiles files = store.openLanguageModel(model);
+            Generator.fetch(files);
+            Drafting.of(drafter, null, store::openLanguageModel).check(files);
         }
     }
 
@@ -47,8 +51,10 @@ public class ThinkerApplication {
 
         @Bean(initMethod = "warmUp")
         Generator generator(ThinkerSettings settings, ModelFiles files, Device device, ComputePool pool) {
-            var options =
-                    new Generator.Options(settings.precision(), settings.memoryOptions(), defaultMaxTokens(settings));
+            Drafting drafting = Drafting.of(
+                    settings.drafter(), settings.draftWindow(), ModelStore.fromEnvironment()::openLanguageModel);
+            var options = new Generator.Options(
+                    settings.precision(), settings.memoryOptions(), drafting, defaultMaxTokens(settings));
             return new Generator(files, options, device, pool);
         }
 
@@ -59,6 +65,8 @@ public class ThinkerApplication {
                     .with("precision", device.weightType(settings.precision()))
                     .with("kv_type", generator.kvType().label())
                     .with("cache_tokens", generator.cacheTokens())
+                    .with("drafter", generator.setup().drafter())
+                    .with("draft_window", generator.setup().window())
                     .with("default_max_tokens", defaultMaxTokens(settings))
                     .with("default_seed", settings.defaultSeed());
             return new Description(Description.Model.of(files), platform, generator::counters).seeing(generator.sees());

@@ -6,14 +6,17 @@ import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.thinker.generation.BadCallException;
 import dev.antiphon.thinker.generation.Decision;
+import dev.antiphon.thinker.generation.Generation;
 import dev.antiphon.thinker.generation.LanguageModel;
 import dev.antiphon.thinker.generation.Output;
 import dev.antiphon.thinker.generation.RefusedException;
 import dev.antiphon.thinker.generation.Reply;
+import dev.antiphon.thinker.generation.Report;
 import dev.antiphon.thinker.remote.UpstreamException;
 import dev.antiphon.v1.Answer;
 import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecideRequest;
+import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Heartbeat;
@@ -70,7 +73,9 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
                 // Finished tells the gateway that the talker will get every word.
                 handoff.end().get();
             }
-            call.send(Messages.finished(generation.summary()));
+            call.send(GenerateEvent.newBuilder()
+                    .setFinished(finished(generation.summary(), generation.report()))
+                    .build());
         } catch (RefusedException e) {
             throw refusal(e);
         } catch (BadCallException e) {
@@ -90,11 +95,15 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
                         .build());
             }
             call.send(DecideEvent.newBuilder()
-                    .setFinished(Messages.finished(decision.summary()).getFinished())
+                    .setFinished(finished(decision.summary(), decision.report()))
                     .build());
         } catch (RefusedException e) {
             throw refusal(e);
         }
+    }
+
+    private Finished finished(Generation.Summary summary, @Nullable Report report) {
+        return Summaries.addedTo(Messages.finished(summary).getFinished(), report, model.setup());
     }
 
     private static RuntimeException refusal(RefusedException refused) {

@@ -2,6 +2,7 @@ package dev.antiphon.thinker;
 
 import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
+import dev.antiphon.thinker.generation.Drafting;
 import dev.antiphon.thinker.generation.MemoryOptions;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -12,6 +13,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param memory the budget on the device, such as {@code 2GB}; unset chooses one
  * @param kvType unset is 16 bits, or float32 with float weights on the CPU
  * @param cacheTokens the size of the KV cache, which also bounds the context; unset takes what the budget leaves
+ * @param drafter none, ngram, or a draft model's hub name or folder
+ * @param draftWindow the most tokens in a draft; unset chooses for the device
  * @param defaultMaxTokens the longest reply to a request that sets no limit; unset is 1,024, or a remote server's own
  * @param defaultSeed for a request that has no seed; unset draws one
  */
@@ -22,6 +25,8 @@ record ThinkerSettings(
         @Nullable String memory,
         @Nullable KvType kvType,
         @Nullable Integer cacheTokens,
+        @DefaultValue(Drafting.DEFAULT) String drafter,
+        @Nullable Integer draftWindow,
         @Nullable Integer defaultMaxTokens,
         @Nullable Long defaultSeed) {
 

@@ -32,6 +32,8 @@ public final class Decision implements AutoCloseable {
     /** The embeddings of the negative tokens among those shared. */
     PictureRows pictures = PictureRows.NONE;
 
+    final Progress progress = new Progress();
+
     private final List<Sequence> underWay = new ArrayList<>();
     private int answered;
     private int promptTokens;
@@ -70,6 +72,11 @@ public final class Decision implements AutoCloseable {
         return new Generation.Summary(false, promptTokens, Math.max(0, promptTokens - computedTokens), 0, 0);
     }
 
+    /** Once {@link #next} has returned null. All its steps count as prefill. */
+    public Report report() {
+        return progress.report();
+    }
+
     @Override
     public void close() {
         underWay.forEach(Sequence::cancel);
@@ -100,10 +107,8 @@ public final class Decision implements AutoCloseable {
             Sequence sequence = sequences.get(i);
             for (int k = 0; k < sequence.asked.length; k++) {
                 Probe next = batch.get(i).after(sequence.asked[k], sequence.askedLogprobs[k]);
-                if (next.isSettled()) {
-                    double[] options = logprobs[next.question()];
-                    options[next.option()] = logSum(options[next.option()], next.logprob());
-                } else {
+                credit(next);
+                if (next.nextTokens().length > 0) {
                     deeper.add(next);
                 }
             }
@@ -112,9 +117,22 @@ public final class Decision implements AutoCloseable {
         deeper.reversed().forEach(pending::addFirst);
     }
 
+    /** An answer counts for the longest label that it begins with. A shorter one has had its credit by now. */
+    private void credit(Probe probe) {
+        int option = probe.option();
+        if (option != Probe.NO_OPTION) {
+            double[] options = logprobs[probe.question()];
+            options[option] = logSum(options[option], probe.logprob());
+            if (probe.shorter() != Probe.NO_OPTION) {
+                options[probe.shorter()] = logDifference(options[probe.shorter()], probe.logprob());
+            }
+        }
+    }
+
     private void run(List<Sequence> sequences) throws InterruptedException {
         for (Sequence sequence : sequences) {
             sequence.request = this;
+            sequence.progress = progress;
             sequence.pictures = pictures;
             boolean first = computedTokens == 0 && underWay.isEmpty();
             if (!(first ? loop.offer(sequence) : loop.add(sequence))) {
@@ -143,6 +161,11 @@ public final class Decision implements AutoCloseable {
         double[] options = new double[last + 1];
         Arrays.fill(options, Double.NEGATIVE_INFINITY);
         return options;
+    }
+
+    /** Rounding must not leave nothing, or less. */
+    private static double logDifference(double whole, double part) {
+        return Double.isInfinite(whole) ? whole : whole + Math.log(Math.max(-Math.expm1(part - whole), Math.ulp(1.0)));
     }
 
     private static double logSum(double a, double b) {

@@ -48,8 +48,8 @@ final class DecisionPrompt {
         int[] suffix = continuation(": " + wording.ask(question) + ending + wording.opening());
         List<Spelling> spellings = new ArrayList<>();
         for (int option = 0; option < texts.size(); option++) {
-            for (String text : texts.get(option)) {
-                spellings.add(new Spelling(option, continuation(text)));
+            for (int[] tokens : ways(texts.get(option))) {
+                spellings.add(new Spelling(option, tokens));
             }
         }
         int longest = spellings.stream()
@@ -58,6 +58,22 @@ final class DecisionPrompt {
                 .orElseThrow();
         requireRoom("questions[%d] and the messages".formatted(index), shared.length + suffix.length + longest);
         return new Probe(index, suffix, spellings);
+    }
+
+    /** Leaves out a text whose tokens only go on from those of an earlier one, which already counts it. */
+    private List<int[]> ways(List<String> texts) {
+        List<int[]> ways = new ArrayList<>();
+        for (String text : texts) {
+            int[] tokens = continuation(text);
+            if (tokens.length > 0 && ways.stream().noneMatch(way -> startsWith(tokens, way))) {
+                ways.add(tokens);
+            }
+        }
+        return ways;
+    }
+
+    private static boolean startsWith(int[] tokens, int[] start) {
+        return tokens.length >= start.length && Arrays.equals(tokens, 0, start.length, start, 0, start.length);
     }
 
     /** Some templates refuse two of the user's messages in a row. */

@@ -83,6 +83,11 @@ public final class Generation implements Reply {
     }
 
     @Override
+    public Report report() {
+        return sequence.progress.report();
+    }
+
+    @Override
     public void close() {
         sequence.cancel();
         sequence.pictures.release();

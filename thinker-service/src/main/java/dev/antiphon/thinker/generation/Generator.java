@@ -19,9 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,21 +39,23 @@ public final class Generator implements LanguageModel, AutoCloseable {
      *
      * @param defaultMaxTokens the longest reply to a request that sets no limit
      */
-    public record Options(Precision precision, MemoryOptions memory, int defaultMaxTokens) {
+    public record Options(Precision precision, MemoryOptions memory, Drafting drafting, int defaultMaxTokens) {
+        Options(Precision precision, MemoryOptions memory, int defaultMaxTokens) {
+            this(precision, memory, new Drafting(Drafting.DEFAULT, null, null), defaultMaxTokens);
+        }
+
         Options(Precision precision, int cacheTokens, int defaultMaxTokens) {
             this(precision, new MemoryOptions(null, cacheTokens, null), defaultMaxTokens);
         }
     }
 
-    private final Options options;
     private final LlamaConfig config;
     private final ChatTemplate template;
     private final Prompter prompter;
-    private final Defaults defaults;
-    private final MemoryPlanner.Result memory;
+    private final SamplingRules rules;
+    private final Setup setup;
     private final Capacity capacity;
     private final Tokenizer tokenizer;
-    private final int vocabulary;
     private final TokenBytes tokenBytes;
     private final String name;
     private final @Nullable Vision vision;
@@ -63,52 +63,36 @@ public final class Generator implements LanguageModel, AutoCloseable {
     private final StepLoop<Sequence> loop;
 
     public Generator(ModelFiles files, Options options, Device device, ComputePool pool) {
-        this.options = options;
         config = LlamaConfig.read(files);
         template = ChatTemplate.read(files);
         prompter = new Prompter(template);
-        defaults = Defaults.read(files);
-        memory = plan(files, device);
+        Defaults defaults = Defaults.read(files);
+        options.drafting().check(files);
+        var loader = new Loader(files, config, options, device);
+        MemoryPlanner.Result memory = loader.plan();
         LOG.info("{}", memory.description());
         capacity = memory.capacity();
-        vocabulary = config.vocabulary();
-        tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), vocabulary);
+        tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), config.vocabulary());
         tokenizer = Tokenizer.open(files);
+        rules = new SamplingRules(defaults, options.defaultMaxTokens(), config.vocabulary(), tokenizer);
         name = files.name();
         vision = config.sees() ? new Vision(files, options.precision(), Vision.Limits.of(device), device, pool) : null;
         backend = device.open();
-        try (Checkpoint checkpoint = Checkpoint.open(files)) {
-            ModelRunner runner = pool.call(
-                    Urgency.NORMAL, () -> false, () -> load(backend, checkpoint, capacity, device.isAccelerator()));
-            loop = new StepLoop<>(
-                    "thinker-steps",
-                    new TokenScheduler(capacity, stopTokens()),
-                    runner::run,
-                    pool,
-                    QUEUE_FACTOR * capacity.sequences());
+        try {
+            Loader.Loaded model = pool.call(Urgency.NORMAL, () -> false, () -> loader.load(backend, capacity));
+            Speculation speculation = model.speculation();
+            setup = new Setup(
+                    memory.kvType(),
+                    capacity.pages(),
+                    memory.plan(),
+                    options.drafting().name(),
+                    speculation == null ? 0 : speculation.window());
+            var scheduler = new TokenScheduler(capacity, stopTokens(defaults), speculation);
+            loop = new StepLoop<>("thinker-steps", scheduler, model::run, pool, QUEUE_FACTOR * capacity.sequences());
         } catch (RuntimeException e) {
             closeModels();
             throw e;
         }
-    }
-
-    private MemoryPlanner.Result plan(ModelFiles files, Device device) {
-        boolean accelerator = device.isAccelerator();
-        try (Checkpoint checkpoint = Checkpoint.open(files)) {
-            MemoryPlanner.Load all = (backends, tried) -> {
-                load(backends.get(), checkpoint, tried, accelerator);
-                if (config.sees()) {
-                    Vision.rehearse(files, checkpoint, options.precision(), backends.get());
-                }
-            };
-            return new MemoryPlanner(config.maxPositions(), config.layers(), device.memory(), accelerator, all).plan(options.memory(), options.precision());
-        }
-    }
-
-    /** Allocates all that is on the device. The plan rehearses it first, so it must have no other effect. */
-    private ModelRunner load(Backend on, Checkpoint checkpoint, Capacity room, boolean accelerator) {
-        var model = new Llama(on, config, LlamaWeights.load(checkpoint, config, on, options.precision()), room);
-        return new ModelRunner(on, model, room, accelerator);
     }
 
     /** Fetches every file that loading the model reads. */
@@ -139,6 +123,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
         if (request.messages().isEmpty() && request.purpose() != Purpose.PREFILL) {
             throw new RefusedException(Reason.INVALID, "there are no messages to reply to");
         }
+        long began = System.nanoTime();
         var encoder = PromptEncoder.of(request.messages(), name, tokenizer, vision);
         int limit = request.fitContext() ? longestPrompt(request) : Integer.MAX_VALUE;
         ContextFit fit =
@@ -149,8 +134,9 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var sequence = new Sequence(
-                prompt, settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
+                prompt, rules.settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
         sequence.pictures = encoder.see(prompt);
+        sequence.progress.prepared(began, sequence.pictures.towerNanos());
         if (!loop.offer(sequence)) {
             sequence.pictures.release();
             throw new RefusedException(Reason.FULL, "the thinker is at capacity");
@@ -166,6 +152,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
 
     @Override
     public Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException {
+        long began = System.nanoTime();
         var encoder = PromptEncoder.of(messages, name, tokenizer, vision);
         var prompt = new DecisionPrompt(messages, prompter, encoder, capacity.context());
         List<Probe> probes = new ArrayList<>();
@@ -178,7 +165,13 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         var decision = new Decision(prompt.shared(), probes, loop, capacity);
         decision.pictures = encoder.see(prompt.shared());
+        decision.progress.prepared(began, decision.pictures.towerNanos());
         return decision;
+    }
+
+    @Override
+    public Setup setup() {
+        return setup;
     }
 
     public boolean sees() {
@@ -188,7 +181,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
     public Map<String, Long> counters() {
         Map<String, Long> counters = new HashMap<>(loop.counters());
         counters.put("kv_pages_total", (long) capacity.pages());
-        counters.putAll(memory.plan().counters());
+        counters.putAll(setup.memory().counters());
         counters.put("graph_replays", backend.graphReplays());
         counters.put("vector_kernel_calls", backend.vectorKernelCalls());
         if (vision != null) {
@@ -203,11 +196,11 @@ public final class Generator implements LanguageModel, AutoCloseable {
     }
 
     public KvType kvType() {
-        return memory.kvType();
+        return setup.kvType();
     }
 
     public MemoryPlan memoryPlan() {
-        return memory.plan();
+        return setup.memory();
     }
 
     @Override
@@ -248,64 +241,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
         return capacity.context() * (request.purpose() == Purpose.PREFILL ? 6 : 7) / 8;
     }
 
-    private Sequence.Settings settings(Request request, int room) {
-        Request.Sampling sampling = request.sampling();
-        float temperature = Objects.requireNonNullElse(sampling.temperature(), defaults.temperature());
-        float topP = Objects.requireNonNullElse(sampling.topP(), defaults.topP());
-        int maxTokens = Objects.requireNonNullElse(sampling.maxTokens(), options.defaultMaxTokens());
-        if (!(Float.isFinite(temperature) && temperature >= 0 && topP >= 0 && topP <= 1 && maxTokens > 0)) {
-            throw new RefusedException(
-                    Reason.INVALID, "temperature must be at least 0, top_p from 0 to 1, and max_tokens at least 1");
-        }
-        long seed = Objects.requireNonNullElseGet(sampling.seed(), ThreadLocalRandom.current()::nextLong);
-        int tokens = request.purpose() == Purpose.PREFILL ? 0 : Math.min(maxTokens, room);
-        return new Sequence.Settings(
-                temperature,
-                topP,
-                seed,
-                tokens,
-                request.purpose() == Purpose.SPEECH,
-                barringCalls(request, checked(sampling.penalties())),
-                logprobs(sampling.topLogprobs()));
-    }
-
-    /** A model imitates the calls in its history even with no tool on offer, and such a call would be spoken. */
-    private Penalties barringCalls(Request request, Penalties penalties) {
-        if (!request.tools().offered().isEmpty()
-                || request.messages().stream().allMatch(m -> m.calls().isEmpty())) {
-            return penalties;
-        }
-        Map<Integer, Float> bias = new HashMap<>(penalties.bias());
-        bias.putIfAbsent(tokenizer.encode(Tools.CALL_START)[0], -100f);
-        return new Penalties(penalties.frequency(), penalties.presence(), bias);
-    }
-
-    /** A GPU would write wherever a wrong id pointed. */
-    private Penalties checked(Penalties penalties) {
-        for (int token : penalties.bias().keySet()) {
-            if (token < 0 || token >= vocabulary) {
-                throw new RefusedException(
-                        Reason.INVALID,
-                        "logit_bias names the token %d, and the model's are 0 to %d".formatted(token, vocabulary - 1));
-            }
-        }
-        if (!Float.isFinite(penalties.frequency() + penalties.presence())
-                || !penalties.bias().values().stream().allMatch(Float::isFinite)) {
-            throw new RefusedException(Reason.INVALID, "penalties and biases must be finite");
-        }
-        return penalties;
-    }
-
-    private static int logprobs(@Nullable Integer alternatives) {
-        if (alternatives != null && (alternatives < 0 || alternatives > LogprobPass.MOST_ALTERNATIVES)) {
-            throw new RefusedException(
-                    Reason.INVALID, "top_logprobs must be from 0 to " + LogprobPass.MOST_ALTERNATIVES);
-        }
-        return alternatives == null ? 0 : 1 + alternatives;
-    }
-
     /** Fine-tuned models often name their end of turn in the tokenizer's settings alone. */
-    private Set<Integer> stopTokens() {
+    private Set<Integer> stopTokens(Defaults defaults) {
         Set<Integer> tokens = new HashSet<>(defaults.stopTokens());
         if (!template.endOfTurn().isEmpty()) {
             tokens.add(tokenizer.tokenId(template.endOfTurn()));

@@ -1,6 +1,7 @@
 package dev.antiphon.thinker.generation;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What writes the thinker's replies: a model in this process, or one behind a server. Thread-safe. */
 public interface LanguageModel {
@@ -9,4 +10,9 @@ public interface LanguageModel {
 
     /** Prepares to answer each question about the messages, or throws {@link RefusedException}. */
     Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException;
+
+    /** A model behind a server has none. */
+    default @Nullable Setup setup() {
+        return null;
+    }
 }

@@ -77,6 +77,12 @@ record LlamaConfig(
                 architecture == Architecture.QWEN2);
     }
 
+    /** About how many a token is multiplied by. */
+    long weights() {
+        long layer = 2L * queryWidth() + 2L * kvWidth() + 3L * feedForward;
+        return width * (layers * layer + vocabulary);
+    }
+
     int queryWidth() {
         return heads * headSize;
     }

@@ -28,14 +28,13 @@ final class ModelDrafter implements Drafter {
     private final Capacity capacity;
     private final Forward forward;
 
-    /** For each slot of the cache, a hash of the tokens up to and with the one that it holds. */
-    private final long[] held;
+    /** For each slot of the cache, a hash of the tokens up to and with the one that it holds. Made on first use. */
+    private long[] held = {};
 
     ModelDrafter(Traits traits, Backend backend, Llama model, Capacity capacity, boolean padded) {
         this.traits = traits;
         this.capacity = capacity;
         forward = new Forward(backend, model, capacity, padded);
-        held = new long[capacity.pages() * PAGE_TOKENS];
     }
 
     @Override
@@ -50,6 +49,9 @@ final class ModelDrafter implements Drafter {
 
     @Override
     public List<int[]> guess(List<Piece<Sequence>> step) {
+        if (held.length == 0) {
+            held = new long[capacity.cacheTokens()];
+        }
         List<int[]> drafts = new ArrayList<>(Collections.nCopies(step.size(), NO_GUESS));
         List<Sequence> sequences = step.stream().map(Piece::sequence).toList();
         List<Span> spans = catchingUp(step);

@@ -6,22 +6,24 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A place where a question needs the model's logits: the start of its answer, or further on while the spellings of
- * several options still begin alike.
+ * A place in the tree of a question's spellings: the start of its answer, or some tokens further on.
  *
  * @param question its index
  * @param suffix the question's own tokens, which follow those that all questions share
  * @param spellings those that agree in their first {@code depth} tokens
  * @param logprob of those tokens
+ * @param shorter the option of the longest spelling that ended before here, or {@link #NO_OPTION}
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Probe(int question, int[] suffix, List<Spelling> spellings, int depth, double logprob) {
+record Probe(int question, int[] suffix, List<Spelling> spellings, int depth, double logprob, int shorter) {
+    static final int NO_OPTION = -1;
+
     /** One way to write an option, by its index. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Spelling(int option, int[] tokens) {}
 
     Probe(int question, int[] suffix, List<Spelling> spellings) {
-        this(question, suffix, spellings, 0, 0);
+        this(question, suffix, spellings, 0, 0, NO_OPTION);
     }
 
     int[] prompt(int[] shared) {
@@ -36,14 +38,10 @@ record Probe(int question, int[] suffix, List<Spelling> spellings, int depth, do
         return depth == 0 ? suffix.length : 1;
     }
 
-    /** The tokens with which its spellings go on, each once. */
+    /** The tokens with which its spellings go on, each once. With none, it needs no logits. */
     int[] nextTokens() {
-        if (spellings.stream().anyMatch(spelling -> spelling.tokens().length == depth)) {
-            throw new RefusedException(
-                    Reason.INVALID,
-                    "questions[%d] has options that the model's tokenizer cannot tell apart".formatted(question));
-        }
         return spellings.stream()
+                .filter(spelling -> spelling.tokens().length > depth)
                 .mapToInt(spelling -> spelling.tokens()[depth])
                 .distinct()
                 .toArray();
@@ -51,17 +49,24 @@ record Probe(int question, int[] suffix, List<Spelling> spellings, int depth, do
 
     Probe after(int token, double tokenLogprob) {
         List<Spelling> left = spellings.stream()
-                .filter(spelling -> spelling.tokens()[depth] == token)
+                .filter(spelling -> spelling.tokens().length > depth && spelling.tokens()[depth] == token)
                 .toList();
-        return new Probe(question, suffix, left, depth + 1, logprob + tokenLogprob);
+        int ended = option();
+        return new Probe(question, suffix, left, depth + 1, logprob + tokenLogprob, ended == NO_OPTION ? shorter : ended);
     }
 
-    /** Whether only {@link #option} is left, so that no more logits are needed. */
-    boolean isSettled() {
-        return spellings.stream().allMatch(spelling -> spelling.option() == option());
-    }
-
+    /** The option that is spelled out here, or {@link #NO_OPTION}. */
     int option() {
-        return spellings.getFirst().option();
+        int[] options = spellings.stream()
+                .filter(spelling -> spelling.tokens().length == depth)
+                .mapToInt(Spelling::option)
+                .distinct()
+                .toArray();
+        if (options.length > 1) {
+            throw new RefusedException(
+                    Reason.INVALID,
+                    "questions[%d] has options that the model's tokenizer cannot tell apart".formatted(question));
+        }
+        return options.length == 0 ? NO_OPTION : options[0];
     }
 }

@@ -3,23 +3,31 @@ package dev.antiphon.thinker.generation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How a sequence has fared so far. A reader that stops early asks while steps still write. Thread-safe. */
+/**
+ * How a request has fared so far, in all its sequences. A reader that stops early asks while steps still write.
+ * Thread-safe.
+ */
 final class Progress {
     private final List<Integer> drafted = new ArrayList<>();
     private final List<Integer> accepted = new ArrayList<>();
+    private long preprocessNanos;
+    private long visionNanos;
 
     // By System.nanoTime.
-    private long queuedAt;
+    private long preparedAt;
     private long startedAt;
-    private long firstDrawAt;
-    private long lastDrawAt;
+    private long prefilledAt;
+    private long advancedAt;
 
     private boolean started;
     private int pages;
     private int preemptions;
 
-    synchronized void queued() {
-        queuedAt = System.nanoTime();
+    /** It is ready to be queued. {@code towerNanos} of the time since it {@code began} went on its pictures. */
+    synchronized void prepared(long began, long towerNanos) {
+        preparedAt = System.nanoTime();
+        visionNanos = towerNanos;
+        preprocessNanos = Math.max(0, preparedAt - began - towerNanos);
     }
 
     synchronized void started() {
@@ -29,14 +37,14 @@ final class Progress {
         }
     }
 
-    /** A step has reached the sequence's end. */
-    synchronized void advanced(int pagesHeld, int preemptionsSoFar) {
-        lastDrawAt = System.nanoTime();
-        if (pages == 0) {
-            firstDrawAt = lastDrawAt;
+    /** A step has reached the end of a sequence. */
+    synchronized void advanced(Sequence sequence) {
+        advancedAt = System.nanoTime();
+        if (sequence.written() == 0) {
+            prefilledAt = advancedAt;
         }
-        pages = pagesHeld;
-        preemptions = preemptionsSoFar;
+        pages = sequence.pages.size();
+        preemptions = Math.max(preemptions, sequence.preemptions());
     }
 
     synchronized void checked(int drafts, int agreed) {
@@ -50,12 +58,13 @@ final class Progress {
         }
     }
 
-    /** Once it has advanced. */
-    synchronized Report.Work work() {
-        return new Report.Work(
-                startedAt - queuedAt,
-                firstDrawAt - startedAt,
-                lastDrawAt - firstDrawAt,
+    synchronized Report report() {
+        return new Report(
+                preprocessNanos,
+                visionNanos,
+                started ? startedAt - preparedAt : 0,
+                prefilledAt - startedAt,
+                advancedAt - prefilledAt,
                 pages,
                 preemptions,
                 List.copyOf(drafted),

@@ -11,6 +11,11 @@ public interface Reply extends AutoCloseable {
     /** Once {@link #next} has returned null. */
     Generation.Summary summary();
 
+    /** Once {@link #next} has returned null. A model behind a server has none. */
+    default @Nullable Report report() {
+        return null;
+    }
+
     @Override
     void close();
 }

@@ -2,21 +2,20 @@ package dev.antiphon.thinker.generation;
 
 import java.util.List;
 
-/** Where a request's time went, and what served it. */
-public record Report(Work work) {
-    /**
-     * What the steps did for it. Times are wall time.
-     *
-     * @param prefillNanos from its first step to its first token
-     * @param pages those that it held at its end
-     * @param drafted for each position of a draft, the rounds that reached it; and so {@code accepted}
-     */
-    public record Work(
-            long queueNanos,
-            long prefillNanos,
-            long decodeNanos,
-            int pages,
-            int preemptions,
-            List<Integer> drafted,
-            List<Integer> accepted) {}
-}
+/**
+ * Where a request's time went. Times are wall time.
+ *
+ * @param prefillNanos from its first step to its first token
+ * @param pages those that it held at its end
+ * @param drafted for each position of a draft, the rounds that reached it; and so {@code accepted}
+ */
+public record Report(
+        long preprocessNanos,
+        long visionNanos,
+        long queueNanos,
+        long prefillNanos,
+        long decodeNanos,
+        int pages,
+        int preemptions,
+        List<Integer> drafted,
+        List<Integer> accepted) {}

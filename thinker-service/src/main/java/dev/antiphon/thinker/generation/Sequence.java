@@ -72,7 +72,9 @@ final class Sequence extends Scheduled {
     /** How many of the prompt's tokens it has not computed itself. Others may read it once the sequence has ended. */
     int reused;
 
-    final Progress progress = new Progress();
+    /** Its request's. */
+    Progress progress = new Progress();
+
     final Backoff backoff = new Backoff();
 
     /** The tokens that have a bias or a penalty, and how often the reply has each. */

@@ -53,7 +53,6 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
     @Override
     public void add(Sequence sequence) {
         sequence.due = clock + sequence.length() - cache.cachedTokens(sequence);
-        sequence.progress.queued();
         super.add(sequence);
     }
 
@@ -107,7 +106,7 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
         if (sequence.written() == 0) {
             reusedTokens += sequence.reused;
         }
-        sequence.progress.advanced(sequence.pages.size(), sequence.preemptions());
+        sequence.progress.advanced(sequence);
         int drafted = drawn.get(index).drafted();
         List<Token> tokens = drawn.get(index).tokens();
         Ended ending = sequence.isFull() ? Ended.LENGTH : null;

@@ -1,6 +1,7 @@
 package dev.antiphon.thinker.generation;
 
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -26,9 +27,7 @@ enum Wording {
     }
 
     static Wording of(Question question, LlamaConfig model) {
-        long layer = 2L * model.queryWidth() + 2L * model.kvWidth() + 3L * model.feedForward();
-        long weights = model.width() * (model.layers() * layer + model.vocabulary());
-        return question.kind() == Question.Kind.PREDICATE || weights >= FEWEST_WEIGHTS_FOR_DIRECT ? DIRECT : BY_TOPIC;
+        return question.kind() == Question.Kind.PREDICATE || model.weights() >= FEWEST_WEIGHTS_FOR_DIRECT ? DIRECT : BY_TOPIC;
     }
 
     String ask(Question question) {
@@ -46,20 +45,22 @@ enum Wording {
         return opening;
     }
 
-    /** For each option, the texts after the opening that stand for it. None is the start of another option's. */
+    /** For each option, the texts after the opening that stand for it, the plainest first. */
     List<List<String>> spellings(Question question) {
         if (question.kind() == Question.Kind.PREDICATE) {
             return List.of(List.of("yes", "Yes"), List.of("no", "No"));
         }
-        // Each may be one token. They count only where one label is the start of another.
+        // A label that ends in punctuation may share its last token with one of these.
         List<String> closings = this == DIRECT ? List.of("\"", "\".", "\",") : List.of(".", ",", "\n");
         List<String> labels = question.options().stream()
                 .map(option -> beforeLabel + escaped(option.label()))
                 .toList();
         return labels.stream()
-                .map(label -> closings.stream()
-                        .map(label::concat)
-                        .filter(text -> labels.stream().noneMatch(other -> other.startsWith(text)))
+                .map(label -> Stream.concat(
+                                Stream.of(label),
+                                closings.stream()
+                                        .map(label::concat)
+                                        .filter(text -> labels.stream().noneMatch(other -> other.startsWith(text))))
                         .toList())
                 .toList();
     }

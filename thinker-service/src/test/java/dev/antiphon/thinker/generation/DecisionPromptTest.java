@@ -37,7 +37,7 @@ class DecisionPromptTest {
 
         assertThat(probe.prompt(prompt.shared())).isEqualTo(TOKENIZER.encode(whole));
         int[] answered =
-                TOKENIZER.encode(whole + wording.spellings(question).getLast().getLast());
+                TOKENIZER.encode(whole + wording.spellings(question).getLast().getFirst());
         assertThat(probe.spellings().getLast().tokens())
                 .isEqualTo(Arrays.copyOfRange(answered, TOKENIZER.encode(whole).length, answered.length));
     }
@@ -50,6 +50,15 @@ class DecisionPromptTest {
         Probe probe = new DecisionPrompt(HELLO, PROMPTER, ENCODER, 200).firstProbe(0, choice(labels), wording);
 
         assertThat(settled(probe).distinct()).hasSameSizeAs(labels);
+    }
+
+    @Test
+    void aLabelIsSpelledWholeAndWithItsClosingOnlyWhereTheyShareAToken() {
+        Probe probe = new DecisionPrompt(HELLO, PROMPTER, ENCODER, 200)
+                .firstProbe(0, choice("the weather", "Why?"), Wording.DIRECT);
+
+        assertThat(probe.spellings().stream().map(spelling -> TOKENIZER.decode(spelling.tokens())))
+                .startsWith("the weather", "Why?", "Why?\"");
     }
 
     @Test
@@ -75,9 +84,9 @@ class DecisionPromptTest {
     }
 
     private static Stream<Integer> settled(Probe probe) {
-        return probe.isSettled()
-                ? Stream.of(probe.option())
-                : Arrays.stream(probe.nextTokens()).boxed().flatMap(token -> settled(probe.after(token, 0)));
+        return Stream.concat(
+                Stream.of(probe.option()).filter(option -> option != Probe.NO_OPTION),
+                Arrays.stream(probe.nextTokens()).boxed().flatMap(token -> settled(probe.after(token, 0))));
     }
 
     private static Question choice(String... labels) {

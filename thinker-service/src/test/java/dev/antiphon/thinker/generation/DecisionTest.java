@@ -35,13 +35,13 @@ class DecisionTest {
     private static final int MOST_SEQUENCES = 4;
     private static final int[] SHARED = new Random(1).ints(70, 0, VOCABULARY).toArray();
 
-    /** Option 0 has two spellings, and 1, 2 and 3 begin alike. That takes two more probes. */
+    /** Option 0 has two spellings. The others begin alike, and 3 is the start of 1 and 2. That takes four more probes. */
     private static final List<Spelling> SPELLINGS = List.of(
-            new Spelling(0, new int[] {3, 9}),
+            new Spelling(0, new int[] {3}),
             new Spelling(0, new int[] {4, 9}),
             new Spelling(1, new int[] {5, 6, 7, 9}),
-            new Spelling(2, new int[] {5, 6, 8, 9}),
-            new Spelling(3, new int[] {5, 9}));
+            new Spelling(2, new int[] {5, 6, 8}),
+            new Spelling(3, new int[] {5}));
 
     private final Backend backend = new CpuDevice().open();
     private final ComputePool pool = new ComputePool(1);
@@ -76,11 +76,10 @@ class DecisionTest {
             double[] first = nextProbabilities(plain, prompt);
             double[] second = nextProbabilities(plain, join(prompt, 5));
             double[] third = nextProbabilities(plain, join(prompt, 5, 6));
+            double one = first[5] * second[6] * third[7] * nextProbabilities(plain, join(prompt, 5, 6, 7))[9];
+            double two = first[5] * second[6] * third[8];
             double[] expected = {
-                first[3] + first[4],
-                first[5] * second[6] * third[7],
-                first[5] * second[6] * third[8],
-                first[5] * second[9]
+                first[3] + first[4] * nextProbabilities(plain, join(prompt, 4))[9], one, two, first[5] - one - two
             };
             assertThat(answers.get(question.question()).stream()
                             .mapToDouble(Double::doubleValue)
@@ -108,7 +107,7 @@ class DecisionTest {
         var decision = new Decision(SHARED, questions(7), loop, capacity);
         answers(decision);
 
-        int tokens = SHARED.length + 7 * (12 + 2);
+        int tokens = SHARED.length + 7 * (12 + 4);
         assertThat(computedTokens()).isEqualTo(tokens);
         assertThat(decision.summary()).isEqualTo(new Generation.Summary(false, tokens, 0, 0, 0));
         assertThat(steps.stream().mapToInt(List::size).max()).hasValue(capacity.sequences() / 2);
@@ -118,7 +117,7 @@ class DecisionTest {
         answers(again);
         assertThat(computedTokens())
                 .as("the last of each prompt, for its logits")
-                .isEqualTo(1 + 7 * 3);
+                .isEqualTo(1 + 7 * 5);
         assertThat(again.summary()).isEqualTo(new Generation.Summary(false, tokens, tokens - computedTokens(), 0, 0));
     }
 

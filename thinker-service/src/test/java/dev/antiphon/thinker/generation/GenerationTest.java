@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -119,6 +120,22 @@ class GenerationTest {
             sequence.append(new Sequence.Token(token, List.of()));
         }
         assertThat(choices).containsExactly("get ring", "_", "time", "\", _");
+    }
+
+    @Test
+    void acceptedDraftsEndWhereAGuidedNameBegins() {
+        var scheduler = new TokenScheduler(
+                new Capacity(16, 48, 2, 64), Set.of(), new Speculation(new NgramDrafter(), 15, 16));
+        sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 50, false), NameGuide.of(TOOLS, tokenizer));
+        scheduler.add(sequence);
+        List<Sequence.Token> unguided = IntStream.of(tokenizer.encode("<tool_call>{\"name\": \"made_up"))
+                .mapToObj(id -> new Sequence.Token(id, List.of()))
+                .toList();
+        scheduler.complete(scheduler.schedule(), List.of(new Drawn(unguided.subList(0, 1), 0)));
+        scheduler.complete(scheduler.schedule(), List.of(new Drawn(unguided.subList(1, unguided.size()), 15)));
+
+        assertThat(tokenizer.decode(sequence.tokens(1, sequence.length()))).isEqualTo("<tool_call>{\"name\": \"");
+        assertThat(scheduler.schedule()).singleElement().matches(piece -> piece.count() == 1 && piece.ahead() == 0);
     }
 
     /** A reply that the limit on tokens ends. */

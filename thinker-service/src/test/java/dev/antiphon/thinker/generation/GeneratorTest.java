@@ -89,10 +89,12 @@ class GeneratorTest {
     }
 
     @Test
-    void aPromptPastTheContextIsRefusedWithBothLengths() {
+    void aPromptPastTheContextIsRefusedWithBothLengthsAndAnotherGoesOn() throws InterruptedException {
+        Generation other = generator.start(ask("What is the capital of France?", 0, 0, 30));
         assertThatThrownBy(() -> generator.start(ask("one ".repeat(300), 0, 0, 10)))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageMatching("the messages come to 3\\d\\d tokens, and the thinker's context holds 192");
+        assertThat(text(other)).contains("Paris");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
@@ -55,6 +56,16 @@ class GpuGeneratorTest {
     void qwen3sGreedyReplyIsThatOfTransformers(@TempDir Path folder) throws IOException, InterruptedException {
         try (Device gpu = Devices.open("cuda")) {
             ArchitectureTest.assertGreedyReply(gpu, "qwen3", folder);
+        }
+    }
+
+    /** Rounding could part the replies at a near tie, so most of four must agree. It needs no download. */
+    @Test
+    void draftsAreCheckedByReplayedGraphsAndChangeNothing() {
+        try (Device gpu = Devices.open("cuda");
+                Backend backend = gpu.open()) {
+            assertThat(SpeculationTest.repliesUnchangedByOwnDrafts(backend)).isGreaterThanOrEqualTo(3);
+            assertThat(backend.graphReplays()).isGreaterThan(4 * (29 + 15));
         }
     }
 
