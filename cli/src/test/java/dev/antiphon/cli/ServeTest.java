@@ -71,7 +71,7 @@ class ServeTest {
         List<ProcessHandle> children = server.process.descendants().toList();
         Child.Result result = server.stop();
         assertThat(result.status()).isZero();
-        assertThat(result.err()).doesNotContain("Exception", "ERROR");
+        assertThat(result.err()).doesNotContain("Exception", "ERROR").containsPattern("Memory: weights \\d+ MiB, KV");
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
         try (Stream<Path> left = Files.list(SharedServer.folder())) {
             assertThat(left).noneMatch(Files::isDirectory);

@@ -38,6 +38,19 @@ class StatusTest {
     }
 
     @Test
+    void theThinkerShowsItsMemoryPlan() {
+        JsonNode thinker = replica(SharedServer.api().status(), "thinker");
+        JsonNode counters = thinker.required("counters");
+
+        assertThat(thinker.requiredAt("/settings/kv_type").stringValue()).endsWith("float16");
+        // Two bytes for each of the keys and values of 32 layers of 320.
+        assertThat(counters.required("memory_kv_bytes").asLong())
+                .isEqualTo(thinker.requiredAt("/settings/cache_tokens").asLong() * 2 * 2 * 32 * 320);
+        assertThat(counters.required("memory_budget_bytes").asLong())
+                .isGreaterThan(counters.required("memory_weights_bytes").asLong());
+    }
+
+    @Test
     void aTurnLeavesEvidenceOfWhatRanOnTheStagesDevice() {
         Api api = SharedServer.api();
         byte[] question = api.say("What is the capital of Spain?").wav();

@@ -4,6 +4,7 @@ import dev.antiphon.engine.KvType;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.thinker.generation.Drafting;
 import dev.antiphon.thinker.generation.MemoryOptions;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -23,7 +24,7 @@ record ThinkerSettings(
         @DefaultValue(ThinkerApplication.DEFAULT_MODEL) String model,
         @DefaultValue("int8") Precision precision,
         @Nullable String memory,
-        @Nullable KvType kvType,
+        @Nullable String kvType,
         @Nullable Integer cacheTokens,
         @DefaultValue(Drafting.DEFAULT) String drafter,
         @Nullable Integer draftWindow,
@@ -41,6 +42,15 @@ record ThinkerSettings(
 
     MemoryOptions memoryOptions() {
         Long budget = memory == null || memory.isBlank() ? null : ByteSize.parse("antiphon.thinker.memory", memory);
-        return new MemoryOptions(budget, cacheTokens, kvType);
+        return new MemoryOptions(budget, cacheTokens, kvType == null || kvType.isBlank() ? null : named(kvType));
+    }
+
+    private static KvType named(String label) {
+        return Stream.of(KvType.values())
+                .filter(type -> type.label().equalsIgnoreCase(label.strip()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "antiphon.thinker.kv-type must be float16 or float32 on the CPU, and bfloat16 or fp8 on a GPU, not '"
+                                + label + "'"));
     }
 }

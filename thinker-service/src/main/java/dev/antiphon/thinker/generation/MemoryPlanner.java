@@ -136,7 +136,7 @@ final class MemoryPlanner {
 
     private static String needs(Result least) {
         return "the model needs %s with a KV cache of %d tokens (%s)"
-                .formatted(size(least.plan().used()), least.capacity().cacheTokens(), least.plan().parts());
+                .formatted(size(Math.ceilDiv(least.plan().used(), MIB) * MIB), least.capacity().cacheTokens(), least.plan().parts());
     }
 
     private String has(long available) {

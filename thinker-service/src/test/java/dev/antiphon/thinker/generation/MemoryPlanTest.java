@@ -46,6 +46,12 @@ class MemoryPlanTest {
     }
 
     @Test
+    void thePlanCountsAVisionTower() {
+        plannedAsAllocated(new CpuDevice(), References.tiny("idefics3"), Precision.INT8, null);
+        assertThat(opened).hasSize(2);
+    }
+
+    @Test
     void thePlanIsWhatIsAllocatedOnAGpu() throws IOException {
         assumeTrue(Devices.whyNoCuda().isEmpty(), "no GPU");
         ModelFiles files = ArchitectureTest.withTemplate("qwen3", folder);

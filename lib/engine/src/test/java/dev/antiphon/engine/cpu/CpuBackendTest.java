@@ -118,6 +118,23 @@ class CpuBackendTest extends BackendContract {
                 table);
     }
 
+    /** Only processors with 32 vector registers choose the larger tile, so it is called here by name. */
+    @Test
+    void theTileOfEightRowsIsTwoOfFour() {
+        try (Backend backend = open()) {
+            Trial trial = new Trial(backend);
+            var weights = (Int8Panels) trial.weights(Memory.PANEL, Int8Panels.BLOCK, Precision.INT8);
+            Tensor x = backend.floats(8, Int8Panels.BLOCK);
+            backend.write(trial.read(trial.normal(8, Int8Panels.BLOCK)), x);
+            Tensor byEight = backend.floats(8, Memory.PANEL);
+            Tensor byFour = backend.floats(8, Memory.PANEL);
+            Int8Tile8.multiply(weights.address(), x.address(), Int8Rows.RUN_BYTES, byEight.address());
+            backend.linear(x.rowRange(0, 4), weights, Epilogue.NONE, byFour.rowRange(0, 4));
+            backend.linear(x.rowRange(4, 4), weights, Epilogue.NONE, byFour.rowRange(4, 4));
+            assertThat(trial.read(byEight)).isEqualTo(trial.read(byFour));
+        }
+    }
+
     @Test
     void anIndexOutsideItsTableIsRefused() {
         try (Backend backend = open()) {
