@@ -6,6 +6,7 @@ import dev.antiphon.eval.client.ScoreFeed;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -84,11 +85,26 @@ final class Api {
 
     /** @param voicing more fields of the request, such as {@code voice} */
     Speech say(String text, Map<String, Object> voicing) {
+        var response = speech(text, voicing);
+        return new Speech(Connection.turnId(response), response.body());
+    }
+
+    /** The whole reply as JSON, with the codec's ids beside the audio. */
+    JsonNode sayWithCodes(String text, Map<String, Object> voicing) {
+        Map<String, Object> fields = new HashMap<>(voicing);
+        fields.putAll(Map.of("stream_format", "json", "include", List.of("codec_ids")));
+        JsonNode reply = server.json(speech(text, fields));
+        if (!reply.path("audio").isString()) {
+            throw server.notAntiphon();
+        }
+        return reply;
+    }
+
+    private HttpResponse<byte[]> speech(String text, Map<String, Object> fields) {
         Map<String, Object> body =
                 new HashMap<>(Map.of("model", MODEL, "voice", VOICE, "input", text, "response_format", "pcm"));
-        body.putAll(voicing);
-        var response = server.post("/v1/audio/speech", body);
-        return new Speech(Connection.turnId(response), response.body());
+        body.putAll(fields);
+        return server.post("/v1/audio/speech", body);
     }
 
     String transcribe(byte[] wav) {

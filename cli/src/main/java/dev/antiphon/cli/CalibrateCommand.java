@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "calibrate",
         sortOptions = false,
+        subcommands = SilenceCommand.class,
         description = {
             "Run a preset several times, and make thresholds of the worst that was seen.",
             "Writes result.json and report.md. Run it again to resume."

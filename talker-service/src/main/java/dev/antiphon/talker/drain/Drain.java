@@ -4,6 +4,7 @@ import dev.antiphon.engine.StopRule;
 import dev.antiphon.engine.StopRule.Kind;
 import dev.antiphon.engine.StopRule.Progress;
 import dev.antiphon.engine.StopRule.Stop;
+import dev.antiphon.engine.StopRule.Verdict;
 
 /**
  * One turn's stop rule on the host, which follows the codes that are read back. It belongs to no slot: {@link
@@ -66,6 +67,11 @@ public final class Drain {
     public int drainedMs() {
         int frames = rule.kind() == Kind.NONE ? 0 : Math.max(0, progress.frames() - rule.lastUnit());
         return (int) Math.round(frames * 1000 / talker.framesPerSecond());
+    }
+
+    /** For the next frame. */
+    Verdict verdict() {
+        return rule.decide(progress);
     }
 
     void write(int[] rows, int row) {
