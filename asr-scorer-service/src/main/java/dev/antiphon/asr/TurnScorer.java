@@ -65,8 +65,7 @@ final class TurnScorer {
         if (turn.hasStop()) {
             event.setStop(turn.getStop());
         }
-        return event
-                .setFormatVersion(RecordFormat.VERSION)
+        return event.setFormatVersion(RecordFormat.VERSION)
                 .setTurnId(turn.getTurnId())
                 .setConversationId(turn.getConversationId())
                 .putAllMetadata(turn.getMetadataMap())

@@ -155,7 +155,8 @@ class AsrScorerApplicationTest {
 
     @Test
     void aTurnWithoutALanguageIsKnownByItsScriptAndKeepsItsStop() throws Exception {
-        SpeechStop stop = SpeechStop.newBuilder().setReason(StopReason.STOP_REASON_BUDGET).build();
+        SpeechStop stop =
+                SpeechStop.newBuilder().setReason(StopReason.STOP_REASON_BUDGET).build();
         broker.publish(turn("unnamed", "你好，世界！").setLanguage("").setStop(stop));
 
         assertThat(score("unnamed").getLanguage()).isEqualTo("zh");

@@ -93,7 +93,8 @@ final class ScoresCommand implements Callable<Integer> {
             case EnumValueDescriptor choice -> {
                 // Each constant starts with the name of its type, as STOP_REASON_ for StopReason.
                 String prefix = choice.getType().getName().replaceAll("(?<=.)(?=[A-Z])", "_") + "_";
-                yield Json.MAPPER.valueToTree(choice.getName().substring(prefix.length()).toLowerCase(Locale.ROOT));
+                yield Json.MAPPER.valueToTree(
+                        choice.getName().substring(prefix.length()).toLowerCase(Locale.ROOT));
             }
             default -> Json.MAPPER.valueToTree(value);
         };

@@ -103,7 +103,8 @@ final class SilenceCommand implements Callable<Integer> {
         for (int repeat = 0; repeat < repeats; repeat++) {
             for (String voice : speakers) {
                 for (String text : texts) {
-                    progress.append("Speaking " + ++seed + " of " + turns + "\n").flush();
+                    progress.append("Speaking " + ++seed + " of " + turns + "\n")
+                            .flush();
                     run.add(api.sayWithCodes(text, Map.of("voice", voice, "language", language, "seed", seed)));
                 }
             }

@@ -43,7 +43,8 @@ final class SilenceRun {
                     + "; measure the voices of each apart");
         }
         codec = named;
-        List<Integer> ids = codes.path("first_codebook").valueStream().map(JsonNode::asInt).toList();
+        List<Integer> ids =
+                codes.path("first_codebook").valueStream().map(JsonNode::asInt).toList();
         float[] samples = Pcm16.toFloats(pcm);
         double frameSamples = codes.path("frame_ms").asDouble(0) * Connection.SAMPLE_RATE / 1000;
         if (Math.abs(samples.length - ids.size() * frameSamples) > frameSamples / 2) {
@@ -93,6 +94,7 @@ final class SilenceRun {
                 table.quiet().size(),
                 listed.silent(),
                 all.silent());
-        return new Report(result, usable ? summary + "\nSet antiphon.talker.silence-table to " + file : summary, usable);
+        return new Report(
+                result, usable ? summary + "\nSet antiphon.talker.silence-table to " + file : summary, usable);
     }
 }

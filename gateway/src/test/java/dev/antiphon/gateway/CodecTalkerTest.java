@@ -27,8 +27,7 @@ class CodecTalkerTest extends LiveTest {
 
     @Test
     void wordTimesAreEstimatedOnceTheLengthIsKnownAndSaySo() throws Exception {
-        String request =
-                "{" + FIELDS + "'input':'Go on, Jo.','timestamp_granularities':['word'],'stream_format':'%s'}";
+        String request = "{" + FIELDS + "'input':'Go on, Jo.','timestamp_granularities':['word'],'stream_format':'%s'}";
         List<JsonNode> events = chunks(rig.client.post(SPEECH, request.formatted("sse")));
         JsonNode whole = json(rig.client.post(SPEECH, request.formatted("json")));
 
@@ -38,7 +37,9 @@ class CodecTalkerTest extends LiveTest {
                         tree("{'word':'Go','start':0.0,'end':0.2,'text_start':0,'text_end':2,'estimated':true}"),
                         tree("{'word':'on','start':0.3,'end':0.5,'text_start':3,'text_end':5,'estimated':true}"),
                         tree("{'word':'Jo','start':0.7,'end':0.9,'text_start':7,'text_end':9,'estimated':true}"));
-        assertThat(events.getLast().path("speech_stop")).isEqualTo(whole.path("speech_stop")).isEqualTo(STOP);
+        assertThat(events.getLast().path("speech_stop"))
+                .isEqualTo(whole.path("speech_stop"))
+                .isEqualTo(STOP);
         assertThat(whole.has("codec_ids")).isFalse();
     }
 
@@ -59,7 +60,8 @@ class CodecTalkerTest extends LiveTest {
     void theFirstCodebooksIdsComeBesideTheAudioOnRequest() throws Exception {
         String request = "{%s'input':'abc','include':['codec_ids'],'stream_format':'%s'}";
 
-        assertThat(json(rig.client.post(SPEECH, request.formatted(FIELDS, "json"))).path("codec_ids"))
+        assertThat(json(rig.client.post(SPEECH, request.formatted(FIELDS, "json")))
+                        .path("codec_ids"))
                 .isEqualTo(tree("{'codec':'tone','frame_ms':100.0,'first_codebook':[97,98,99]}"));
         assertThat(json(rig.client.post(SPEECH, request.formatted("", "json"))).path("codec_ids"))
                 .isEqualTo(tree("null"));
@@ -86,7 +88,9 @@ class CodecTalkerTest extends LiveTest {
 
     @Test
     void historyKeepsOnlyWhatTheSlowestVoiceWouldHaveSaidByTheCut() throws Exception {
-        assertThat(live.update("'antiphon':{'language':'zh'}").at("/antiphon/language").stringValue())
+        assertThat(live.update("'antiphon':{'language':'zh'}")
+                        .at("/antiphon/language")
+                        .stringValue())
                 .isEqualTo("zh");
         live.update("'antiphon':{'seed':1}");
         live.say("_" + REPLY);

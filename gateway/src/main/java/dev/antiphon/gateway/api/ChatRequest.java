@@ -28,7 +28,8 @@ record ChatRequest(Task.Reply task, ChatTools tools, boolean stream, AudioEncodi
         ChatTools tools = ChatTools.parse(fields);
         Optional<Fields> audio = audio(fields);
         String format = audio.flatMap(given -> given.choice("format", FORMATS)).orElse(stream ? PCM16 : "wav");
-        Task.Voicing voicing = audio.map(given -> new Task.Voicing(Voices.read(given), null, sampling.seed(), stream).in(given.language()))
+        Task.Voicing voicing = audio.map(given ->
+                        new Task.Voicing(Voices.read(given), null, sampling.seed(), stream).in(given.language()))
                 .orElse(null);
         audio.ifPresent(Fields::refuseOthers);
         List<Fields> messages = fields.objects("messages");

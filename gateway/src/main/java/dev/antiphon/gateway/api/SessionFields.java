@@ -67,7 +67,8 @@ final class SessionFields {
         Fields extension = fields.objectOrEmpty("antiphon");
         Long seed = extension.seed().orElse(null);
         Task.Voicing voicing = new Task.Voicing(
-                voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), seed, true).in(extension.language());
+                        voice(output, voices), output.number("speed", 0.25, 1.5).orElse(null), seed, true)
+                .in(extension.language());
         AudioFormat format = format(output);
         output.refuseOthers();
         boolean unlimited = fields.node("max_output_tokens")

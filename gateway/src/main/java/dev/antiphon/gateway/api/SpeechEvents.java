@@ -53,11 +53,11 @@ final class SpeechEvents {
         ArrayNode array = json.putArray("words");
         for (TimedWord word : words) {
             ObjectNode entry = array.addObject()
-                .put("word", word.word())
-                .put("start", word.startMs() / 1000.0)
-                .put("end", word.endMs() / 1000.0)
-                .put("text_start", word.textStart())
-                .put("text_end", word.textEnd());
+                    .put("word", word.word())
+                    .put("start", word.startMs() / 1000.0)
+                    .put("end", word.endMs() / 1000.0)
+                    .put("text_start", word.textStart())
+                    .put("text_end", word.textEnd());
             if (word.estimated()) {
                 entry.put("estimated", true);
             }
@@ -70,7 +70,8 @@ final class SpeechEvents {
         if (codes == null) {
             return json.putNull("codec_ids");
         }
-        ObjectNode field = json.putObject("codec_ids").put("codec", codes.codec()).put("frame_ms", codes.frameMs());
+        ObjectNode field =
+                json.putObject("codec_ids").put("codec", codes.codec()).put("frame_ms", codes.frameMs());
         codes.firstIds().forEach(field.putArray("first_codebook")::add);
         return json;
     }

@@ -47,7 +47,8 @@ record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding
                     "plain audio has no place for word times; set stream_format to sse or json");
         }
         if (request.withCodes && request.form != Form.JSON) {
-            throw ApiException.invalid("include", "codec ids come only with the whole speech; set stream_format to json");
+            throw ApiException.invalid(
+                    "include", "codec ids come only with the whole speech; set stream_format to json");
         }
         fields.refuseOthers();
         return request;
@@ -63,7 +64,10 @@ record SpeechRequest(String input, SpeechOptions options, AudioEncoding encoding
 
     /** Of PCM. Chinese and digits take longer than their length suggests. */
     long expectedAudioBytes() {
-        return (long) (Math.max((long) input.length() * BYTES_PER_CHARACTER, SpeakingTime.of(input).usualMs() * BYTES_PER_MS) / speed());
+        return (long) (Math.max(
+                        (long) input.length() * BYTES_PER_CHARACTER,
+                        SpeakingTime.of(input).usualMs() * BYTES_PER_MS)
+                / speed());
     }
 
     private double speed() {

@@ -167,7 +167,9 @@ public final class Response {
                                 outcome == null ? null : outcome.finished(),
                                 outcome == null ? null : outcome.turnId(),
                                 timings(timeline(outcome)),
- outcome == null || outcome.spoken() == null ? null : outcome.spoken().stop()));
+                                outcome == null || outcome.spoken() == null
+                                        ? null
+                                        : outcome.spoken().stop()));
     }
 
     private Timings timings(Outcome.@Nullable Timeline timeline) {

@@ -88,7 +88,9 @@ final class Messages {
                     batch.getCodec(),
                     frameMs(),
                     batch.hasTempo() ? batch.getTempo() : 1,
-                    IntStream.range(0, count()).mapToObj(frame -> ids.getIds(frame * ids.getCodebooks())).toList()));
+                    IntStream.range(0, count())
+                            .mapToObj(frame -> ids.getIds(frame * ids.getCodebooks()))
+                            .toList()));
         }
     }
 
@@ -230,7 +232,9 @@ final class Messages {
                     accepted.getLane(), accepted.getCodec(), accepted.getVoice(), accepted.getLanguage());
         }
         if (event.hasStop()) {
-            return StopMessages.read(event.getStop()).<Signal>map(Signal.Stopped::new).orElse(ALIVE);
+            return StopMessages.read(event.getStop())
+                    .<Signal>map(Signal.Stopped::new)
+                    .orElse(ALIVE);
         }
         return event.hasFrames() ? new Batch(event.getFrames()) : ALIVE;
     }

@@ -17,7 +17,9 @@ public final class StopMessages {
         SpeechStop.Builder message = SpeechStop.newBuilder().setReason(reason(stop.reason()));
         Stop.Drain drain = stop.drain();
         if (drain != null) {
-            message.setKind(kind(drain.kind())).setPolicy(policy(drain.policy())).setDrainedMs(drain.drainedMs());
+            message.setKind(kind(drain.kind()))
+                    .setPolicy(policy(drain.policy()))
+                    .setDrainedMs(drain.drainedMs());
         }
         return message.build();
     }

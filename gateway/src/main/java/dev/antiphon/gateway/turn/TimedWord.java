@@ -10,6 +10,7 @@ package dev.antiphon.gateway.turn;
 public record TimedWord(String word, int textStart, int textEnd, int startMs, int endMs, boolean estimated) {
     /** As counted from an earlier start. */
     public TimedWord after(int codePoints, int audioMs) {
-        return new TimedWord(word, codePoints + textStart, codePoints + textEnd, audioMs + startMs, audioMs + endMs, estimated);
+        return new TimedWord(
+                word, codePoints + textStart, codePoints + textEnd, audioMs + startMs, audioMs + endMs, estimated);
     }
 }

@@ -15,7 +15,8 @@ final class WordEstimates {
     private static final String INNER = "[^\\s\\p{Z}—…\\u3000-\\u303f\\uff00-\\uff0f\\uff1a-\\uff20" + UNSPACED + "]";
 
     /** Without the punctuation around it. Where words have no spaces, each character counts as one. */
-    private static final Pattern WORD = Pattern.compile("[" + UNSPACED + "]|" + EDGE + "(?:" + INNER + "*" + EDGE + ")?");
+    private static final Pattern WORD =
+            Pattern.compile("[" + UNSPACED + "]|" + EDGE + "(?:" + INNER + "*" + EDGE + ")?");
 
     /** It lies from {@code start} to {@code end} in code points, and the text before each takes so long. */
     private record Word(String text, int start, int end, SpeakingTime before, SpeakingTime through) {}

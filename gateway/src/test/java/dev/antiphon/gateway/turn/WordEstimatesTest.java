@@ -52,7 +52,6 @@ class WordEstimatesTest {
         assertThat(words.surelyOver(List.of(new WordEnd(80, 3), new WordEnd(5000, 7)), 1, OptionalInt.empty()))
                 .containsExactly(new WordEnd(1300, 2), new WordEnd(5000, 5));
         assertThat(words.surelyOver(List.of(new WordEnd(80, 11)), 1, OptionalInt.of(800)))
-                .containsExactly(
-                        new WordEnd(650, 2), new WordEnd(700, 5), new WordEnd(800, 10), new WordEnd(800, 11));
+                .containsExactly(new WordEnd(650, 2), new WordEnd(700, 5), new WordEnd(800, 10), new WordEnd(800, 11));
     }
 }

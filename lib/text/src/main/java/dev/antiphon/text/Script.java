@@ -17,7 +17,8 @@ public final class Script {
         long kana = count(text, Set.of(UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA));
         long hangul = count(text, Set.of(UnicodeScript.HANGUL));
         long syllables = han + kana + hangul;
-        if (syllables * LETTERS_A_SYLLABLE <= text.codePoints().filter(Character::isLetter).count() - syllables) {
+        if (syllables * LETTERS_A_SYLLABLE
+                <= text.codePoints().filter(Character::isLetter).count() - syllables) {
             return Optional.empty();
         }
         if (hangul > han + kana) {

@@ -108,7 +108,8 @@ class AlignmentTest {
         "'', 0, 0"
     })
     void speechThatStoppedSomewhereIsScoredAgainstTheBeginningThatItFollows(String heard, int words, int edits) {
-        Alignment alignment = Alignment.ofBeginning(BasicNormaliser::words, "Turn left at the old mill, then stop.", heard);
+        Alignment alignment =
+                Alignment.ofBeginning(BasicNormaliser::words, "Turn left at the old mill, then stop.", heard);
 
         assertThat(alignment.errors().referenceWords()).isEqualTo(words);
         assertThat(alignment.errors().edits()).isEqualTo(edits);

@@ -87,7 +87,9 @@ public final class SilenceSurvey {
     private Set<Integer> mostly(ToIntFunction<Tally> count) {
         return tallies.entrySet().stream()
                 .filter(entry -> entry.getValue().frames() >= FEWEST_SIGHTINGS
-                        && (double) count.applyAsInt(entry.getValue()) / entry.getValue().frames() >= LEAST_SHARE)
+                        && (double) count.applyAsInt(entry.getValue())
+                                        / entry.getValue().frames()
+                                >= LEAST_SHARE)
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }

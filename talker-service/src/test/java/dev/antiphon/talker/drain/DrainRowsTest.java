@@ -73,7 +73,8 @@ class DrainRowsTest {
                         Turns.talker(policy, 12.5, true),
                         Turns.talker(policy, 12.5, false))) {
                     List<Plot> plots = plots(random);
-                    List<Trace> expected = plots.stream().map(plot -> onHost(talker, plot)).toList();
+                    List<Trace> expected =
+                            plots.stream().map(plot -> onHost(talker, plot)).toList();
                     expected.forEach(trace -> seen.add(trace.stop()));
                     for (int k = 1; k <= 8; k++) {
                         assertThat(new Batch(talker, backend, k).run(plots, random))
@@ -201,7 +202,8 @@ class DrainRowsTest {
         }
 
         List<Trace> run(List<Plot> plots, Random random) {
-            List<Speaking> all = plots.stream().map(plot -> new Speaking(plot, talker)).toList();
+            List<Speaking> all =
+                    plots.stream().map(plot -> new Speaking(plot, talker)).toList();
             List<Speaking> going = new ArrayList<>(all);
             while (!going.isEmpty()) {
                 going.forEach(turn -> turn.meanwhile(talker, random));
@@ -211,7 +213,9 @@ class DrainRowsTest {
                 read(going);
                 going.removeIf(turn -> turn.drain.stop() != Stop.NOT_YET);
             }
-            return all.stream().map(turn -> new Trace(turn.decisions, turn.drain.stop())).toList();
+            return all.stream()
+                    .map(turn -> new Trace(turn.decisions, turn.drain.stop()))
+                    .toList();
         }
 
         private void write(List<Speaking> turns) {

@@ -37,8 +37,17 @@ class DrainTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0,FREE", "4,FREE", "24,FREE", "25,MASKED", "29,MASKED", "30,FREE", "49,FREE", "50,MASKED", "99,FREE",
-        "102,MASKED", "103,FORCED_BY_BUDGET"
+        "0,FREE",
+        "4,FREE",
+        "24,FREE",
+        "25,MASKED",
+        "29,MASKED",
+        "30,FREE",
+        "49,FREE",
+        "50,MASKED",
+        "99,FREE",
+        "102,MASKED",
+        "103,FORCED_BY_BUDGET"
     })
     void anUnfinishedSentenceIsMaskedAtEachBoundaryWhateverItsFrames(int step, Verdict verdict) {
         assertThat(after(cadence(false), BEFORE + "L".repeat(step))).isEqualTo(verdict);
@@ -47,8 +56,17 @@ class DrainTest {
 
     @ParameterizedTest
     @CsvSource({
-        "'',MASKED", "s,MASKED", "ss,FREE", "sqs,MASKED", "ssL,MASKED", "ssq,MASKED", "qqqqqqq,MASKED", "qqqqqss,FREE",
-        "qqqqLqqqq,MASKED", "qqqsqqqq,FORCED_BY_QUIET", "ssssssss,FORCED_BY_QUIET"
+        "'',MASKED",
+        "s,MASKED",
+        "ss,FREE",
+        "sqs,MASKED",
+        "ssL,MASKED",
+        "ssq,MASKED",
+        "qqqqqqq,MASKED",
+        "qqqqqss,FREE",
+        "qqqqLqqqq,MASKED",
+        "qqqsqqqq,FORCED_BY_QUIET",
+        "ssssssss,FORCED_BY_QUIET"
     })
     void aFinishedSentenceWaitsForSilenceInTheLastUnitAlone(String frames, Verdict verdict) {
         assertThat(after(cadence(true), BEFORE + frames)).isEqualTo(verdict);

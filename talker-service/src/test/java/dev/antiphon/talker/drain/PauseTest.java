@@ -66,7 +66,8 @@ class PauseTest {
         FloatBuffer audio = FloatBuffer.allocate(20 * rate);
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
             PiperCut cut = PiperCut.of(graph);
-            try (OnnxSession vocoder = graph.subgraph(graph.outputs()).startingAt(cut.latents()).load()) {
+            try (OnnxSession vocoder =
+                    graph.subgraph(graph.outputs()).startingAt(cut.latents()).load()) {
                 for (VoicedPhrase phrase : phrases) {
                     for (Extent word : phrase.words()) {
                         pauses.add(new Pause(speechEnd, seconds(audio, word.start(), cut)));
