@@ -1,7 +1,7 @@
 """Has the qwen-tts package save a seeded random 12 Hz speech tokenizer, and the waveform that it makes of some codes.
 
-qwen_codec.py tiny lib/testing/voices/qwen-tts/speech_tokenizer codec2wav-service/src/test/resources/qwen-codec.safetensors
-qwen_codec.py full FOLDER FOLDER/reference.safetensors
+qwen_codec.py tiny lib/testing/voices/qwen-tts/speech_tokenizer codec2wav-service/src/test/resources/qwen-codec
+qwen_codec.py full FOLDER FOLDER/reference
 
 It needs an environment with qwen-tts, which pins a transformers of its own.
 """
@@ -93,14 +93,14 @@ def set_loudness(decoder: Any, codes: torch.Tensor) -> None:
     last.weight.mul_(gain)
 
 
-@torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("size", choices=DECODERS)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("reference", type=Path, nargs="?", help="gets codes, [frames × codebooks], and their waveform")
+    parser.add_argument("reference", type=Path, nargs="?", help="a folder for some codes and their waveform")
     arguments = parser.parse_args()
 
+    torch.set_grad_enabled(False)
     torch.manual_seed(12)
     config = Qwen3TTSTokenizerV2Config(encoder_config=ENCODER, decoder_config=DECODERS[arguments.size])
     model = Qwen3TTSTokenizerV2Model(config).eval()
@@ -115,7 +115,8 @@ def main() -> None:
         saved = Qwen3TTSTokenizer.from_pretrained(str(arguments.folder))
         waveform = saved.model.decode(codes[None]).audio_values[0]
         print(f"{len(waveform)} samples, RMS {waveform.square().mean().sqrt():.3f}, peak {waveform.abs().max():.3f}")
-        save_file({"codes": codes.float(), "waveform": waveform}, arguments.reference)
+        arguments.reference.mkdir(exist_ok=True)
+        save_file({"codes": codes.float(), "waveform": waveform}, arguments.reference / "model.safetensors")
 
 
 if __name__ == "__main__":

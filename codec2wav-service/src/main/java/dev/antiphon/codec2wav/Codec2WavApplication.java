@@ -1,6 +1,10 @@
 package dev.antiphon.codec2wav;
 
-import dev.antiphon.codec2wav.stream.Decoding;
+import java.util.Optional;
+import dev.antiphon.models.Checkpoint;
+import dev.antiphon.models.ModelException;
+import dev.antiphon.models.ModelFiles;
+import dev.antiphon.models.QwenTtsFiles;
 import dev.antiphon.codec2wav.stream.SharedVocoder;
 import dev.antiphon.codec2wav.vocoder.EngineVocoder;
 import dev.antiphon.codec2wav.vocoder.OnnxVocoder;
@@ -13,10 +17,7 @@ import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
-import dev.antiphon.v1.VoiceDescription;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -40,18 +41,33 @@ public class Codec2WavApplication {
 
     /** Fetches every file that codec2wav would load. */
     public static void pull(ModelStore store, String model) {
-        PiperVoice.openAll(store, model);
+        QwenTtsFiles.find(store, model)
+                .map(QwenTtsFiles::codecFiles)
+                .ifPresentOrElse(Codec2WavApplication::pull, () -> PiperVoice.openAll(store, model));
+    }
+
+    private static void pull(ModelFiles codec) {
+        codec.file(QwenTtsFiles.CONFIG);
+        Checkpoint.shardNames(codec).forEach(codec::file);
     }
 
     @Bean
-    LoadedVoices voices(Codec2WavSettings settings, Environment environment, ComputePool pool, Device device) {
+    Decoders decoders(Codec2WavSettings settings, Environment environment, ComputePool pool, Device device) throws InterruptedException, TimeoutException {
         List<String> models = Objects.requireNonNullElseGet(
                 settings.model(),
                 () -> Binder.get(environment)
                         .bind("antiphon.talker.model", Bindable.listOf(String.class))
                         .orElseGet(() -> List.of(DEFAULT_MODEL)));
-        return new LoadedVoices(
-                PiperVoice.openAll(ModelStore.fromEnvironment(), String.join(",", models)), (graph, layers) -> {
+        ModelStore store = ModelStore.fromEnvironment();
+        String model = String.join(",", models);
+        Optional<QwenTtsFiles> qwen = QwenTtsFiles.find(store, model);
+        if (qwen.isPresent()) {
+            if (settings.runtime() != Codec2WavSettings.VocoderRuntime.ENGINE) {
+                throw new ModelException("antiphon.codec2wav.runtime is onnx, which runs only Piper's voices, not " + model);
+            }
+            return new QwenDecoders(qwen.get(), device, pool, settings.maxStreams());
+        }
+        return new PiperDecoders(PiperVoice.openAll(store, model), (graph, layers) -> {
                     Vocoder vocoder = switch (settings.runtime()) {
                         case ENGINE -> new EngineVocoder(graph, layers, device);
                         case ONNX -> new OnnxVocoder(graph, layers);
@@ -61,17 +77,7 @@ public class Codec2WavApplication {
     }
 
     @Bean
-    Description description(LoadedVoices voices, Codec2WavSettings settings, Device device, ComputePool pool)
-            throws InterruptedException, TimeoutException {
-        List<VoiceDescription> described = new ArrayList<>();
-        for (LoadedVoices.Loaded voice : voices.all()) {
-            Decoding.warmUp(voice.vocoder(), voice.codec());
-            described.add(VoiceDescription.newBuilder()
-                    .setName(voice.files().name())
-                    .setCodec(voice.codec().name())
-                    .build());
-        }
-        long warmUp = voices.chunksDecoded();
+    Description description(Decoders decoders, Codec2WavSettings settings, Device device, ComputePool pool) {
         Platform platform = switch (settings.runtime()) {
             case ENGINE ->
                 Platform.engine(device, pool)
@@ -79,16 +85,6 @@ public class Codec2WavApplication {
                         .with("precision", device.weightType(Precision.FLOAT));
             case ONNX -> Platform.onnxRuntime(pool).with("runtime", "onnx");
         };
-        return new Description(
-                        Description.Model.of(voices.all().stream()
-                                .map(LoadedVoices.Loaded::files)
-                                .toList()),
-                        platform,
-                        () -> Map.of(
-                                "chunks",
-                                voices.chunksDecoded() - warmUp,
-                                "vector_kernel_calls",
-                                voices.vectorKernelCalls()))
-                .withVoices(described);
+        return new Description(decoders.model(), platform, decoders::counters).withVoices(decoders.voices());
     }
 }

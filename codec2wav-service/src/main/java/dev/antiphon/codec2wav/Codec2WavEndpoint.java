@@ -1,23 +1,20 @@
 package dev.antiphon.codec2wav;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.audio.Pcm16;
-import dev.antiphon.codec2wav.stream.Codec;
-import dev.antiphon.codec2wav.stream.Decoding;
-import dev.antiphon.codec2wav.vocoder.PhraseFrames;
+import dev.antiphon.codec2wav.stream.Bookmark;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.Codec2WavGrpc;
+import dev.antiphon.v1.DecodeBookmark;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeRequest;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.Heartbeat;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
+import dev.antiphon.v1.VoiceDescription;
 import io.grpc.stub.StreamObserver;
-import java.nio.ByteOrder;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
@@ -29,13 +26,15 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
             .build();
     private static final int LONGEST_PAUSE_MS = 10_000;
 
-    private final LoadedVoices voices;
+    private final Decoders decoders;
+    private final List<VoiceDescription> voices;
     private final Calls calls;
     private final Semaphore slots;
 
-    Codec2WavEndpoint(LoadedVoices voices, Calls calls, Codec2WavSettings settings) {
-        this.voices = voices;
+    Codec2WavEndpoint(Decoders decoders, Calls calls, Codec2WavSettings settings) {
+        this.decoders = decoders;
         this.calls = calls;
+        voices = decoders.voices();
         slots = new Semaphore(settings.maxStreams());
     }
 
@@ -48,83 +47,74 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
         call.occupy(slots);
         DecodeRequest first = call.first();
         if (!first.hasOpen()) {
-            throw invalid("the first message must be a DecodeOpen");
+            throw Refusals.invalid("the first message must be a DecodeOpen");
         }
-        LoadedVoices.Loaded voice = voice(first.getOpen().getCodec());
-        Codec codec = voice.codec();
-        Decoding decoding = new Decoding(
-                voice.vocoder(), codec, call.pacing(), (samples, done) -> call.send(chunk(samples, codec, done)));
-        for (DecodeRequest request = call.next(); request != null; request = call.next()) {
-            if (request.hasOpen()) {
-                throw invalid("the stream is already open");
+        VoiceDescription voice = voice(first.getOpen().getCodec());
+        try (Decoders.Stream stream = decoders.open(
+                voice.getCodec(),
+                bookmark(first.getOpen().getResume()),
+                call.pacing(),
+                (samples, done, bookmark) -> call.send(chunk(samples, voice.getSampleRate(), done, bookmark)))) {
+            for (DecodeRequest request = call.next(); request != null; request = call.next()) {
+                if (request.hasOpen()) {
+                    throw Refusals.invalid("the stream is already open");
+                }
+                if (request.hasFrames()) {
+                    check(request.getFrames(), voice.getCodec());
+                    stream.decode(request.getFrames(), tempo(request.getFrames()));
+                }
             }
-            if (request.hasFrames()) {
-                FrameBatch batch = request.getFrames();
-                decoding.decode(frames(batch, codec), tempo(batch), batch.getPauseMs());
-            }
+            stream.finish();
         }
     }
 
     private static float tempo(FrameBatch batch) {
         float tempo = batch.hasTempo() ? batch.getTempo() : 1;
         if (!(tempo >= 1 && tempo <= 4)) {
-            throw invalid("the tempo must be from 1 to 4, but is " + tempo);
+            throw Refusals.invalid("the tempo must be from 1 to 4, but is " + tempo);
         }
         return tempo;
     }
 
-    private static PhraseFrames frames(FrameBatch batch, Codec codec) {
-        if (!batch.getCodec().equals(codec.name())) {
-            throw Status.FAILED_PRECONDITION
-                    .withDescription("this stream decodes " + codec.name() + ", not '" + batch.getCodec() + "'")
-                    .asRuntimeException();
+    private static void check(FrameBatch batch, String codec) {
+        if (!batch.getCodec().equals(codec)) {
+            throw Refusals.wrongCodec("this stream decodes " + codec + ", not '" + batch.getCodec() + "'");
         }
         if (Integer.compareUnsigned(batch.getPauseMs(), LONGEST_PAUSE_MS) > 0) {
-            throw invalid("a pause may last at most " + LONGEST_PAUSE_MS + " ms");
-        }
-        try {
-            return codec.frames(
-                    Integer.toUnsignedLong(batch.getFrameCount()),
-                    floats(batch.getLatents().getValues()),
-                    floats(batch.getLatents().getSpeaker()));
-        } catch (IllegalArgumentException e) {
-            throw invalid(String.valueOf(e.getMessage()));
+            throw Refusals.invalid("a pause may last at most " + LONGEST_PAUSE_MS + " ms");
         }
     }
 
-    private LoadedVoices.Loaded voice(String codec) {
-        return voices.find(codec).orElseThrow(() -> {
-            String ours =
-                    voices.all().stream().map(voice -> voice.codec().name()).collect(Collectors.joining(", "));
-            return Status.FAILED_PRECONDITION
-                    .withDescription("this codec2wav decodes " + ours + ", not '" + codec
-                            + "'; give it the same voices as the talker")
-                    .asRuntimeException();
-        });
+    private VoiceDescription voice(String codec) {
+        return voices.stream()
+                .filter(voice -> voice.getCodec().equals(codec))
+                .findFirst()
+                .orElseThrow(() -> Refusals.wrongCodec("this codec2wav decodes "
+                        + voices.stream().map(VoiceDescription::getCodec).collect(Collectors.joining(", "))
+                        + ", not '" + codec + "'; give it the same model as the talker"));
     }
 
-    private static DecodeEvent chunk(float[] samples, Codec codec, int framesDone) {
+    private static Bookmark bookmark(DecodeBookmark message) {
+        return Refusals.checking(() -> new Bookmark(
+                message.getFirstBatch(),
+                message.getFirstFrame(),
+                message.getContextBatches(),
+                message.getRepeatedSamples(),
+                message.getSamplesDone()));
+    }
+
+    private static DecodeEvent chunk(float[] samples, int sampleRate, int framesDone, Bookmark bookmark) {
         return DecodeEvent.newBuilder()
                 .setAudio(AudioChunk.newBuilder()
                         .setPcm(UnsafeByteOperations.unsafeWrap(Pcm16.toBytes(samples)))
-                        .setSampleRate(codec.sampleRate())
-                        .setFramesDone(framesDone))
+                        .setSampleRate(sampleRate)
+                        .setFramesDone(framesDone)
+                        .setBookmark(DecodeBookmark.newBuilder()
+                                .setFirstBatch(bookmark.firstBatch())
+                                .setFirstFrame(bookmark.firstFrame())
+                                .setContextBatches(bookmark.contextBatches())
+                                .setRepeatedSamples(bookmark.repeatedSamples())
+                                .setSamplesDone(bookmark.samplesDone())))
                 .build();
-    }
-
-    private static float[] floats(ByteString bytes) {
-        if (bytes.size() % Float.BYTES != 0) {
-            throw invalid(bytes.size() + " bytes are not a whole number of float32 values");
-        }
-        float[] values = new float[bytes.size() / Float.BYTES];
-        bytes.asReadOnlyByteBuffer()
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asFloatBuffer()
-                .get(values);
-        return values;
-    }
-
-    private static StatusRuntimeException invalid(String reason) {
-        return Status.INVALID_ARGUMENT.withDescription(reason).asRuntimeException();
     }
 }

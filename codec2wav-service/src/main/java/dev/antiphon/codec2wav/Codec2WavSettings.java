@@ -6,7 +6,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param model the voices whose frames are decoded; unset, it follows {@code antiphon.talker.model}
+ * @param model the Piper voices or the Qwen3-TTS checkpoint whose frames are decoded; unset, it follows {@code antiphon.talker.model}
  * @param maxStreams how many streams may be open at once; more are refused
  */
 @ConfigurationProperties("antiphon.codec2wav")

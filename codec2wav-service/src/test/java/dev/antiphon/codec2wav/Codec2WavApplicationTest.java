@@ -1,5 +1,7 @@
 package dev.antiphon.codec2wav;
 
+import static dev.antiphon.codec2wav.Replica.rest;
+import static dev.antiphon.codec2wav.Replica.samples;
 import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -46,13 +48,8 @@ class Codec2WavApplicationTest {
     @BeforeAll
     static void start() {
         compute = new Compute(new ComputePool(2), new CpuDevice());
-        replica = new Replica("engine");
-        codec = replica.service
-                .bean(LoadedVoices.class)
-                .all()
-                .getFirst()
-                .codec()
-                .name();
+        replica = piper("engine");
+        codec = replica.codecs().getFirst();
     }
 
     @AfterAll
@@ -92,8 +89,7 @@ class Codec2WavApplicationTest {
 
     @Test
     void aSecondVoiceHasItsOwnRateAndSoundsLikeTheSpeakerThatItIsGiven() throws Exception {
-        String tiny =
-                replica.service.bean(LoadedVoices.class).all().getLast().codec().name();
+        String tiny = replica.codecs().getLast();
         FrameBatch.Builder batch = FrameBatch.newBuilder().setCodec(tiny).setFrameCount(40);
         ByteString values = phrase(2).getLatents().getValues();
         batch.getLatentsBuilder()
@@ -110,7 +106,7 @@ class Codec2WavApplicationTest {
 
     @Test
     void theReferenceRuntimeGivesTheSameAudio() throws Exception {
-        try (Replica reference = new Replica("onnx")) {
+        try (Replica reference = piper("onnx")) {
             float[] expected = samples(reference.decode(codec, phrase(37)));
 
             assertThat(largestDifference(expected, new float[37 * 256])).isGreaterThan(0.01);
@@ -139,6 +135,12 @@ class Codec2WavApplicationTest {
     }
 
     @Test
+    void aStreamGoesOnFromAnyChunkWithNoSampleLostOrDoubled() throws Exception {
+        replica.assertResumesFromEveryChunk(
+                codec, phrase(7).setPauseMs(20), phrase(0).setPauseMs(10), phrase(20).setTempo(2), phrase(3));
+    }
+
+    @Test
     void framesThatItCannotDecodeAreRefusedWithTheReason() {
         FrameBatch.Builder spoken = phrase(1);
         spoken.getLatentsBuilder().setSpeaker(ByteString.copyFrom(new byte[8]));
@@ -149,6 +151,10 @@ class Codec2WavApplicationTest {
         assertThatThrownBy(() -> replica.decode(codec, spoken)).hasMessageContaining("must have 0 values, but has 2");
         assertThatThrownBy(() -> replica.decode(codec, phrase(1).setPauseMs(-1)))
                 .hasMessageContaining("a pause may");
+    }
+
+    private static Replica piper(String runtime) {
+        return new Replica(Codec2WavApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice(), runtime, compute);
     }
 
     private static FrameBatch.Builder phrase(int frames) {
@@ -163,58 +169,4 @@ class Codec2WavApplicationTest {
                 .setLatents(Latents.newBuilder().setChannels(192).setValues(ByteString.copyFrom(values.array())));
     }
 
-    private static List<AudioChunk> rest(BlockingClientCall<DecodeRequest, DecodeEvent> call) throws Exception {
-        call.halfClose();
-        List<AudioChunk> chunks = new ArrayList<>();
-        for (DecodeEvent event = call.read(); event != null; event = call.read()) {
-            if (event.hasAudio()) {
-                chunks.add(event.getAudio());
-            }
-        }
-        return chunks;
-    }
-
-    private static float[] samples(List<AudioChunk> chunks) {
-        return Pcm16.toFloats(
-                ByteString.copyFrom(chunks.stream().map(AudioChunk::getPcm).toList())
-                        .toByteArray());
-    }
-
-    private static final class Replica implements AutoCloseable {
-        final RunningService service;
-        final ManagedChannel channel;
-
-        Replica(String runtime) {
-            Map<String, String> settings = Map.of(
-                    "antiphon.codec2wav.port",
-                    "0",
-                    "antiphon.codec2wav.runtime",
-                    runtime,
-                    "antiphon.talker.model",
-                    Codec2WavApplication.DEFAULT_MODEL + "," + Fixtures.tinyVoice());
-            service = Service.CODEC2WAV.start(Codec2WavApplication.class, settings, compute);
-            channel = Grpc.newChannelBuilderForAddress("127.0.0.1", service.port(), InsecureChannelCredentials.create())
-                    .build();
-        }
-
-        BlockingClientCall<DecodeRequest, DecodeEvent> open(DecodeOpen.Builder open, FrameBatch.Builder... batches)
-                throws Exception {
-            var call = Codec2WavGrpc.newBlockingV2Stub(channel).decode();
-            call.write(DecodeRequest.newBuilder().setOpen(open).build());
-            for (FrameBatch.Builder batch : batches) {
-                call.write(DecodeRequest.newBuilder().setFrames(batch).build());
-            }
-            return call;
-        }
-
-        List<AudioChunk> decode(String name, FrameBatch.Builder... batches) throws Exception {
-            return rest(open(DecodeOpen.newBuilder().setCodec(name), batches));
-        }
-
-        @Override
-        public void close() {
-            channel.shutdownNow();
-            service.close();
-        }
-    }
 }

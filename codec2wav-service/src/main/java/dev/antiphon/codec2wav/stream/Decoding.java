@@ -12,33 +12,21 @@ public final class Decoding {
     /** About 46 ms: as cheap as a chunk gets, since its context is already most of the work. */
     static final int FIRST_CHUNK_FRAMES = 4;
 
-    /** Takes each chunk in order, and may wait. */
-    @FunctionalInterface
-    public interface Listener {
-        /** {@code framesDone} counts the stream's decoded frames, this chunk's included. */
-        void accept(float[] samples, int framesDone) throws InterruptedException, TimeoutException;
-    }
-
     private final SharedVocoder vocoder;
-    private final int sampleRate;
-    private final Pacing pacing;
-    private final Listener listener;
+    private final Playout playout;
     private int chunkFrames = FIRST_CHUNK_FRAMES;
-    private int framesDone;
-    private long samplesDone;
 
-    public Decoding(SharedVocoder vocoder, Codec codec, Pacing pacing, Listener listener) {
+    public Decoding(SharedVocoder vocoder, Playout playout) {
         this.vocoder = vocoder;
-        this.pacing = pacing;
-        this.listener = listener;
-        sampleRate = codec.sampleRate();
+        this.playout = playout;
     }
 
     /** Decodes a chunk of each length for nobody. */
     public static void warmUp(SharedVocoder vocoder, Codec codec) throws InterruptedException, TimeoutException {
         int count = 2 * Vocoder.MOST_FRAMES - FIRST_CHUNK_FRAMES;
         PhraseFrames zeros = codec.frames(count, new float[count * codec.channels()], new float[codec.speakerWidth()]);
-        new Decoding(vocoder, codec, new Pacing(System::nanoTime), (_, _) -> {}).decode(zeros, 1, 0);
+        var nobody = new Playout(codec.sampleRate(), 0, Bookmark.START, new Pacing(System::nanoTime), (_, _, _) -> {});
+        new Decoding(vocoder, nobody).decode(zeros, 1, 0);
     }
 
     /**
@@ -47,18 +35,19 @@ public final class Decoding {
      * @param tempo at least 1; the pause is not shortened by it
      */
     public void decode(PhraseFrames phrase, float tempo, int pauseMs) throws InterruptedException, TimeoutException {
-        int pause = (int) ((long) pauseMs * sampleRate / 1000);
-        if (phrase.count() == 0 && pause > 0) {
-            pacing.awaitRoom(madeMs());
-            send(new float[pause], 0);
+        if (!playout.begin(phrase.count())) {
+            return;
         }
-        TimeCompressor compressor = tempo > 1 ? new TimeCompressor(sampleRate, tempo) : null;
+        int pause = playout.samplesIn(pauseMs);
+        if (phrase.count() == 0 && pause > 0) {
+            playout.awaitRoom();
+            playout.send(new float[pause], 0, true);
+        }
+        TimeCompressor compressor = tempo > 1 ? playout.compressor(tempo) : null;
         int reported = 0;
         for (int start = 0; start < phrase.count(); ) {
             Range frames = new Range(start, Math.min(phrase.count(), start + chunkFrames));
-            long madeMs = madeMs();
-            pacing.awaitRoom(madeMs);
-            float[] samples = vocoder.decode(phrase, frames, () -> pacing.urgency(madeMs));
+            float[] samples = vocoder.decode(phrase, frames, playout.awaitRoom()::urgency);
             start = frames.end();
             boolean last = start == phrase.count();
             int done = start;
@@ -67,19 +56,9 @@ public final class Decoding {
                 samples = compressor.push(samples, last);
                 done = last ? start : (int) (compressor.inputPlayed() / frameSamples);
             }
-            send(last ? Arrays.copyOf(samples, samples.length + pause) : samples, done - reported);
+            playout.send(last ? Arrays.copyOf(samples, samples.length + pause) : samples, done - reported, last);
             reported = done;
             chunkFrames = Math.min(2 * chunkFrames, Vocoder.MOST_FRAMES);
         }
-    }
-
-    private void send(float[] samples, int frames) throws InterruptedException, TimeoutException {
-        samplesDone += samples.length;
-        framesDone += frames;
-        listener.accept(samples, framesDone);
-    }
-
-    private long madeMs() {
-        return samplesDone * 1000 / sampleRate;
     }
 }

@@ -3,7 +3,7 @@ package dev.antiphon.codec2wav.stream;
 import java.util.Arrays;
 
 /**
- * Shortens one phrase and keeps its pitch, by waveform-similarity overlap-add (WSOLA). Each hop of output fades from
+ * Shortens one stretch of sound and keeps its pitch, by waveform-similarity overlap-add (WSOLA). Each hop of output fades from
  * where the last piece of input would have gone on to a piece further ahead, which is chosen near its due place for
  * being most like that continuation. The output is the same however the input is cut.
  */

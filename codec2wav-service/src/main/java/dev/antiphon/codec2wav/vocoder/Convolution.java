@@ -23,27 +23,12 @@ record Convolution(Weights weights, Taps taps, Epilogue biased) {
                 bias(backend, graph, layer));
     }
 
-    /**
-     * A transposed convolution as a plain one. Input row {@code t} adds kernel element {@code k} to output row {@code t
-     * · stride + k}, so each group of {@code stride} output rows, laid side by side, is a convolution of the input row
-     * with that number and the few before it.
-     */
+    /** Each output row is {@code stride} steps side by side. */
     static Convolution transposed(Backend backend, OnnxGraph graph, Layer layer) {
-        int[] shape = graph.shape(layer.weights());
-        int inputs = shape[0];
-        int outputs = shape[1];
         int taps = layer.taps();
-        float[] from = graph.matrix(layer.weights()).toArray(); // [inputs × outputs × kernel]
-        float[] to = new float[layer.stride() * outputs * taps * inputs]; // [stride × outputs × taps × inputs]
-        for (int i = 0; i < from.length; i++) {
-            int k = i % layer.kernel();
-            int output = i / layer.kernel() % outputs;
-            int input = i / layer.kernel() / outputs;
-            int tap = taps - 1 - k / layer.stride();
-            to[((k % layer.stride() * outputs + output) * taps + tap) * inputs + input] = from[i];
-        }
+        HostMatrix weights = Transposed.weights(graph.matrix(layer.weights()), layer.kernel(), layer.stride());
         return new Convolution(
-                backend.weights(HostMatrix.of(layer.stride() * outputs, taps * inputs, to), Precision.FLOAT),
+                backend.weights(weights, Precision.FLOAT),
                 new Taps(taps, 1, 1, taps - 1),
                 bias(backend, graph, layer));
     }
@@ -56,16 +41,10 @@ record Convolution(Weights weights, Taps taps, Epilogue biased) {
         backend.convolve(read.rows(), weights, shifted, epilogue, out.rows());
     }
 
-    /** Repeated for each row of a group. */
     private static Epilogue bias(Backend backend, OnnxGraph graph, Layer layer) {
         if (layer.bias().isEmpty()) {
             return Epilogue.NONE;
         }
-        float[] once = graph.matrix(layer.bias().get()).toArray();
-        float[] repeated = new float[layer.stride() * once.length];
-        for (int i = 0; i < repeated.length; i++) {
-            repeated[i] = once[i % once.length];
-        }
-        return Epilogue.biased(backend.constant(HostMatrix.of(1, repeated.length, repeated)));
+        return Epilogue.biased(backend.constant(Transposed.bias(graph.matrix(layer.bias().get()), layer.stride())));
     }
 }
