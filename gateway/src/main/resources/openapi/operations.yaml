@@ -76,6 +76,7 @@ components:
       required: [ready, build, commit, stages, kafka, vad, counters]
       properties:
         ready: { type: boolean }
+        problem: { type: string, description: Present when the talker and codec2wav have no codec in common. }
         build: { type: string, description: Differs whenever the gateway's source does. }
         commit: { type: string, description: Empty if built outside a repository. }
         stages:

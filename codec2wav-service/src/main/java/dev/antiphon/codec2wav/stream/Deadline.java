@@ -9,7 +9,7 @@ record Deadline(Pacing pacing, long madeMs) {
         return pacing.urgency(madeMs);
     }
 
-    long inHandMs() {
-        return pacing.inHandMs().orElse(Long.MAX_VALUE);
+    long dueAtNanos() {
+        return pacing.deadlineNanos(madeMs);
     }
 }

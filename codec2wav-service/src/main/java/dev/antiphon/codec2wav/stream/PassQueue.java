@@ -17,7 +17,7 @@ final class PassQueue {
     record Pass(Urgency urgency, boolean skimmed, List<Request> requests) {}
 
     /** Deadlines move, so each is read once for a choice. */
-    private record Ranked(Request request, Urgency urgency, long inHandMs) {}
+    private record Ranked(Request request, Urgency urgency, long dueAtNanos) {}
 
     private final int mostFrames;
     private final List<Request> waiting = new ArrayList<>();
@@ -48,8 +48,8 @@ final class PassQueue {
             wait();
         }
         List<Ranked> ranked = waiting.stream()
-                .map(request -> new Ranked(request, request.deadline.urgency(), request.deadline.inHandMs()))
-                .sorted(Comparator.comparing(Ranked::urgency).thenComparingLong(Ranked::inHandMs))
+                .map(request -> new Ranked(request, request.deadline.urgency(), request.deadline.dueAtNanos()))
+                .sorted(Comparator.comparing(Ranked::urgency).thenComparingLong(Ranked::dueAtNanos))
                 .toList();
         Pass pass = new Pass(ranked.getFirst().urgency, ranked.getFirst().request.skimmed, new ArrayList<>());
         int room = mostFrames;

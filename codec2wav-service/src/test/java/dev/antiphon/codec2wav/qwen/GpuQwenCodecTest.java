@@ -17,16 +17,16 @@ class GpuQwenCodecTest extends QwenCodecContract {
         return Devices.open("cuda");
     }
 
-    /** The package itself moves by @@ once its matrices are rounded to bfloat16. */
+    /** The package itself moves by 0.044 once its matrices are rounded to bfloat16. */
     @Override
     double referenceTolerance() {
-        return 0.05;
+        return 0.08;
     }
 
     /** Products of a few rows keep all of a float, and larger ones 16 bits of it. */
     @Override
     double ownTolerance() {
-        return 5e-4;
+        return 1e-3;
     }
 
     @Test

@@ -98,7 +98,7 @@ abstract class QwenCodecContract {
                 .isLessThanOrEqualTo(ownTolerance());
         assertThat(largestDifference(lastTwoFrames(codec.decodedContextFrames()), expected))
                 .as("without the transformer's context")
-                .isGreaterThan(ownTolerance());
+                .isGreaterThan(0.01);
     }
 
     @Test

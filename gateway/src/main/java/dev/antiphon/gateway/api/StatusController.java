@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.stage.Service;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.grpc.Replica;
 import dev.antiphon.gateway.grpc.Replicas;
@@ -58,6 +59,7 @@ final class StatusController {
                 .put("ready", missing().isEmpty())
                 .put("build", build)
                 .put("commit", Build.commit());
+        stages.codecMismatch().ifPresent(problem -> body.put("problem", problem));
         ObjectNode byStage = body.putObject("stages");
         for (Replicas stage : stages.replicas()) {
             ArrayNode replicas = byStage.putObject(stage.service().label())
@@ -80,7 +82,8 @@ final class StatusController {
     private List<String> missing() {
         return Stream.concat(
                         stages.replicas().stream()
-                                .filter(stage -> !stage.isUp())
+                                .filter(stage -> !stage.isUp()
+ || (stage.service() == Service.CODEC2WAV && stages.codecMismatch().isPresent()))
                                 .map(stage -> stage.service().label()),
                         kafka.isReady() ? Stream.empty() : Stream.of("kafka"))
                 .toList();

@@ -1,5 +1,7 @@
 package dev.antiphon.gateway.grpc;
 
+import java.util.Collections;
+import dev.antiphon.v1.VoiceDescription;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.gateway.grpc.StageStream.Route;
 import dev.antiphon.gateway.turn.Signal;
@@ -67,7 +69,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 Stage.CODEC2WAV,
                 replicas.apply(Service.CODEC2WAV),
                 Codec2WavGrpc.getDecodeMethod(),
-                Messages::fromDecoder);
+                DecodeStream::translate);
     }
 
     /** In the order of a turn. */
@@ -83,6 +85,24 @@ public final class GrpcStages implements Stages, AutoCloseable {
 
     public boolean thinkerTakesEarlyReplies() {
         return generate.replicas().takesEarlyReplies();
+    }
+
+    /** Why no turn can be spoken, if the talkers and codec2wavs that are up have no codec in common. */
+    public Optional<String> codecMismatch() {
+        List<String> made = codecs(speak.replicas());
+        List<String> decoded = codecs(decode.replicas());
+        return made.isEmpty() || decoded.isEmpty() || !Collections.disjoint(made, decoded)
+                ? Optional.empty()
+                : Optional.of("the talker makes " + String.join(", ", made) + ", but codec2wav decodes "
+                        + String.join(", ", decoded) + "; give both the same model");
+    }
+
+    private static List<String> codecs(Replicas stage) {
+        return stage.all().stream()
+                .flatMap(replica -> replica.voices().stream())
+                .map(VoiceDescription::getCodec)
+                .distinct()
+                .toList();
     }
 
     public Optional<String> thinkerModel() {
@@ -178,10 +198,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .setAttempt(Messages.attempt(id))
                 .setCodec(codec)
                 .setCredit(Messages.credit(credit));
-        List<Replica> candidates =
-                decode.replicas().candidatesWith(voice -> voice.getCodec().equals(codec));
-        return new DecodeStream(
-                decode, candidates, DecodeRequest.newBuilder().setOpen(open).build(), signals);
+        return new DecodeStream(decode, open.build(), signals);
     }
 
     @Override
@@ -201,28 +218,6 @@ public final class GrpcStages implements Stages, AutoCloseable {
         @Override
         public void credit(Credit credit) {
             write(SpeakRequest.newBuilder().setCredit(Messages.credit(credit)).build());
-        }
-    }
-
-    private static final class DecodeStream extends StageStream<DecodeRequest, DecodeEvent> implements DecoderLink {
-        DecodeStream(
-                Route<DecodeRequest, DecodeEvent> route,
-                List<Replica> candidates,
-                DecodeRequest open,
-                Consumer<Signal> signals) {
-            super(route, candidates, open, signals);
-        }
-
-        @Override
-        public void credit(Credit credit) {
-            write(DecodeRequest.newBuilder().setCredit(Messages.credit(credit)).build());
-        }
-
-        @Override
-        public void send(Signal.Frames frames) {
-            write(DecodeRequest.newBuilder()
-                    .setFrames(((Messages.Batch) frames).batch())
-                    .build());
         }
     }
 }

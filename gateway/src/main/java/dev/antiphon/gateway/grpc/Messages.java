@@ -8,12 +8,10 @@ import dev.antiphon.gateway.turn.TokenLogprobs;
 import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.v1.Attempt;
-import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.ChatMessage;
 import dev.antiphon.v1.CodecIds;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DecideEvent;
-import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.FinishReason;
 import dev.antiphon.v1.Finished;
 import dev.antiphon.v1.FrameBatch;
@@ -237,12 +235,5 @@ final class Messages {
                     .orElse(ALIVE);
         }
         return event.hasFrames() ? new Batch(event.getFrames()) : ALIVE;
-    }
-
-    static Signal fromDecoder(DecodeEvent event) {
-        AudioChunk audio = event.getAudio();
-        return event.hasAudio()
-                ? new Signal.Sound(audio.getPcm().toByteArray(), audio.getSampleRate(), audio.getFramesDone())
-                : ALIVE;
     }
 }

@@ -45,6 +45,7 @@ class StageStream<I, O> implements Stages.Link {
 
     private volatile boolean backedUp;
     private volatile @Nullable StageDescription answerer;
+    private volatile @Nullable Replica lastTried;
     private @Nullable Try current;
     private @Nullable Status refusal;
     private @Nullable BlockingQueue<Boolean> writer;
@@ -129,6 +130,11 @@ class StageStream<I, O> implements Stages.Link {
         return Optional.ofNullable(answerer).map(stage -> new Stages.Model(stage.getModel(), stage.getRevision()));
     }
 
+    /** The replica in use, or the last that was. */
+    final Optional<Replica> lastTried() {
+        return Optional.ofNullable(lastTried);
+    }
+
     private void tryNext(Status last) {
         if (last.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
             refusal = last;
@@ -137,6 +143,7 @@ class StageStream<I, O> implements Stages.Link {
             sent.reversed().forEach(unsent::addFirst);
             sent.clear();
             current = new Try(candidates.next());
+            lastTried = current.replica;
             current.start();
         } else {
             // If any replica was only full, trying again may work.

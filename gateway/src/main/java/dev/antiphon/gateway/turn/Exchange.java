@@ -99,6 +99,7 @@ final class Exchange {
             }
         }
         if (event == null && mailbox.isEmpty()) {
+            watchdog.lost().ifPresent(this::abortUnlessSurvived);
             watchdog.check();
         }
         return event;
@@ -157,7 +158,7 @@ final class Exchange {
             case Signal.Frames frames -> relay().forward(frames);
             case Signal.Stopped stopped -> relay().stopped(stopped.stop());
             case Signal.Finished end -> finished = end;
-            case Signal.Failed failed -> throw new TurnAborted(failed.failure());
+            case Signal.Failed failed -> abortUnlessSurvived(failed.failure());
             case Signal.Text more -> {
                 text.append(more.text());
                 var event = new TurnEvent.Text(more.text(), List.copyOf(logprobsOfNextText));
@@ -172,6 +173,12 @@ final class Exchange {
             }
         }
         return null;
+    }
+
+    private void abortUnlessSurvived(Failure failure) {
+        if (relay == null || !relay.survives(failure)) {
+            throw new TurnAborted(failure);
+        }
     }
 
     private @Nullable TurnEvent closed(Stage stage) {

@@ -1,5 +1,7 @@
 package dev.antiphon.gateway.turn;
 
+import java.util.EnumMap;
+import java.util.Map;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -12,9 +14,23 @@ final class Mailbox {
     record Letter(Stage from, Signal signal) {}
 
     private final BlockingQueue<Letter> letters = new LinkedBlockingQueue<>();
+    private final Map<Stage, Integer> generations = new EnumMap<>(Stage.class);
 
-    Consumer<Signal> slotFor(Stage stage) {
-        return signal -> letters.add(new Letter(stage, signal));
+    synchronized Consumer<Signal> slotFor(Stage stage) {
+        int generation = generations.getOrDefault(stage, 0);
+        return signal -> post(new Letter(stage, signal), generation);
+    }
+
+    /** Drops what the stage's slots so far have delivered, and whatever they still will. */
+    synchronized void forget(Stage stage) {
+        generations.merge(stage, 1, Integer::sum);
+        letters.removeIf(letter -> letter.from() == stage);
+    }
+
+    private synchronized void post(Letter letter, int generation) {
+        if (generation == generations.getOrDefault(letter.from(), 0)) {
+            letters.add(letter);
+        }
     }
 
     @Nullable

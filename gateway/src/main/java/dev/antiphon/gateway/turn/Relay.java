@@ -2,7 +2,6 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
-import dev.antiphon.gateway.turn.Stages.DecoderLink;
 import dev.antiphon.gateway.turn.Stages.PacedLink;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +19,7 @@ final class Relay {
     private final Soundtrack soundtrack;
     private String voice = "";
     private @Nullable PacedLink talker;
-    private @Nullable DecoderLink decoder;
+    private @Nullable Decoder decoder;
     private Signal.@Nullable Accepted accepted;
     private @Nullable Stop stop;
     private Duration sinceCredit = Duration.ZERO;
@@ -57,9 +56,17 @@ final class Relay {
                     "the talker took the voice " + accepted.voice() + " for '" + voice + "'");
         }
         this.accepted = accepted;
-        decoder = links.add(
-                Stage.CODEC2WAV,
-                stages.decode(id, accepted.codec(), soundtrack.credit(), mailbox.slotFor(Stage.CODEC2WAV)));
+        decoder = new Decoder(
+                stages.decode(id, accepted.codec(), soundtrack.credit(), mailbox.slotFor(Stage.CODEC2WAV)),
+                links,
+                mailbox);
+    }
+
+    /** Whether the turn goes on in spite of a failure, as it does if another replica takes over from a lost decoder. */
+    boolean survives(Failure failure) {
+        return failure.stage() == Stage.CODEC2WAV
+                && failure.reason() == Reason.STAGE_UNAVAILABLE
+                && decoder().move(soundtrack.credit());
     }
 
     void forward(Signal.Frames frames) {
@@ -74,6 +81,7 @@ final class Relay {
 
     /** Returns the audio for the listener. */
     byte[] play(Signal.Sound sound) {
+        decoder().took(sound);
         byte[] pcm = soundtrack.add(sound);
         if (soundtrack.isTooLong()) {
             throw new TurnAborted(
@@ -157,7 +165,7 @@ final class Relay {
                 soundtrack.codes());
     }
 
-    private DecoderLink decoder() {
+    private Decoder decoder() {
         return Objects.requireNonNull(decoder, "the talker spoke before it named its lane");
     }
 }

@@ -2,6 +2,7 @@ package dev.antiphon.gateway.turn;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a stage tells a turn. */
 public sealed interface Signal {
@@ -64,7 +65,17 @@ public sealed interface Signal {
 
     /** Audio at the codec's rate. The frames done are those of the whole stream, with this piece. */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
-    record Sound(byte[] pcm, int sampleRate, int framesDone) implements Signal {}
+    record Sound(byte[] pcm, int sampleRate, int framesDone, @Nullable Bookmark bookmark) implements Signal {
+        public Sound(byte[] pcm, int sampleRate, int framesDone) {
+            this(pcm, sampleRate, framesDone, null);
+        }
+    }
+
+    /** How another codec2wav goes on from the end of a sound. Only they look inside. */
+    interface Bookmark {
+        /** The first of the turn's batches that it would need again, counted from 0. */
+        int firstBatch();
+    }
 
     /** The stream has completed. */
     record Closed() implements Signal {}

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A turn's way to the stages. No method waits. A link delivers one signal, from any thread, and no other until it is
@@ -51,6 +52,12 @@ public interface Stages {
 
         /** After the last frames. */
         void finish();
+
+        /**
+         * The same stream at a replica that it has not lost, or empty if none is up. The batches that the bookmark
+         * names must be sent again; without one, all of them.
+         */
+        Optional<DecoderLink> elsewhere(Signal.@Nullable Bookmark bookmark, Credit credit, Consumer<Signal> signals);
     }
 
     /** A live recording, to which somebody awaits a reply, goes ahead of others. */

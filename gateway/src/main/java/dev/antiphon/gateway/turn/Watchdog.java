@@ -1,9 +1,10 @@
 package dev.antiphon.gateway.turn;
 
+import java.util.Optional;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import java.time.Duration;
 
-/** Aborts a turn whose stages have gone silent, or get nowhere. */
+/** Notices stages that have gone silent, and aborts a turn that gets nowhere. */
 final class Watchdog {
     /** For stages that send heartbeats and nothing else. */
     static final Duration STALL_LIMIT = Duration.ofMinutes(10);
@@ -27,10 +28,12 @@ final class Watchdog {
         stalled = progressed ? Duration.ZERO : stalled.plus(time);
     }
 
+    /** A stage that has gone silent. */
+    Optional<Failure> lost() {
+        return links.lost().map(stage -> new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering"));
+    }
+
     void check() {
-        links.lost().ifPresent(stage -> {
-            throw new TurnAborted(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering");
-        });
         if (spoken && stalled.compareTo(STALL_LIMIT_WITHOUT_KAFKA) > 0 && !broker.isReady()) {
             throw TurnAborted.withoutKafka();
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -22,13 +23,16 @@ final class FakeStages implements Stages, Broker {
     }
 
     static final class FakeLink implements DecoderLink {
-        private final Consumer<Signal> signals;
+        final Consumer<Signal> signals;
         final List<Credit> credits = new ArrayList<>();
         boolean asked = true;
         boolean over;
         boolean finished;
         boolean backedUp;
         int frames;
+        Signal.Bookmark resumedFrom;
+        /** Gets the link that takes over. Null while there is no other replica. */
+        Consumer<FakeLink> spare;
 
         FakeLink(Consumer<Signal> signals) {
             this.signals = signals;
@@ -71,6 +75,17 @@ final class FakeStages implements Stages, Broker {
         @Override
         public void finish() {
             finished = true;
+        }
+
+        @Override
+        public Optional<DecoderLink> elsewhere(Signal.Bookmark bookmark, Credit credit, Consumer<Signal> newSignals) {
+            if (spare == null) {
+                return Optional.empty();
+            }
+            FakeLink other = new FakeLink(newSignals);
+            other.resumedFrom = bookmark;
+            spare.accept(other);
+            return Optional.of(other);
         }
     }
 

@@ -61,6 +61,12 @@ public final class Pacing {
         }
     }
 
+    /** When the next piece is due, on this clock: first audio as if at low water, and the rest of a file never. */
+    public synchronized long deadlineNanos(long madeMs) {
+        return dryAtNanos.orElseGet(() ->
+                madeMs == 0 ? nanoClock.getAsLong() + TimeUnit.MILLISECONDS.toNanos(LOW_WATER_MS) : Long.MAX_VALUE);
+    }
+
     /** Of the next piece of a stage that has made {@code madeMs}. The listener has played on since its last word. */
     public synchronized Urgency urgency(long madeMs) {
         if (dryAtNanos.isPresent()) {

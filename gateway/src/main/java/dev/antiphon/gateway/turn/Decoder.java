@@ -1,0 +1,85 @@
+package dev.antiphon.gateway.turn;
+
+import dev.antiphon.gateway.turn.Stages.Credit;
+import dev.antiphon.gateway.turn.Stages.DecoderLink;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** A turn's stream to codec2wav, which outlives a replica: it keeps the batches that another would need. */
+final class Decoder {
+    private final Links links;
+    private final Mailbox mailbox;
+    private final Queue<Signal.Frames> kept = new ArrayDeque<>();
+    private DecoderLink link;
+    private int firstKept;
+    private boolean finished;
+
+    /** That of the last audio taken. Null before any. */
+    private Signal.@Nullable Bookmark bookmark;
+
+    /** Audio from a replica of an older build has no bookmark. */
+    private boolean movable = true;
+
+    Decoder(DecoderLink link, Links links, Mailbox mailbox) {
+        this.link = links.add(Stage.CODEC2WAV, link);
+        this.links = links;
+        this.mailbox = mailbox;
+    }
+
+    void send(Signal.Frames frames) {
+        if (movable) {
+            kept.add(frames);
+        }
+        link.send(frames);
+    }
+
+    void credit(Credit credit) {
+        link.credit(credit);
+    }
+
+    boolean isBackedUp() {
+        return link.isBackedUp();
+    }
+
+    void finish() {
+        finished = true;
+        link.finish();
+    }
+
+    /** Call it before the audio is played. */
+    void took(Signal.Sound sound) {
+        Signal.Bookmark next = sound.bookmark();
+        if (next == null && bookmark != null) {
+            throw new TurnAborted(
+                    Failure.Reason.STAGE_UNAVAILABLE,
+                    Stage.CODEC2WAV,
+                    "the codec2wav was lost, and the other is of an older build that cannot take over");
+        }
+        bookmark = next;
+        movable = next != null;
+        for (; !kept.isEmpty() && (next == null || firstKept < next.firstBatch()); firstKept++) {
+            kept.remove();
+        }
+    }
+
+    /** Goes on at another replica, after the last audio taken. False if none can. */
+    boolean move(Credit credit) {
+        if (!movable) {
+            return false;
+        }
+        link.cancel();
+        mailbox.forget(Stage.CODEC2WAV);
+        Optional<DecoderLink> other = link.elsewhere(bookmark, credit, mailbox.slotFor(Stage.CODEC2WAV));
+        if (other.isEmpty()) {
+            return false;
+        }
+        link = links.add(Stage.CODEC2WAV, other.get());
+        kept.forEach(link::send);
+        if (finished) {
+            link.finish();
+        }
+        return true;
+    }
+}
