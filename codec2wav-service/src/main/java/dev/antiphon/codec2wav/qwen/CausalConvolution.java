@@ -4,7 +4,7 @@ import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Tensor;
 
 /** A convolution that looks only backwards, into earlier passes too. */
-record CausalConvolution(Projection product, Memory memory, int dilation) {
+record CausalConvolution(Linear product, Memory memory, int dilation) {
     static CausalConvolution load(Loader loader, String name, int outputs, int inputs, int taps, int dilation) {
         return new CausalConvolution(
                 loader.convolution(name, outputs, inputs, taps), loader.memory((taps - 1) * dilation, inputs), dilation);

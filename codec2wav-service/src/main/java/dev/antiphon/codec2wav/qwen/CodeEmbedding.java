@@ -8,7 +8,7 @@ import dev.antiphon.engine.Tensor;
  * A frame's ids to one vector. All codebooks are one table. A frame's entries are laid side by side, and one product
  * both projects and sums them: the first with its own matrix, and the rest with the one that they share.
  */
-record CodeEmbedding(Tensor table, Projection sum) {
+record CodeEmbedding(Tensor table, Linear sum) {
     private static final float LEAST_USAGE = 1e-5f;
 
     static CodeEmbedding load(Loader loader, CodecConfig config) {
@@ -34,7 +34,7 @@ record CodeEmbedding(Tensor table, Projection sum) {
         }
         return new CodeEmbedding(
                 loader.backend().constant(HostMatrix.stack(books)),
-                loader.projection(HostMatrix.of(config.codeWidth(), inputs, weights), null));
+                loader.product(HostMatrix.of(config.codeWidth(), inputs, weights), null));
     }
 
     /** {@code entries} is [(frames · codebooks) × 1]: rows of the table. The result lies at the start of {@code buffer}. */

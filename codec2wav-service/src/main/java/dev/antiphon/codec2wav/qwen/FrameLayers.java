@@ -1,5 +1,7 @@
 package dev.antiphon.codec2wav.qwen;
 
+import dev.antiphon.engine.Fusions;
+import dev.antiphon.engine.Fusions.Norm;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Tensor;
@@ -13,13 +15,13 @@ final class FrameLayers {
     private static final int TAPS = 3;
 
     private record Layer(
-            Tensor attentionGain,
-            Projection queryKeyValue,
+            Norm attentionNorm,
+            Linear queryKeyValue,
             Memory memory,
-            Projection attentionOut,
-            Tensor feedForwardGain,
-            Projection gateAndUp,
-            Projection down) {}
+            Linear attentionOut,
+            Norm feedForwardNorm,
+            Linear gateAndUp,
+            Linear down) {}
 
     private final Backend backend;
     private final CodecConfig.Transformer sizes;
@@ -27,14 +29,16 @@ final class FrameLayers {
     private final int keyWidth;
     private final CodeEmbedding embedding;
     private final CausalConvolution convolution;
-    private final Projection in;
+    private final Linear in;
     private final List<Layer> layers = new ArrayList<>();
     private final Tensor angles;
-    private final Tensor lastGain;
-    private final Projection out;
+    private final Norm lastNorm;
+    private final Linear out;
 
-    // The transformer's stream, and two buffers that take turns.
     private final Tensor residual;
+    private final Tensor normalised;
+
+    // These take turns.
     private final Tensor left;
     private final Tensor right;
 
@@ -50,18 +54,18 @@ final class FrameLayers {
             layers.add(layer(loader, "pre_transformer.layers." + i + "."));
         }
         angles = backend.constant(Rotary.unscaled(sizes.ropeBase()).angles(sizes.window(), sizes.headSize()));
-        lastGain = loader.vector("pre_transformer.norm.weight", sizes.width());
+        lastNorm = norm(loader, "pre_transformer.norm");
         out = loader.linear("pre_transformer.output_proj", config.latentWidth(), sizes.width());
 
         int widest = IntStream.of(
                         Math.max(config.codebooks(), TAPS) * config.codeWidth(),
                         config.latentWidth(),
-                        sizes.width(),
                         queryWidth + 2 * keyWidth,
                         2 * sizes.feedForward())
                 .max()
                 .orElseThrow();
         residual = backend.floats(mostFrames, sizes.width());
+        normalised = backend.floats(mostFrames, sizes.width());
         left = backend.floats(mostFrames, widest);
         right = backend.floats(mostFrames, widest);
     }
@@ -76,9 +80,14 @@ final class FrameLayers {
     void run(Tensor frames, Tensor entries, Tensor latents) {
         Tensor codes = embedding.apply(backend, entries, left, right);
         Tensor x = in.apply(backend, convolution.apply(backend, frames, codes, left, right), residual);
+        Fusions fusions = backend.fusions();
+        Tensor scratch = normalised.firstRows(x.rows());
+        Tensor projected = right.reshape(x.rows(), queryWidth + 2 * keyWidth);
+        Tensor attended = left.reshape(x.rows(), queryWidth);
+        Tensor gateAndUp = right.reshape(x.rows(), 2 * sizes.feedForward());
+        Tensor gated = left.reshape(x.rows(), sizes.feedForward());
         for (Layer layer : layers) {
-            Tensor projected = layer.queryKeyValue.apply(backend, normalised(x, layer.attentionGain), right);
-            Tensor attended = left.reshape(x.rows(), queryWidth);
+            fusions.normedLinear(x, layer.attentionNorm, layer.queryKeyValue.projection(), scratch, projected);
             backend.attendWindow(
                     projected.colRange(0, queryWidth),
                     projected.colRange(queryWidth, 2 * keyWidth),
@@ -86,18 +95,15 @@ final class FrameLayers {
                     angles,
                     attended);
             layer.attentionOut.applyAndAdd(backend, attended, x, x);
-
-            Tensor gated = left.reshape(x.rows(), sizes.feedForward());
-            backend.swiGlu(layer.gateAndUp.apply(backend, normalised(x, layer.feedForwardGain), right), gated);
+            fusions.normedSwiGlu(x, layer.feedForwardNorm, layer.gateAndUp.projection(), scratch, gateAndUp, gated);
             layer.down.applyAndAdd(backend, gated, x, x);
         }
-        out.apply(backend, normalised(x, lastGain), latents);
+        Tensor result = latents.reshape(x.rows(), out.weights().outputs());
+        fusions.normedLinear(x, lastNorm, out.projection(), scratch, result);
     }
 
-    private Tensor normalised(Tensor x, Tensor gain) {
-        Tensor result = left.reshape(x.rows(), x.cols());
-        backend.rmsNorm(x, gain, sizes.epsilon(), result);
-        return result;
+    private Norm norm(Loader loader, String name) {
+        return new Norm(loader.vector(name + ".weight", sizes.width()), sizes.epsilon());
     }
 
     private Layer layer(Loader loader, String name) {
@@ -111,13 +117,13 @@ final class FrameLayers {
                 loader.matrix(name + "mlp.gate_proj.weight", sizes.feedForward(), width),
                 loader.matrix(name + "mlp.up_proj.weight", sizes.feedForward(), width));
         return new Layer(
-                loader.vector(name + "input_layernorm.weight", width),
-                loader.projection(queryKeyValue, sizes.biased() ? biases(loader, attention) : null),
+                norm(loader, name + "input_layernorm"),
+                loader.product(queryKeyValue, sizes.biased() ? biases(loader, attention) : null),
                 loader.memory(sizes.window() - 1, 2 * keyWidth),
                 loader.scaledLinear(
                         attention + "o_proj", sizes.biased(), name + "self_attn_layer_scale.scale", width, queryWidth),
-                loader.vector(name + "post_attention_layernorm.weight", width),
-                loader.projection(gateAndUp, null),
+                norm(loader, name + "post_attention_layernorm"),
+                loader.product(gateAndUp, null),
                 loader.scaledLinear(
                         name + "mlp.down_proj", false, name + "mlp_layer_scale.scale", width, sizes.feedForward()));
     }

@@ -41,33 +41,33 @@ record Loader(Checkpoint checkpoint, String model, Backend backend, int slots) {
         return backend.constant(HostMatrix.of(1, size, values));
     }
 
-    Projection projection(HostMatrix weights, @Nullable HostMatrix bias) {
-        return new Projection(
+    Linear product(HostMatrix weights, @Nullable HostMatrix bias) {
+        return new Linear(
                 backend.weights(weights, Precision.FLOAT),
                 Epilogue.biased(bias == null ? null : backend.constant(bias)));
     }
 
-    Projection linear(String name, int outputs, int inputs) {
-        return projection(matrix(name + ".weight", outputs, inputs), matrix(name + ".bias", outputs));
+    Linear linear(String name, int outputs, int inputs) {
+        return product(matrix(name + ".weight", outputs, inputs), matrix(name + ".bias", outputs));
     }
 
     /** With the learnt factor that follows each output folded in. */
-    Projection scaledLinear(String name, boolean biased, String scale, int outputs, int inputs) {
+    Linear scaledLinear(String name, boolean biased, String scale, int outputs, int inputs) {
         float[] factors = matrix(scale, outputs).toArray();
-        return projection(
+        return product(
                 scaled(matrix(name + ".weight", outputs, inputs), factors),
                 biased ? scaled(matrix(name + ".bias", outputs), factors) : null);
     }
 
-    Projection convolution(String name, int outputs, int inputs, int taps) {
-        return projection(
+    Linear convolution(String name, int outputs, int inputs, int taps) {
+        return product(
                 matrix(name + ".conv.weight", outputs, inputs, taps).tapMajor(taps),
                 matrix(name + ".conv.bias", outputs));
     }
 
     /** Makes {@code stride} output rows side by side. */
-    Projection transposed(String name, int outputs, int inputs, int kernel, int stride) {
-        return projection(
+    Linear transposed(String name, int outputs, int inputs, int kernel, int stride) {
+        return product(
                 Transposed.weights(matrix(name + ".conv.weight", inputs, outputs, kernel), kernel, stride),
                 Transposed.bias(matrix(name + ".conv.bias", outputs), stride));
     }

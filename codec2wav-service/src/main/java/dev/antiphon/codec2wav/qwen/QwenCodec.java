@@ -61,7 +61,7 @@ public final class QwenCodec implements AutoCloseable {
                     size,
                     new Steps(
                             backend.record(() -> frameLayers.run(frames, rows, sampleLayers.signal())),
-                            backend.record(() -> sampleLayers.run(frames, config.latentWidth()))));
+                            backend.record(() -> sampleLayers.run(frames))));
         }
     }
 

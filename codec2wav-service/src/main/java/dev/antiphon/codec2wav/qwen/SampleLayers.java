@@ -27,6 +27,7 @@ final class SampleLayers {
     private record Snake(Tensor frequencies, Tensor gains) {}
 
     private final Backend backend;
+    private final int latentWidth;
     private final List<Layer> layers = new ArrayList<>();
     private final Tensor signal;
     private final Tensor branch;
@@ -35,15 +36,16 @@ final class SampleLayers {
 
     SampleLayers(Loader loader, CodecConfig config, int mostFrames) {
         backend = loader.backend();
+        latentWidth = config.latentWidth();
         int rows = 1;
         for (int i = 0; i < config.latentStrides().size(); i++) {
             int stride = config.latentStrides().get(i);
-            layers.add(convNext(loader, "upsample." + i, config.latentWidth(), stride));
+            layers.add(convNext(loader, "upsample." + i, latentWidth, stride));
             rows *= stride;
         }
         int channels = config.channels();
-        int largest = rows * Math.max(config.latentWidth(), channels);
-        var first = CausalConvolution.load(loader, "decoder.0", channels, config.latentWidth(), TAPS, 1);
+        int largest = rows * Math.max(latentWidth, channels);
+        var first = CausalConvolution.load(loader, "decoder.0", channels, latentWidth, TAPS, 1);
         layers.add(new Layer(1, TAPS - 1, (frames, x) -> convolveInPlace(first, frames, x)));
         int module = 1;
         for (int stride : config.blockStrides()) {
@@ -79,7 +81,7 @@ final class SampleLayers {
         return signal;
     }
 
-    void run(Tensor frames, int latentWidth) {
+    void run(Tensor frames) {
         Tensor x = signal.reshape(frames.rows(), latentWidth);
         for (Layer layer : layers) {
             x = layer.step.apply(frames, x);
@@ -88,7 +90,7 @@ final class SampleLayers {
 
     /** A transposed convolution whose outputs do not overlap, and a ConvNeXt block. */
     private Layer convNext(Loader loader, String name, int width, int stride) {
-        Projection up = loader.transposed(name + ".0", width, width, stride, stride);
+        Linear up = loader.transposed(name + ".0", width, width, stride, stride);
         String block = name + ".1.";
         float[] byChannel = loader.matrix(block + "dwconv.conv.weight", width, 1, TAPS).toArray();
         Tensor taps = backend.constant(HostMatrix.of(1, byChannel.length, byChannel).tapMajor(TAPS)).reshape(TAPS, width);
@@ -96,9 +98,9 @@ final class SampleLayers {
         Memory memory = loader.memory(TAPS - 1, width);
         Tensor normGain = loader.vector(block + "norm.weight", width);
         Tensor normBias = loader.vector(block + "norm.bias", width);
-        Projection expand =
+        Linear expand =
                 loader.linear(block + "pwconv1", EXPANSION * width, width).then(Activation.GELU);
-        Projection contract = loader.scaledLinear(block + "pwconv2", true, block + "gamma", width, EXPANSION * width);
+        Linear contract = loader.scaledLinear(block + "pwconv2", true, block + "gamma", width, EXPANSION * width);
         return new Layer(stride, Math.ceilDiv(TAPS - 1, stride), (frames, x) -> {
             Tensor upsampled = up.apply(backend, x, branch).reshape(x.rows() * stride, width);
             Tensor mixed = wide.reshape(upsampled.rows(), width);
@@ -128,7 +130,7 @@ final class SampleLayers {
         Snake before = snake(loader, name + ".act1", channels);
         var dilated = CausalConvolution.load(loader, name + ".conv1", channels, channels, TAPS, dilation);
         Snake between = snake(loader, name + ".act2", channels);
-        Projection pointwise = loader.convolution(name + ".conv2", channels, channels, 1);
+        Linear pointwise = loader.convolution(name + ".conv2", channels, channels, 1);
         return new Layer(1, dilated.memory().reach(), (frames, x) -> {
             Tensor inner = dilated.apply(backend, frames, activate(before, x, branch), wide, branch);
             pointwise.applyAndAdd(backend, activate(between, inner, inner), x, x);

@@ -1,14 +1,20 @@
 package dev.antiphon.codec2wav.qwen;
 
+import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Weights;
 
 /** A product and its bias. */
-record Projection(Weights weights, Epilogue epilogue) {
-    Projection then(Epilogue.Activation activation) {
-        return new Projection(weights, epilogue.then(activation));
+record Linear(Weights weights, Epilogue epilogue) {
+    Linear then(Epilogue.Activation activation) {
+        return new Linear(weights, epilogue.then(activation));
+    }
+
+    /** For a fused operation, which has no activation. */
+    Fusions.Projection projection() {
+        return new Fusions.Projection(weights, epilogue.bias());
     }
 
     /** Returns the result, which lies at the start of {@code buffer}. */
