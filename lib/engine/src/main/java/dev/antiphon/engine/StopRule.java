@@ -8,6 +8,7 @@ package dev.antiphon.engine;
  * @param least before this frame the stop is masked
  * @param longest before this frame the stop is not forced
  */
+@SuppressWarnings("EnumOrdinal") // A row holds ordinals, and stopping.cu lists the constants in the same order.
 public record StopRule(Kind kind, int lastUnit, int least, int longest, Rhythm rhythm) {
     /** The int32 columns that hold a rule and its {@link Progress} on a back end. A row of zeros is masked for ever. */
     public static final int COLUMNS = 13;
@@ -50,6 +51,8 @@ public record StopRule(Kind kind, int lastUnit, int least, int longest, Rhythm r
     }
 
     /**
+     * The figures that follow from the frame rate.
+     *
      * @param unit one second
      * @param boundary how much of the start of each later unit is masked
      * @param silent how many silent frames in a row lift the mask; 0 if levels are unknown
@@ -143,7 +146,6 @@ public record StopRule(Kind kind, int lastUnit, int least, int longest, Rhythm r
     }
 
     /** Fills one row of {@code rows}, [n × {@link #COLUMNS}]. */
-    @SuppressWarnings("EnumOrdinal") // stopping.cu lists the constants in the same order
     public void write(Progress soFar, int[] rows, int row) {
         int[] cells = {
             kind.ordinal(),

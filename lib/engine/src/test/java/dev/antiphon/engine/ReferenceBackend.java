@@ -284,6 +284,7 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal")
     public void advanceStop(Tensor drawn, int stopToken, Tensor levels, Tensor rules) {
         int[] cells = new int[(int) rules.size()];
         read(rules, cells);

@@ -47,7 +47,7 @@ class DrainRowsTest {
         }
     }
 
-    /** @param decisions for each frame, whether the stop was masked, free or forced, and the code that was drawn */
+    /** For each frame, a decision says whether the stop was masked, free or forced, and the code that was drawn */
     private record Trace(List<String> decisions, Stop stop) {}
 
     @Test

@@ -32,6 +32,7 @@ final class Stopping {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal") // As Backend.advanceStop takes levels.
     static void advance(Tensor drawn, int stopToken, Tensor levels, Tensor rules) {
         for (int r = 0; r < rules.rows(); r++) {
             int code = getInt(drawn.rowAddress(r));
