@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from qwen_tts import Qwen3TTSModel
 from qwen_tts.core.models import Qwen3TTSConfig, Qwen3TTSForConditionalGeneration
 from tokenizers import ByteLevelBPETokenizer
-from transformers import Qwen2Tokenizer
+from transformers import Qwen2Tokenizer, Qwen2TokenizerFast
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 TINY_FOLDER = ROOT / "lib/testing/voices/qwen-tts"
 WIDE_FOLDER = ROOT / "talker-service/src/test/resources/qwen-tts-wide"
 
@@ -143,6 +144,10 @@ def save(folder: Path, size: Size, seed: int) -> None:
     torch.manual_seed(seed)
     randomise(model)
     model.to(torch.bfloat16).save_pretrained(folder)
+    # The package cannot read back what it writes of the speaker encoder, which a CustomVoice checkpoint does not have.
+    saved = json.loads((folder / "config.json").read_text())
+    del saved["speaker_encoder_config"]
+    (folder / "config.json").write_text(json.dumps(saved, indent=2) + "\n")
     (folder / "generation_config.json").write_text(json.dumps(GENERATION, indent=2) + "\n")
 
 
@@ -152,6 +157,12 @@ def load(folder: Path, dtype: torch.dtype) -> Any:
     return loader.from_pretrained(folder, dtype=dtype).eval()
 
 
+def text_ids(folder: Path, text: str) -> torch.Tensor:
+    """A text within the chat template, as the package's generate takes it."""
+    tokenizer = Qwen2TokenizerFast.from_pretrained(folder)
+    return torch.tensor([tokenizer.encode(Qwen3TTSModel._build_assistant_text(None, text))])
+
+
 if __name__ == "__main__":
     save(TINY_FOLDER, TINY, seed=1)
-    save(WIDE_FOLDER, WIDE, seed=2)
+    save(WIDE_FOLDER, WIDE, seed=3)

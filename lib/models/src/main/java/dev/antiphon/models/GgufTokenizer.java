@@ -134,12 +134,17 @@ final class GgufTokenizer {
         if (family == Family.SMOLLM) {
             return List.of(Map.of("type", "Digits", "individual_digits", true), byteLevel(true));
         }
-        var words = Map.of("Regex", WORDS.replace("%d", family == Family.LLAMA ? "3" : "1"));
+        return cutIntoWords(family == Family.LLAMA ? 3 : 1);
+    }
+
+    /** The pre-tokenizers of Llama 3 and Qwen. */
+    static List<Object> cutIntoWords(int digitsTogether) {
+        var words = Map.of("Regex", WORDS.replace("%d", String.valueOf(digitsTogether)));
         return List.of(
                 Map.of("type", "Split", "pattern", words, "behavior", "Isolated", "invert", false), byteLevel(false));
     }
 
-    private static Map<String, Object> byteLevel(boolean cutsWords) {
+    static Map<String, Object> byteLevel(boolean cutsWords) {
         return Map.of("type", "ByteLevel", "add_prefix_space", false, "trim_offsets", true, "use_regex", cutsWords);
     }
 

@@ -49,6 +49,11 @@ public record QwenTtsFiles(ModelFiles talker) {
         return Optional.of(new QwenTtsFiles(files));
     }
 
+    /** It knows no special tokens, so no text can pass for one. All its ids are below {@code embeddings}. */
+    public Tokenizer openTokenizer(int embeddings) {
+        return QwenVocabulary.open(talker, embeddings);
+    }
+
     /** The codec's files, as a model of their own. */
     public ModelFiles codecFiles() {
         return new Within(talker, CODEC_FOLDER);

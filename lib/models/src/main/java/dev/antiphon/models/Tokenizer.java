@@ -33,11 +33,16 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     public static Tokenizer open(ModelFiles files) {
-        var json = new ByteArrayInputStream(files.bytes(FILE));
+        return open(files, files.bytes(FILE), FILE);
+    }
+
+    /** {@code source} is the file to blame for a fault in {@code definition}, which is a {@code tokenizer.json}. */
+    static Tokenizer open(ModelFiles files, byte[] definition, String source) {
+        var json = new ByteArrayInputStream(definition);
         try {
             return new Tokenizer(files.name(), HuggingFaceTokenizer.newInstance(json, WHOLE_TEXT));
         } catch (IOException | RuntimeException e) {
-            throw new ModelException("cannot load the tokenizer " + files.origin(FILE) + ": " + e.getMessage(), e);
+            throw new ModelException("cannot load the tokenizer " + files.origin(source) + ": " + e.getMessage(), e);
         } catch (LinkageError e) {
             Throwable cause = e;
             while (cause.getCause() != null) {
