@@ -309,7 +309,12 @@ public abstract class BackendContract extends SignalContract {
         int rows = 300;
         int[] start = new int[rows * StopRule.COLUMNS];
         for (int r = 0; r < rows; r++) {
-            new StopRule(List.of(StopRule.Kind.values()).get(r % 3), r % 4, r % 7, r % 5, new StopRule.Rhythm(3, 1, r % 2, 2, 9))
+            new StopRule(
+                            List.of(StopRule.Kind.values()).get(r % 3),
+                            r % 4,
+                            r % 7,
+                            r % 5,
+                            new StopRule.Rhythm(3, 1, r % 2, 2, 9))
                     .write(StopRule.Progress.START, start, r);
         }
         List<List<Object>> seen = new ArrayList<>();
