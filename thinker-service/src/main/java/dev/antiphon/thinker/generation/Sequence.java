@@ -139,6 +139,10 @@ final class Sequence extends Scheduled {
         return Arrays.copyOfRange(tokens, first, end);
     }
 
+    boolean startsAs(Sequence other, int count) {
+        return count <= length && Arrays.equals(tokens, 0, count, other.tokens, 0, count);
+    }
+
     /** How many tokens the reply has. */
     int written() {
         return length - promptLength;

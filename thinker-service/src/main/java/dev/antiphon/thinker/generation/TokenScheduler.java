@@ -83,16 +83,25 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
 
     @Override
     protected int promptTokens(Sequence prompt, int left, List<Sequence> ready) {
-        boolean urgent = prompt.settings.spoken() && left <= stepTokens;
         List<Sequence> before = ready.subList(0, ready.indexOf(prompt));
         boolean speaking = ready.stream().anyMatch(other -> other.settings.spoken() && isDecoding(other));
-        if (urgent) {
+        if (isUrgent(prompt, left)) {
             return speaking ? Math.ceilDiv(stepTokens, BESIDE_REPLIES) : stepTokens;
         }
         if (speaking || before.stream().anyMatch(other -> other.settings.spoken())) {
             return Math.ceilDiv(stepTokens, BESIDE_SPEECH);
         }
         return ready.stream().anyMatch(Scheduler::isDecoding) ? Math.ceilDiv(stepTokens, BESIDE_REPLIES) : stepTokens;
+    }
+
+    /** Speech does not wait for a long step of other prompts, unless it could use what that computes. */
+    @Override
+    protected boolean interrupts(Sequence arrival, List<Piece<Sequence>> step) {
+        return isUrgent(arrival, arrival.due - clock)
+                && step.stream().mapToInt(Piece::count).sum() > stepTokens / 2
+                && step.stream()
+                        .noneMatch(piece -> isUrgent(piece.sequence(), piece.sequence().length() - piece.first())
+                                || arrival.startsAs(piece.sequence(), piece.first() + piece.count() / 2));
     }
 
     @Override
@@ -123,6 +132,10 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
             remove(sequence);
             sequence.events.add(ending);
         }
+    }
+
+    private boolean isUrgent(Sequence sequence, long tokensLeft) {
+        return sequence.settings.spoken() && tokensLeft <= stepTokens;
     }
 
     private @Nullable Ended take(Sequence sequence, Token token) {

@@ -3,9 +3,11 @@ package dev.antiphon.thinker.generation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.engine.Backend;
+import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Precision;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.engine.serving.Piece;
+import dev.antiphon.engine.serving.StepLoop;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.thinker.generation.Sequence.Odds;
 import dev.antiphon.thinker.generation.Sequence.Settings;
@@ -16,10 +18,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Penalties and logprobs, on the small random checkpoint, all of whose logits are stored. */
@@ -114,6 +123,50 @@ class ModelRunnerTest {
                     .usingRecursiveComparison()
                     .withEqualsForType((a, b) -> Math.abs(a - b) < 1e-4, Float.class)
                     .isEqualTo(tokens(alone));
+        }
+    }
+
+    /** The step that is given up has copied part of a cached page, and has written its rows. */
+    @Timeout(60)
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void speechInterruptsALongStepUnlessItStartsAlikeAndBothRepliesAreUnchanged(boolean alike)
+            throws InterruptedException {
+        var settings = new Settings(0.9f, 1, 1, 5, false);
+        add(10, settings);
+        runAll();
+        int[] spoken = alike ? Arrays.copyOf(TOKENS, 45) : new int[] {4, 5, 6};
+        var speech = new Sequence(spoken, new Settings(0, 1, 0, 5, true));
+        var lengthy = new Sequence(Arrays.copyOf(TOKENS, 70), settings);
+        var loop = new AtomicReference<StepLoop<Sequence>>();
+        List<Sequence> completed = new CopyOnWriteArrayList<>();
+        var arrived = new AtomicBoolean();
+        Function<List<Piece<Sequence>>, List<Drawn>> run = step -> {
+            List<Drawn> drawn = runner.run(step);
+            if (!arrived.getAndSet(true)) {
+                loop.get().add(speech);
+            }
+            ComputePool.checkpoint();
+            completed.add(step.getFirst().sequence());
+            return drawn;
+        };
+        try (var pool = new ComputePool(1);
+                var steps = new StepLoop<>("steps", scheduler, run, pool, 4)) {
+            loop.set(steps);
+            steps.add(lengthy);
+            while (!lengthy.events.contains(Sequence.Ended.LENGTH) || !speech.events.contains(Sequence.Ended.LENGTH)) {
+                Thread.sleep(1);
+            }
+        }
+        assertThat(completed.getFirst()).isEqualTo(alike ? lengthy : speech);
+        for (Sequence sequence : List.of(speech, lengthy)) {
+            var alone = new Sequence(sequence.tokens(0, sequence.promptLength), sequence.settings);
+            var fresh = new TokenScheduler(capacity, Set.of());
+            fresh.add(alone);
+            for (var step = fresh.schedule(); !step.isEmpty(); step = fresh.schedule()) {
+                fresh.complete(step, runner.run(step));
+            }
+            assertThat(tokens(sequence)).isEqualTo(tokens(alone));
         }
     }
 

@@ -49,6 +49,11 @@ public abstract class Scheduler<S extends Scheduled, R> {
         return stepTokens;
     }
 
+    /** Whether a sequence that has just been added should not wait for the step under way, whose work is then lost. */
+    protected boolean interrupts(S arrival, List<Piece<S>> step) {
+        return false;
+    }
+
     public void add(S sequence) {
         sequences.add(sequence);
     }

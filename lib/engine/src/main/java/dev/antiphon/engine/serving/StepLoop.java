@@ -17,6 +17,10 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
     private final Semaphore wakings = new Semaphore(0);
     private final Thread thread;
     private volatile boolean closed;
+    private List<Piece<S>> latest = List.of();
+
+    /** Whether the latest step is to be given up. One that is never completed changes nothing, and is done again. */
+    private volatile boolean overtaken;
 
     /**
      * @param runner called on the pool
@@ -46,6 +50,9 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
         }
         sequence.waker = wakings::release;
         scheduler.add(sequence);
+        if (!latest.isEmpty() && scheduler.interrupts(sequence, latest)) {
+            overtaken = true;
+        }
         sequence.wake();
         return true;
     }
@@ -89,7 +96,9 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
     }
 
     private synchronized List<Piece<S>> schedule() {
-        return scheduler.schedule();
+        overtaken = false;
+        latest = scheduler.schedule();
+        return latest;
     }
 
     private <R> void step(List<Piece<S>> step, Scheduler<S, R> typed, Function<List<Piece<S>>, R> runner) {
@@ -99,15 +108,17 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         try {
-            R result = pool.call(urgency, () -> allCancelled(sequences), () -> runner.apply(step));
+            R result = pool.call(urgency, () -> overtaken || allCancelled(sequences), () -> runner.apply(step));
             synchronized (this) {
                 typed.complete(step, result);
             }
         } catch (RuntimeException | Error e) {
             synchronized (this) {
-                scheduler.removeAll(
-                        sequences::contains,
-                        e instanceof CancellationException ? Scheduled::onCancelled : each -> each.onFailed(e));
+                if (!(e instanceof CancellationException)) {
+                    scheduler.removeAll(sequences::contains, each -> each.onFailed(e));
+                } else if (!overtaken) {
+                    scheduler.removeAll(sequences::contains, Scheduled::onCancelled);
+                }
             }
         }
     }
