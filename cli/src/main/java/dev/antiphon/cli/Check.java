@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelStore;
+import dev.antiphon.models.QwenTtsFiles;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -33,7 +34,7 @@ record Check(String name, Status status, String detail) {
                 new Check("jdk", Status.OK, Runtime.version() + " in " + System.getProperty("java.home")),
                 processor(),
                 memory(),
-                program("espeak-ng", "--version", Status.FAIL),
+                program("espeak-ng", "--version", speaksWithPiper(store.offline(), settings) ? Status.FAIL : Status.NOTE),
                 program("ffmpeg", "-version", Status.NOTE),
                 disk("model-disk", store.folder(), DEFAULT_MODELS_ON_DISK, Status.NOTE),
                 disk("temp-disk", Scratch.parent(), Scratch.NEEDED_BYTES, Status.FAIL)));
@@ -46,6 +47,15 @@ record Check(String name, Status status, String detail) {
                 .map(why -> new Check("cuda", settings.device().equals("cuda") ? Status.FAIL : Status.NOTE, why))
                 .orElseGet(() -> new Check("cuda", Status.OK, "a GPU can be used")));
         return checks;
+    }
+
+    /** Only Piper needs espeak-ng. What is wrong with a talker's files is for the talker's own check to say. */
+    private static boolean speaksWithPiper(ModelStore offline, Settings settings) {
+        try {
+            return QwenTtsFiles.find(offline, Stage.TALKER.model(settings)).isEmpty();
+        } catch (ModelException e) {
+            return false;
+        }
     }
 
     /** By reflection, so that a JVM without the module can say so. */

@@ -79,7 +79,7 @@ final class ModelOptions {
     @Option(
             names = "--talker",
             paramLabel = "MODEL",
-            description = "The voices, with commas; the first is the default.")
+            description = "Piper voices, with commas and the default first; or one Qwen3-TTS checkpoint.")
     @Nullable
     String talker;
 

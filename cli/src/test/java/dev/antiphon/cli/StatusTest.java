@@ -75,7 +75,7 @@ class StatusTest {
         return replica(status, stage).requiredAt("/counters/" + name).longValue();
     }
 
-    private static JsonNode replica(JsonNode status, String stage) {
+    static JsonNode replica(JsonNode status, String stage) {
         return status.requiredAt("/stages/" + stage + "/replicas/0");
     }
 }

@@ -2,8 +2,10 @@ package dev.antiphon.talker.qwen;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.talker.drain.SilenceTable;
+import dev.antiphon.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,8 +64,8 @@ class BatchingTest {
     @ValueSource(booleans = {true, false})
     void neighboursThatComeAndGoChangeNothing(boolean greedy) {
         try (Rig rig = new Rig(
-                Rig.CPU,
-                Rig.TINY,
+                new CpuDevice(),
+                Fixtures.tinyQwenTts(),
                 new Rig.Setup(greedy, 8, 8, 2048, SILENCE),
                 c -> new Capacity(c.rows(), c.frames(), 16, c.pages(), c.positions(), c.kvType(), true))) {
             List<Rig.Turn> others = crowd(rig, 3);
@@ -194,7 +196,7 @@ class BatchingTest {
     }
 
     private static Rig rig(boolean greedy, int rows, int frames, int kvTokens) {
-        return new Rig(Rig.CPU, Rig.TINY, new Rig.Setup(greedy, rows, frames, kvTokens, SILENCE));
+        return new Rig(new CpuDevice(), Fixtures.tinyQwenTts(), new Rig.Setup(greedy, rows, frames, kvTokens, SILENCE));
     }
 
     private static Set<Integer> ids(int first, int end) {

@@ -3,9 +3,11 @@ package dev.antiphon.talker.qwen;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.talker.TalkerApplication;
+import dev.antiphon.testing.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +26,7 @@ class CheckpointFaultTest {
 
     @BeforeEach
     void copyTheCheckpoint() throws IOException {
-        FileSystemUtils.copyRecursively(Rig.TINY, folder);
+        FileSystemUtils.copyRecursively(Fixtures.tinyQwenTts(), folder);
     }
 
     @ParameterizedTest
@@ -58,7 +60,7 @@ class CheckpointFaultTest {
     void weightsOfAnotherShapeAreNamed() throws IOException {
         edit("config.json", "\"text_hidden_size\": 24", "\"text_hidden_size\": 32");
 
-        assertThatThrownBy(() -> new Rig(Rig.CPU, folder, new Rig.Setup(true, 1, 1)))
+        assertThatThrownBy(() -> new Rig(new CpuDevice(), folder, new Rig.Setup(true, 1, 1)))
                 .isInstanceOf(ModelException.class)
                 .hasMessageContaining("text_embedding");
     }

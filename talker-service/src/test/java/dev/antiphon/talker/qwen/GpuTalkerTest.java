@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
+import dev.antiphon.testing.Fixtures;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -59,9 +60,9 @@ class GpuTalkerTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void eightReplaysForOneReadGiveTheCodesOfEagerSteps(boolean greedy) {
-        try (Rig replayed = new Rig(gpu, Rig.TINY, new Rig.Setup(greedy, 1, 8, 1024, BatchingTest.SILENCE));
+        try (Rig replayed = new Rig(gpu, Fixtures.tinyQwenTts(), new Rig.Setup(greedy, 1, 8, 1024, BatchingTest.SILENCE));
                 Rig eager = new Rig(
-                        gpu, Rig.TINY, new Rig.Setup(greedy, 1, 1, 1024, BatchingTest.SILENCE), Rig::eager)) {
+                        gpu, Fixtures.tinyQwenTts(), new Rig.Setup(greedy, 1, 1, 1024, BatchingTest.SILENCE), Rig::eager)) {
             Rig.Turn first = replayed.turn(5).saying(BatchingTest.TEXT);
             Rig.Turn second = eager.turn(5).saying(BatchingTest.TEXT);
             int reads = replayed.run();
@@ -76,7 +77,7 @@ class GpuTalkerTest {
 
     @Test
     void turnsThatArePreemptedFromPaddedBatchesAllEnd() {
-        try (Rig rig = new Rig(gpu, Rig.TINY, new Rig.Setup(false, 8, 8, 256, BatchingTest.SILENCE))) {
+        try (Rig rig = new Rig(gpu, Fixtures.tinyQwenTts(), new Rig.Setup(false, 8, 8, 256, BatchingTest.SILENCE))) {
             List<Rig.Turn> turns = BatchingTest.crowd(rig, 7);
             rig.run();
 

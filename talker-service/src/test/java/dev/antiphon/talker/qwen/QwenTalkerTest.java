@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.handoff.TurnText;
 import dev.antiphon.talker.drain.Drain;
 import dev.antiphon.talker.drain.DrainPolicy;
 import dev.antiphon.talker.reading.Lexicon;
+import dev.antiphon.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 class QwenTalkerTest {
     private static final ComputePool POOL = new ComputePool(1);
     private static final QwenTalker TALKER = new QwenTalker(
-            Rig.files(Rig.TINY), new QwenTalker.Settings(4, 8, 0, DrainPolicy.OWED_TEXT, ""), Rig.CPU, POOL);
+            Rig.files(Fixtures.tinyQwenTts()), new QwenTalker.Settings(4, 8, 0, DrainPolicy.OWED_TEXT, ""), new CpuDevice(), POOL);
 
     @AfterEach
     void everyPageComesBack() {

@@ -7,6 +7,7 @@ import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
+import dev.antiphon.testing.Fixtures;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,14 +18,14 @@ import tools.jackson.databind.JsonNode;
 /** What the qwen-tts package made of a tiny checkpoint, as {@code scripts/references/qwen_tts_talker.py} stored it. */
 enum Reference {
     /** As 0.6B. */
-    EQUAL_WIDTHS(Rig.TINY),
+    EQUAL_WIDTHS(Fixtures.tinyQwenTts()),
     /** As 1.7B. */
-    WIDER_TALKER(Rig.RESOURCES.resolve("qwen-tts-wide"));
+    WIDER_TALKER(Fixtures.root().resolve("talker-service/src/test/resources/qwen-tts-wide"));
 
     static final int FRAMES = 50;
 
     private static final ModelFiles STORED = ModelStore.fromEnvironment()
-            .open(Rig.RESOURCES.resolve("qwen-tts-reference").toString());
+            .open(Fixtures.root().resolve("talker-service/src/test/resources/qwen-tts-reference").toString());
 
     private final String folder;
 

@@ -3,6 +3,7 @@ package dev.antiphon.talker.qwen;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.antiphon.engine.cpu.CpuDevice;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -15,7 +16,7 @@ class ReferenceTest {
     @EnumSource
     void tokensAndPromptsAreTheSame(Reference reference) {
         assertThat(reference.turns()).hasSizeGreaterThan(1);
-        try (Rig rig = new Rig(Rig.CPU, reference.folder(), new Rig.Setup(true, 1, 1))) {
+        try (Rig rig = new Rig(new CpuDevice(), reference.folder(), new Rig.Setup(true, 1, 1))) {
             for (int i = 0; i < reference.turns().size(); i++) {
                 Rig.Turn turn = reference.start(rig, i);
 
@@ -33,7 +34,7 @@ class ReferenceTest {
     @ParameterizedTest
     @EnumSource
     void logitsAreTheSameForFiftyFrames(Reference reference) {
-        try (Rig rig = new Rig(Rig.CPU, reference.folder(), new Rig.Setup(true, 3, 1))) {
+        try (Rig rig = new Rig(new CpuDevice(), reference.folder(), new Rig.Setup(true, 3, 1))) {
             Reference.Agreement agreement = reference.follow(rig, 3);
 
             assertThat(agreement.worstLogit()).isLessThan(1e-4);
@@ -45,7 +46,7 @@ class ReferenceTest {
     @ParameterizedTest
     @EnumSource
     void greedyCodesAreTheSameForFiftyFrames(Reference reference) {
-        try (Rig rig = new Rig(Rig.CPU, reference.folder(), new Rig.Setup(true, 1, 8))) {
+        try (Rig rig = new Rig(new CpuDevice(), reference.folder(), new Rig.Setup(true, 1, 8))) {
             Rig.Turn turn = reference.start(rig, 0);
             rig.run();
 

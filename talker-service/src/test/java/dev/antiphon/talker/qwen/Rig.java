@@ -3,7 +3,6 @@ package dev.antiphon.talker.qwen;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.TopK;
-import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.engine.serving.Piece;
 import dev.antiphon.models.Checkpoint;
 import dev.antiphon.models.ModelStore;
@@ -14,7 +13,6 @@ import dev.antiphon.talker.drain.DrainPolicy;
 import dev.antiphon.talker.drain.Drains;
 import dev.antiphon.talker.drain.SilenceTable;
 import dev.antiphon.talker.reading.Lexicon;
-import dev.antiphon.testing.Fixtures;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,10 +21,6 @@ import java.util.function.UnaryOperator;
 
 /** A checkpoint on a device without the step thread, so that a test takes each step itself. */
 final class Rig implements AutoCloseable {
-    static final Path TINY = Fixtures.tinyQwenTts();
-    static final Path RESOURCES = Fixtures.root().resolve("talker-service/src/test/resources");
-    static final Device CPU = new CpuDevice();
-
     final QwenConfig config;
     final Backend backend;
     final Tokenizer tokenizer;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.talker.reading.Lexicon;
+import dev.antiphon.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ScriptWriterTest {
-    private static final Tokenizer TOKENIZER = Rig.files(Rig.TINY).openTokenizer(Integer.MAX_VALUE);
+    private static final Tokenizer TOKENIZER = Rig.files(Fixtures.tinyQwenTts()).openTokenizer(Integer.MAX_VALUE);
     private static final Lexicon LEXICON = Lexicon.EMPTY.with(Map.of("SQL", "sequel", "Nguyen", "Win"));
 
     /** Mostly what the tiny tokenizer has merges within, so that a cut in the wrong place shows. */
