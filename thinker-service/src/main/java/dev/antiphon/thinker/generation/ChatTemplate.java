@@ -99,7 +99,9 @@ final class ChatTemplate {
     private Map<String, Object> message(Message message) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("role", message.role());
-        fields.put("content", sees ? message.parts().stream().map(ChatTemplate::part).toList() : message.text());
+        fields.put(
+                "content",
+                sees ? message.parts().stream().map(ChatTemplate::part).toList() : message.text());
         if (!message.calls().isEmpty()) {
             fields.put(
                     "tool_calls",

@@ -38,7 +38,7 @@ public record ContextFit(int[] tokens, int dropped) {
                 .count();
     }
 
-    /** Drops history or, failing that, takes from the pictures and texts that are left. False if nothing is left to take. */
+    /** Drops history or, failing that, takes from pictures and texts. False if nothing is left to take. */
     public static boolean cut(List<Message> messages, int instructions) {
         return dropOlderHalf(messages.subList(instructions, messages.size()))
                 || MediaFit.coarsen(messages)

@@ -36,7 +36,9 @@ public record Media(int offset, List<Frame> frames, List<Duration> times) {
 
     Media coarse() {
         return new Media(
-                offset, frames.stream().map(frame -> new Frame(frame.file(), true)).toList(), times);
+                offset,
+                frames.stream().map(frame -> new Frame(frame.file(), true)).toList(),
+                times);
     }
 
     /** Of a video: every second frame, ending with the last. */
@@ -55,7 +57,9 @@ public record Media(int offset, List<Frame> frames, List<Duration> times) {
                 "You are provided the following series of %s frames from a %d:%02d:%02d [H:MM:SS] video.\n",
                 inWords(frames.size()), last.toHours(), last.toMinutesPart(), last.toSecondsPart()));
         for (int i = 0; i < frames.size(); i++) {
-            parts.add(text("\nFrame from %02d:%02d:", times.get(i).toMinutes(), times.get(i).toSecondsPart()));
+            parts.add(text(
+                    "\nFrame from %02d:%02d:",
+                    times.get(i).toMinutes(), times.get(i).toSecondsPart()));
             parts.add(new Part.Image(frames.get(i)));
         }
         parts.add(new Part.Text("\n\n"));

@@ -11,21 +11,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * part of the prompt can be computed, and computed again. Thread-safe.
  */
 public final class PictureRows {
-    public static final PictureRows NONE = new PictureRows(List.of(), 0, 0, () -> {});
+    public static final PictureRows NONE = new PictureRows(List.of(), 0, () -> {});
 
     /** {@code values} holds the rows from {@code first} until {@code end}, one after another. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Tile(int first, int end, float[] values) {}
 
     private final List<Tile> tiles;
-    private final long preprocessNanos;
     private final long towerNanos;
     private final Runnable giveBack;
     private final AtomicBoolean released = new AtomicBoolean();
 
-    PictureRows(List<Tile> tiles, long preprocessNanos, long towerNanos, Runnable giveBack) {
+    PictureRows(List<Tile> tiles, long towerNanos, Runnable giveBack) {
         this.tiles = tiles;
-        this.preprocessNanos = preprocessNanos;
         this.towerNanos = towerNanos;
         this.giveBack = giveBack;
     }
@@ -41,11 +39,6 @@ public final class PictureRows {
                 backend.write(values, rows.rowRange(from - first, until - from));
             }
         }
-    }
-
-    /** Spent on decoding and resizing, and on waiting to. */
-    public long preprocessNanos() {
-        return preprocessNanos;
     }
 
     /** Spent in the tower, and on waiting for it. */

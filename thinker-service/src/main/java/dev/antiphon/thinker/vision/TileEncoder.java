@@ -80,7 +80,10 @@ final class TileEncoder {
         try {
             return CompletableFuture.supplyAsync(
                             () -> Picture.decode(frame.file()),
-                            task -> Thread.ofPlatform().name("picture-decoder").daemon().start(task))
+                            task -> Thread.ofPlatform()
+                                    .name("picture-decoder")
+                                    .daemon()
+                                    .start(task))
                     .join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof PictureException bad) {

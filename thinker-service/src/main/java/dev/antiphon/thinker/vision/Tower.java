@@ -103,10 +103,15 @@ final class Tower {
         int width = config.width();
         Tensor heads = wide(3 * width);
         normalise(layer.attentionNorm());
-        backend.linear(narrow, layer.queryKeyValue().weights(), layer.queryKeyValue().bias(), heads);
+        backend.linear(
+                narrow, layer.queryKeyValue().weights(), layer.queryKeyValue().bias(), heads);
         backend.store(heads.colRange(width, width), heads.colRange(2 * width, width), rows, cache);
         backend.attend(heads.colRange(0, width), rows, cache, narrow);
-        backend.linear(narrow, layer.attentionOut().weights(), layer.attentionOut().bias().plus(stream), stream);
+        backend.linear(
+                narrow,
+                layer.attentionOut().weights(),
+                layer.attentionOut().bias().plus(stream),
+                stream);
     }
 
     private void feedForward(Layer layer) {

@@ -28,8 +28,9 @@ record TowerConfig(
         JsonNode vision = config.path("vision_config");
         String activation = vision.path("hidden_act").asString("gelu_pytorch_tanh");
         if (!activation.equals("gelu_pytorch_tanh")) {
-            throw new ModelException("the vision tower of %s uses the activation %s; only gelu_pytorch_tanh is supported"
-                    .formatted(files.name(), activation));
+            throw new ModelException(
+                    "the vision tower of %s uses the activation %s; only gelu_pytorch_tanh is supported"
+                            .formatted(files.name(), activation));
         }
         var tower = new TowerConfig(
                 size(files, vision, "num_hidden_layers", 12),

@@ -24,7 +24,12 @@ record TowerWeights(Linear patches, Tensor positions, List<Layer> layers, Norm f
     record Norm(Tensor gain, Tensor bias) {}
 
     record Layer(
-            Norm attentionNorm, Linear queryKeyValue, Linear attentionOut, Norm feedForwardNorm, Linear up, Linear down) {}
+            Norm attentionNorm,
+            Linear queryKeyValue,
+            Linear attentionOut,
+            Norm feedForwardNorm,
+            Linear up,
+            Linear down) {}
 
     static TowerWeights load(Checkpoint checkpoint, TowerConfig config, Backend backend, Precision precision) {
         var reader = new Reader(checkpoint, config, backend, precision);

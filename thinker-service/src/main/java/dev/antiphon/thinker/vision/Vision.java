@@ -90,12 +90,12 @@ public final class Vision implements AutoCloseable {
      */
     public PictureRows see(int[] prompt, List<Look> looks) {
         int held = Math.min(
-                mostHeldTiles, looks.stream().mapToInt(look -> look.grid().tiles()).sum());
+                mostHeldTiles,
+                looks.stream().mapToInt(look -> look.grid().tiles()).sum());
         if (!heldTiles.tryAcquire(held)) {
             throw full();
         }
         try (var visit = new Visit()) {
-            long start = System.nanoTime();
             List<PictureRows.Tile> tiles = new ArrayList<>();
             int position = 0;
             for (Look look : looks) {
@@ -107,8 +107,7 @@ public final class Vision implements AutoCloseable {
                     position += tokensPerTile();
                 }
             }
-            long towerNanos = System.nanoTime() - start - visit.cuttingNanos;
-            return new PictureRows(tiles, visit.cuttingNanos, towerNanos, () -> heldTiles.release(held));
+            return new PictureRows(tiles, visit.towerNanos, () -> heldTiles.release(held));
         } catch (RuntimeException | Error e) {
             heldTiles.release(held);
             throw e;
@@ -147,7 +146,7 @@ public final class Vision implements AutoCloseable {
     private final class Visit implements AutoCloseable {
         private final Map<Integer, List<float[]>> seen = new HashMap<>();
         private boolean placed;
-        private long cuttingNanos;
+        private long towerNanos;
 
         List<float[]> tilesOf(Look look) {
             return seen.computeIfAbsent(look.token(), _ -> {
@@ -176,11 +175,12 @@ public final class Vision implements AutoCloseable {
                 throw full();
             }
             if (pixels.isEmpty()) {
-                long start = System.nanoTime();
                 pixels.addAll(encoder.cut(look));
-                cuttingNanos += System.nanoTime() - start;
             }
-            return encoder.encode(look, tile, pixels.get(tile));
+            long start = System.nanoTime();
+            float[] rows = encoder.encode(look, tile, pixels.get(tile));
+            towerNanos += System.nanoTime() - start;
+            return rows;
         }
     }
 }

@@ -99,6 +99,8 @@ class ArchitectureTest {
             qwen3 | {"head_dim": null}                                       | q_proj.weight are 80 × 32, but config.json calls for 512 × 32
             qwen3 | {"model_type": "qwen2"}                                  | no weights named model.layers.0.self_attn.q_proj.bias
             llama | {"model_type": "qwen3"}                                  | no weights named model.layers.0.self_attn.q_norm.weight
+            idefics3 | {"text_config": {"model_type": "mistral"}}            | is a mistral model
+            idefics3 | {"quantization_config": {"quant_method": "awq"}}      | is quantised (awq)
             qwen2 | {"tie_word_embeddings": false}                           | no weights named lm_head.weight
             """)
     void whatCannotBeRunIsRefusedByName(String type, String changes, String words) throws IOException {
@@ -107,6 +109,17 @@ class ArchitectureTest {
             assertThatThrownBy(() -> new OneSequence(backend, files, Precision.FLOAT, 32))
                     .isInstanceOf(ModelException.class)
                     .hasMessageContaining(words);
+        }
+    }
+
+    /** transformers computes the same under either name. */
+    @ParameterizedTest
+    @ValueSource(strings = {"idefics3", "smolvlm"})
+    void logitsAfterPicturesAreThoseOfTransformers(String type) throws IOException {
+        ModelFiles files = changed("idefics3", "{\"model_type\": \"" + type + "\"}", folder);
+        try (var pool = new ComputePool(2);
+                var model = new Sighted(files, new CpuDevice(), pool)) {
+            assertThat(model.largestDifference(References.ofTiny("idefics3"))).isLessThan(TOLERANCE);
         }
     }
 

@@ -65,8 +65,7 @@ class DecisionPromptTest {
     void aQuestionAfterTheAssistantIsAMessageOfItsOwnAndAnOpenedThoughtIsClosed() {
         var template =
                 new ChatTemplate("{% for m in messages %}{{ m.role }}={{ m.content }};{% endfor %}<think>", Map.of());
-        var prompt =
-                new DecisionPrompt(List.of(new Message("assistant", "Hi")), new Prompter(template), ENCODER, 200);
+        var prompt = new DecisionPrompt(List.of(new Message("assistant", "Hi")), new Prompter(template), ENCODER, 200);
         Probe probe = prompt.firstProbe(0, new Question(Kind.PREDICATE, "Rude?", List.of()), Wording.DIRECT);
 
         assertThat(TOKENIZER.decode(probe.prompt(prompt.shared())))

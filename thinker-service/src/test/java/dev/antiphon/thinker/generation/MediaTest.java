@@ -34,8 +34,12 @@ class MediaTest {
 
     @Test
     void aVideoLosesEverySecondFrame() {
-        List<Frame> frames = "VWXYZ".chars().mapToObj(c -> new Frame(new byte[] {(byte) c}, true)).toList();
-        List<Duration> times = IntStream.range(0, 5).mapToObj(Duration::ofSeconds).toList();
+        List<Frame> frames = "VWXYZ"
+                .chars()
+                .mapToObj(c -> new Frame(new byte[] {(byte) c}, true))
+                .toList();
+        List<Duration> times =
+                IntStream.range(0, 5).mapToObj(Duration::ofSeconds).toList();
         var message = new Message("user", "").withMedia(List.of(new Media(0, frames, times)));
         assertThat(fit(message, 150))
                 .contains("three frames from a 0:00:04")
@@ -45,7 +49,8 @@ class MediaTest {
     @Test
     void aLongTextLosesItsMiddleAndNoPicture() {
         String text = "Start" + "🚀".repeat(3000) + "end";
-        var message = new Message("user", text).withMedia(List.of(picture(2, "A"), picture(1500, "B"), picture(3006, "C")));
+        var message =
+                new Message("user", text).withMedia(List.of(picture(2, "A"), picture(1500, "B"), picture(3006, "C")));
         assertThat(fit(message, 1100)).matches("StAart🚀+ … B🚀+eCnd");
     }
 
@@ -59,7 +64,10 @@ class MediaTest {
     }
 
     private static String fit(Message message, int limit) {
-        int[] tokens = ContextFit.of(List.of(message), limit, kept -> shown(kept).codePoints().toArray())
+        int[] tokens = ContextFit.of(
+                        List.of(message),
+                        limit,
+                        kept -> shown(kept).codePoints().toArray())
                 .tokens();
         return new String(tokens, 0, tokens.length);
     }

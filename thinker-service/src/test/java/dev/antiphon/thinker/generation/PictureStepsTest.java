@@ -27,11 +27,14 @@ class PictureStepsTest {
         try (var pool = new ComputePool(1);
                 var model = new Sighted(FILES, new CpuDevice(), pool)) {
             List<Sequence> whole = sequences(model);
-            assertThat(recomputedPictureRows(whole, new Capacity(1, 128, 16, 128))).isZero();
+            assertThat(recomputedPictureRows(whole, new Capacity(1, 128, 16, 128)))
+                    .isZero();
             List<Sequence> rowByRow = sequences(model);
-            assertThat(recomputedPictureRows(rowByRow, new Capacity(1, 1, 16, 128))).isZero();
+            assertThat(recomputedPictureRows(rowByRow, new Capacity(1, 1, 16, 128)))
+                    .isZero();
             List<Sequence> crowded = sequences(model);
-            assertThat(recomputedPictureRows(crowded, new Capacity(4, 20, 6, 128))).isPositive();
+            assertThat(recomputedPictureRows(crowded, new Capacity(4, 20, 6, 128)))
+                    .isPositive();
 
             for (List<Sequence> others : List.of(rowByRow, crowded)) {
                 assertThat(replies(others))

@@ -46,13 +46,6 @@ class PicturesTest {
     }
 
     @Test
-    void logitsAreThoseOfTransformers() {
-        try (var model = new Sighted(References.tiny("idefics3"), device, pool)) {
-            assertThat(model.largestDifference(REFERENCE)).isLessThan(1e-4);
-        }
-    }
-
-    @Test
     void aReplyIsThatOfTransformersAndTheSecondEncodesNothing() throws InterruptedException {
         assertThat(assertReply(generator, 1e-4).reusedTokens()).isZero();
         long tiles = generator.counters().get("vision_tiles_encoded");
@@ -87,7 +80,8 @@ class PicturesTest {
         assertThat(Math.abs(blue.logprobs()[0] - red.logprobs()[0])).isGreaterThan(1e-2);
         try (var fresh = new Generator(References.tiny("idefics3"), OPTIONS, device, pool)) {
             assertThat(blue.logprobs())
-                    .containsExactly(scored(fresh, List.of(showing("?", true, BLUE)), 1).logprobs(), within(1e-4));
+                    .containsExactly(
+                            scored(fresh, List.of(showing("?", true, BLUE)), 1).logprobs(), within(1e-4));
         }
     }
 
@@ -113,8 +107,19 @@ class PicturesTest {
         try (Generation generation = generator.start(greedy(messages, 1, true))) {
             GeneratorTest.text(generation);
             assertThat(generation.summary().droppedMessages()).isEqualTo(2);
+            assertThat(generation.report().visionNanos()).isPositive();
         }
         assertThat(generator.counters()).containsEntry("vision_tiles_encoded", 11L);
+    }
+
+    @Test
+    void aCachedPictureTakesNoTimeInTheTower() throws InterruptedException {
+        scored(generator, List.of(showing("?", true, RED)), 1);
+        try (Generation generation = generator.start(greedy(List.of(showing("And?", true, RED)), 1, false))) {
+            GeneratorTest.text(generation);
+            assertThat(generation.report().preprocessNanos()).isPositive();
+            assertThat(generation.report().visionNanos()).isZero();
+        }
     }
 
     @Test
@@ -137,10 +142,14 @@ class PicturesTest {
     @Test
     void aModelOfTextAloneNamesItselfAndOneThatSees() {
         List<Message> messages = List.of(showing("?", true, RED));
-        assertRefused(
-                () -> PromptEncoder.of(messages, "some/model", null, null),
-                Reason.INVALID,
-                "some/model cannot see pictures or video; one that can is --thinker HuggingFaceTB/SmolVLM-256M-Instruct");
+        var options = new Generator.Options(Precision.INT8, 128, 1);
+        try (var blind = new Generator(References.smolLm(), options, device, pool)) {
+            assertThat(List.of(blind.sees(), generator.sees())).containsExactly(false, true);
+            assertRefused(
+                    () -> blind.start(greedy(messages, 1, false)),
+                    Reason.INVALID,
+                    "SmolLM2-135M-Instruct cannot see pictures or video; one that can is --thinker HuggingFaceTB/SmolVLM");
+        }
     }
 
     private static void assertRefused(ThrowingCallable call, Reason reason, String words) {

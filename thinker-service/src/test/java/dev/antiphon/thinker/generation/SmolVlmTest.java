@@ -87,6 +87,8 @@ class SmolVlmTest {
         byte[] triangle = Drawings.shape(new Color(0, 160, 0), corners, "png");
         var options = new Generator.Options(Precision.INT8, 1024, 100);
         try (var generator = new Generator(References.smolVlm(), options, device, pool)) {
+            // Its 256 million weights take a byte each or more, and a third of them are the tower's.
+            assertThat(generator.memoryPlan().weights()).isGreaterThan(256_000_000);
             assertNames(generator, showing("", true, circle), "red", "circle");
             assertNames(generator, showing("", true, square), "blue", "square");
             assertNames(generator, showing("", true, triangle), "green", "triangle");
@@ -107,7 +109,8 @@ class SmolVlmTest {
 
     private static void assertNames(Generator generator, Message shown, String colour, String shape)
             throws InterruptedException {
-        assertThat(reply(generator, shown.withText("What colour is the shape?"))).contains(colour);
+        assertThat(reply(generator, shown.withText("What colour is the shape?")))
+                .contains(colour);
         assertThat(reply(generator, shown.withText("What shape is this?"))).contains(shape);
     }
 
@@ -115,16 +118,13 @@ class SmolVlmTest {
             throws InterruptedException {
         try (Decision decision = generator.decide(List.of(showing("", true, picture)), List.of(question))) {
             List<Double> logprobs = decision.next();
-            System.out.println(logprobs);
             return logprobs.getFirst() - logprobs.getLast();
         }
     }
 
     private static String reply(Generator generator, Message message) throws InterruptedException {
         try (Generation generation = generator.start(Sighted.greedy(List.of(message), 16, false))) {
-            String text = GeneratorTest.text(generation);
-            System.out.println(text);
-            return text.toLowerCase(Locale.ROOT);
+            return GeneratorTest.text(generation).toLowerCase(Locale.ROOT);
         }
     }
 }

@@ -31,10 +31,15 @@ class ProcessorTest {
             int width = expected.get("width").asInt();
             int height = expected.get("height").asInt();
             var picture = new Raster(
-                    width, height, Picture.decode(Drawings.pattern(width, height)).rgb());
+                    width,
+                    height,
+                    Picture.decode(Drawings.pattern(width, height)).rgb());
             Grid grid = expected.get("low_detail").asBoolean() ? Grid.WHOLE : processor.grid(width, height);
             assertThat(processor.tiles(picture, grid).stream().map(ProcessorTest::crc))
-                    .isEqualTo(expected.get("crcs").valueStream().map(JsonNode::asLong).toList());
+                    .isEqualTo(expected.get("crcs")
+                            .valueStream()
+                            .map(JsonNode::asLong)
+                            .toList());
         });
     }
 

@@ -78,7 +78,7 @@ final class Activations {
     static void geluTanh(long x, int n, long spare) {
         for (int i = 0; i < n; i += LANES) {
             FloatVector v = fromMemorySegment(FLOATS, ALL, x + i * FLOAT_BYTES, ORDER);
-            v.mul(v).fma(0.071354816f, 1.5957691f).mul(v).intoMemorySegment(ALL, spare + i * FLOAT_BYTES, ORDER);
+            v.mul(v).fma(0.071354814f, 1.595769f).mul(v).intoMemorySegment(ALL, spare + i * FLOAT_BYTES, ORDER);
         }
         exp(spare, 0, -1, n);
         divideByOnePlus(x, spare, n);

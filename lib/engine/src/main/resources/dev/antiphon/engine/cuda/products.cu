@@ -13,7 +13,7 @@ struct Epilogue {
         float value = bias.data ? product + bias(0, c) : product;
         if (activation == GELU) value *= normcdff(value);
         if (activation == TANH) value = tanhf(value);
-        if (activation == GELU_TANH) value /= 1 + expf(-value * (1.5957691f + 0.071354816f * value * value));
+        if (activation == GELU_TANH) value /= 1 + expf(-value * (1.595769f + 0.071354814f * value * value));
         return residual.data ? value + residual(r, c) : value;
     }
 };
