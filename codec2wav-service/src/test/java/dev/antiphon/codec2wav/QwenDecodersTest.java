@@ -2,7 +2,7 @@ package dev.antiphon.codec2wav;
 
 import static dev.antiphon.codec2wav.Replica.rest;
 import static dev.antiphon.codec2wav.Replica.samples;
-import static dev.antiphon.codec2wav.qwen.Reference.TINY;
+import static dev.antiphon.codec2wav.qwen.TinyCodec.TINY;
 import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -32,7 +32,7 @@ class GpuQwenCodecTest extends QwenCodecContract {
     @Test
     void aPassIsTwoGraphs() {
         long before = codec.graphReplays();
-        codec.decode(List.of(new QwenCodec.Chunk(0, 0, Reference.TINY.ids(0, 5))));
+        codec.decode(List.of(new QwenCodec.Chunk(0, 0, TinyCodec.TINY.ids(0, 5))));
         assertThat(codec.graphReplays() - before).isEqualTo(2);
     }
 }

@@ -5,13 +5,13 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Devices;
 import dev.antiphon.engine.Urgency;
-import dev.antiphon.testing.Waveforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * {@code QwenCodecBenchmark SPEECH_TOKENIZER_FOLDER [auto|cpu|cuda] [ROUNDS]} times a chunk for each of some streams,
@@ -25,7 +25,7 @@ public final class QwenCodecBenchmark {
 
     public static void main(String[] args) {
         Path folder = Path.of(args[0]);
-        int rounds = args.length > 2 ? Integer.parseInt(args[2]) : 101;
+        int rounds = args.length > 2 ? Integer.parseInt(args[2]) : 21;
         try (Device device = Devices.open(args.length > 1 ? args[1] : "auto");
                 ComputePool pool = new ComputePool(Runtime.getRuntime().availableProcessors());
                 QwenCodec codec = QwenCodec.load(Reference.open(folder), device, MOST_STREAMS)) {
@@ -45,10 +45,12 @@ public final class QwenCodecBenchmark {
 
     private static void compare(QwenCodec codec, Reference reference) {
         for (int frames : new int[] {1, codec.mostFrames()}) {
-            float[] samples = QwenCodecContract.decode(codec, reference, () -> frames);
-            System.out.printf(
-                    "in chunks of %d, the largest difference from the reference is %.2g%n",
-                    frames, Waveforms.largestDifference(samples, reference.waveform()));
+            float[] samples = reference.decode(codec, () -> frames);
+            double largest = IntStream.range(0, samples.length)
+                    .mapToDouble(i -> Math.abs(samples[i] - reference.waveform()[i]))
+                    .max()
+                    .orElseThrow();
+            System.out.printf("in chunks of %d, the largest difference from the reference is %.2g%n", frames, largest);
         }
     }
 

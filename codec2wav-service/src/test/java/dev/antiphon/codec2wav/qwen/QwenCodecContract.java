@@ -1,6 +1,6 @@
 package dev.antiphon.codec2wav.qwen;
 
-import static dev.antiphon.codec2wav.qwen.Reference.TINY;
+import static dev.antiphon.codec2wav.qwen.TinyCodec.TINY;
 import static dev.antiphon.testing.Waveforms.largestDifference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -40,8 +40,8 @@ abstract class QwenCodecContract {
     @BeforeAll
     void load() {
         device = openDevice();
-        codec = QwenCodec.load(Reference.tinyCodec(), device, SLOTS);
-        whole = decode(codec, TINY, codec::mostFrames);
+        codec = QwenCodec.load(TinyCodec.FILES, device, SLOTS);
+        whole = TINY.decode(codec, codec::mostFrames);
     }
 
     @AfterAll
@@ -62,7 +62,7 @@ abstract class QwenCodecContract {
     void chunksOfAnyLengthEqualTheWhole() {
         var doubling = IntStream.iterate(1, frames -> 2 * frames).iterator();
         for (IntSupplier lengths : List.<IntSupplier>of(doubling::nextInt, () -> 1, () -> 5)) {
-            assertThat(largestDifference(decode(codec, TINY, lengths), whole)).isLessThanOrEqualTo(ownTolerance());
+            assertThat(largestDifference(TINY.decode(codec, lengths), whole)).isLessThanOrEqualTo(ownTolerance());
         }
     }
 
@@ -109,18 +109,6 @@ abstract class QwenCodecContract {
                 .hasMessage("frame 1 has the id 64 in codebook 3, whose ids are 0 to 63");
         assertThatThrownBy(() -> codec.decode(List.of(new Chunk(SLOTS, 0, TINY.ids(0, 1)))))
                 .isInstanceOf(IndexOutOfBoundsException.class);
-    }
-
-    static float[] decode(QwenCodec codec, Reference reference, IntSupplier lengths) {
-        FloatBuffer samples = FloatBuffer.allocate(reference.waveform().length);
-        for (int start = 0; start < reference.frames(); ) {
-            int end = Math.min(reference.frames(), start + Math.min(lengths.getAsInt(), codec.mostFrames()));
-            samples.put(codec.decode(List.of(new Chunk(0, start, reference.ids(start, end))))
-                    .getFirst());
-            start = end;
-        }
-        assertThat(samples.remaining()).as("samples missing").isZero();
-        return samples.array();
     }
 
     private float[] lastTwoFrames(int context) {

@@ -39,10 +39,10 @@ class QwenCodecTest extends QwenCodecContract {
             """)
     void aConfigThatDoesNotFitIsRefusedByName(String from, String to, String reason, @TempDir Path folder)
             throws IOException {
-        Files.copy(Reference.tinyCodec().file("model.safetensors"), folder.resolve("model.safetensors"));
+        Files.copy(TinyCodec.FILES.file("model.safetensors"), folder.resolve("model.safetensors"));
         Files.writeString(
                 folder.resolve("config.json"),
-                Files.readString(Reference.tinyCodec().file("config.json")).replace(from, to));
+                Files.readString(TinyCodec.FILES.file("config.json")).replace(from, to));
 
         assertThatThrownBy(() -> QwenCodec.load(Reference.open(folder), openDevice(), 1))
                 .isInstanceOf(ModelException.class)
