@@ -83,13 +83,20 @@ class CodecReplicasTest {
 
     private static String health(Api api) throws Exception {
         try (HttpClient client = HttpClient.newHttpClient()) {
-            return client.send(HttpRequest.newBuilder(api.url().resolve("/health")).build(), BodyHandlers.ofString()).body();
+            return client.send(
+                            HttpRequest.newBuilder(api.url().resolve("/health")).build(), BodyHandlers.ofString())
+                    .body();
         }
     }
 
     private static RunningService start(Stage stage, Path model) {
-        Map<String, String> settings =
-                Map.of(Settings.KAFKA, broker.address(), stage.service.prefix() + ".port", "0", stage.modelSetting(), model.toString());
+        Map<String, String> settings = Map.of(
+                Settings.KAFKA,
+                broker.address(),
+                stage.service.prefix() + ".port",
+                "0",
+                stage.modelSetting(),
+                model.toString());
         return own(stage.service.start(stage.application, settings, compute));
     }
 
@@ -106,7 +113,8 @@ class CodecReplicasTest {
                 Map.entry(Stage.CODEC2WAV.replicasSetting, codec2wavs));
         RunningService gateway = own(Service.GATEWAY.start(GatewayApplication.class, settings, null));
         for (RunningService service : List.of(gateway, talker)) {
-            assertThat(service.bean(Kafka.class).awaitReady(Duration.ofMinutes(2))).isTrue();
+            assertThat(service.bean(Kafka.class).awaitReady(Duration.ofMinutes(2)))
+                    .isTrue();
         }
         return new Api(URI.create("http://" + gateway.address()), null);
     }

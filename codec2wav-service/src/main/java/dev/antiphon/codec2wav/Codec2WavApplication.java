@@ -1,10 +1,5 @@
 package dev.antiphon.codec2wav;
 
-import java.util.Optional;
-import dev.antiphon.models.Checkpoint;
-import dev.antiphon.models.ModelException;
-import dev.antiphon.models.ModelFiles;
-import dev.antiphon.models.QwenTtsFiles;
 import dev.antiphon.codec2wav.stream.SharedVocoder;
 import dev.antiphon.codec2wav.vocoder.EngineVocoder;
 import dev.antiphon.codec2wav.vocoder.OnnxVocoder;
@@ -12,13 +7,18 @@ import dev.antiphon.codec2wav.vocoder.Vocoder;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Precision;
+import dev.antiphon.models.Checkpoint;
+import dev.antiphon.models.ModelException;
+import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
+import dev.antiphon.models.QwenTtsFiles;
 import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -52,7 +52,8 @@ public class Codec2WavApplication {
     }
 
     @Bean
-    Decoders decoders(Codec2WavSettings settings, Environment environment, ComputePool pool, Device device) throws InterruptedException, TimeoutException {
+    Decoders decoders(Codec2WavSettings settings, Environment environment, ComputePool pool, Device device)
+            throws InterruptedException, TimeoutException {
         List<String> models = Objects.requireNonNullElseGet(
                 settings.model(),
                 () -> Binder.get(environment)
@@ -63,17 +64,18 @@ public class Codec2WavApplication {
         Optional<QwenTtsFiles> qwen = QwenTtsFiles.find(store, model);
         if (qwen.isPresent()) {
             if (settings.runtime() != Codec2WavSettings.VocoderRuntime.ENGINE) {
-                throw new ModelException("antiphon.codec2wav.runtime is onnx, which runs only Piper's voices, not " + model);
+                throw new ModelException(
+                        "antiphon.codec2wav.runtime is onnx, which runs only Piper's voices, not " + model);
             }
             return new QwenDecoders(qwen.get(), device, pool, settings.maxStreams());
         }
         return new PiperDecoders(PiperVoice.openAll(store, model), (graph, layers) -> {
-                    Vocoder vocoder = switch (settings.runtime()) {
-                        case ENGINE -> new EngineVocoder(graph, layers, device);
-                        case ONNX -> new OnnxVocoder(graph, layers);
-                    };
-                    return new SharedVocoder(vocoder, pool);
-                });
+            Vocoder vocoder = switch (settings.runtime()) {
+                case ENGINE -> new EngineVocoder(graph, layers, device);
+                case ONNX -> new OnnxVocoder(graph, layers);
+            };
+            return new SharedVocoder(vocoder, pool);
+        });
     }
 
     @Bean

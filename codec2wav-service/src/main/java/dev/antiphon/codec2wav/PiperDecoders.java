@@ -79,8 +79,8 @@ final class PiperDecoders implements Decoders {
                 .findFirst()
                 .orElseThrow();
         var decoding = new Decoding(voice.vocoder, new Playout(voice.codec.sampleRate(), 0, start, pacing, listener));
-        return (batch, tempo) -> decoding.decode(
-                Refusals.checking(() -> frames(batch, voice.codec)), tempo, batch.getPauseMs());
+        return (batch, tempo) ->
+                decoding.decode(Refusals.checking(() -> frames(batch, voice.codec)), tempo, batch.getPauseMs());
     }
 
     @Override

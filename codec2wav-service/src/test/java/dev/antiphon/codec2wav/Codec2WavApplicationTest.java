@@ -7,31 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import dev.antiphon.audio.Pcm16;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.stage.Compute;
-import dev.antiphon.stage.RunningService;
-import dev.antiphon.stage.Service;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.v1.AudioChunk;
-import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeOpen;
-import dev.antiphon.v1.DecodeRequest;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.Latents;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
-import io.grpc.ManagedChannel;
-import io.grpc.stub.BlockingClientCall;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -137,7 +126,11 @@ class Codec2WavApplicationTest {
     @Test
     void aStreamGoesOnFromAnyChunkWithNoSampleLostOrDoubled() throws Exception {
         replica.assertResumesFromEveryChunk(
-                codec, phrase(7).setPauseMs(20), phrase(0).setPauseMs(10), phrase(20).setTempo(2), phrase(3));
+                codec,
+                phrase(7).setPauseMs(20),
+                phrase(0).setPauseMs(10),
+                phrase(20).setTempo(2),
+                phrase(3));
     }
 
     @Test
@@ -168,5 +161,4 @@ class Codec2WavApplicationTest {
                 .setFrameCount(frames)
                 .setLatents(Latents.newBuilder().setChannels(192).setValues(ByteString.copyFrom(values.array())));
     }
-
 }

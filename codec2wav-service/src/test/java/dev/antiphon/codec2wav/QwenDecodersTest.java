@@ -120,7 +120,10 @@ class QwenDecodersTest {
     @Test
     void creditPacesTheStream() throws Exception {
         var call = replica.open(
-                DecodeOpen.newBuilder().setCodec(codec).setCredit(Credit.newBuilder().setLimitMs(80)), frames(0, 3));
+                DecodeOpen.newBuilder()
+                        .setCodec(codec)
+                        .setCredit(Credit.newBuilder().setLimitMs(80)),
+                frames(0, 3));
         DecodeEvent event = call.read();
         while (event.hasHeartbeat()) {
             event = call.read();
@@ -136,13 +139,16 @@ class QwenDecodersTest {
         outside.getCodecIdsBuilder().setIds(15, -1);
         FrameBatch.Builder fewer = frames(0, 1).setFrameCount(2);
         fewer.getCodecIdsBuilder().setCodebooks(8);
-        DecodeBookmark impossible = DecodeBookmark.newBuilder().setRepeatedSamples(1).build();
+        DecodeBookmark impossible =
+                DecodeBookmark.newBuilder().setRepeatedSamples(1).build();
 
         assertThatThrownBy(() -> replica.decode("qwen3-tts/other"))
-                .hasMessageStartingWith("FAILED_PRECONDITION: this codec2wav decodes " + codec + ", not 'qwen3-tts/other'");
+                .hasMessageStartingWith(
+                        "FAILED_PRECONDITION: this codec2wav decodes " + codec + ", not 'qwen3-tts/other'");
         assertThatThrownBy(() -> replica.decode(codec, outside))
                 .hasMessage("INVALID_ARGUMENT: frame 0 has the id 4294967295 in codebook 15, whose ids are 0 to 63");
-        assertThatThrownBy(() -> replica.decode(codec, fewer)).hasMessageEndingWith("16 codebooks, but the batch has 8");
+        assertThatThrownBy(() -> replica.decode(codec, fewer))
+                .hasMessageEndingWith("16 codebooks, but the batch has 8");
         assertThatThrownBy(() -> replica.decode(codec, frames(0, 1).setFrameCount(2)))
                 .hasMessageEndingWith("2 frames of 16 codebooks are 32 ids, but the batch has 16");
         assertThatThrownBy(() -> replica.decode(codec, frames(0, 1).setLatents(Latents.getDefaultInstance())))
@@ -153,6 +159,9 @@ class QwenDecodersTest {
     private static FrameBatch.Builder frames(int start, int end) {
         CodecIds.Builder ids = CodecIds.newBuilder().setCodebooks(16);
         Arrays.stream(TINY.ids(start, end)).forEach(ids::addIds);
-        return FrameBatch.newBuilder().setCodec(codec).setFrameCount(end - start).setCodecIds(ids);
+        return FrameBatch.newBuilder()
+                .setCodec(codec)
+                .setFrameCount(end - start)
+                .setCodecIds(ids);
     }
 }

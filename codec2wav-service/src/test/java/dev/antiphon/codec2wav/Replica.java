@@ -87,13 +87,16 @@ final class Replica implements AutoCloseable {
         List<AudioChunk> whole = decode(codec, batches);
         for (int taken = 1; taken <= whole.size(); taken++) {
             List<AudioChunk> heard = new ArrayList<>(whole.subList(0, taken));
-            resume(codec, heard.getLast().getBookmark(), batches).stream().limit(1).forEach(heard::add);
+            resume(codec, heard.getLast().getBookmark(), batches).stream()
+                    .limit(1)
+                    .forEach(heard::add);
             heard.addAll(resume(codec, heard.getLast().getBookmark(), batches));
 
             assertThat(largestDifference(samples(heard), samples(whole)))
                     .as("after chunk %d", taken)
                     .isLessThan(1e-4);
-            assertThat(heard.getLast().getFramesDone()).isEqualTo(whole.getLast().getFramesDone());
+            assertThat(heard.getLast().getFramesDone())
+                    .isEqualTo(whole.getLast().getFramesDone());
         }
     }
 

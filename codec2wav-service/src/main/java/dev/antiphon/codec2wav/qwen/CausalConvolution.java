@@ -7,7 +7,9 @@ import dev.antiphon.engine.Tensor;
 record CausalConvolution(Linear product, Memory memory, int dilation) {
     static CausalConvolution load(Loader loader, String name, int outputs, int inputs, int taps, int dilation) {
         return new CausalConvolution(
-                loader.convolution(name, outputs, inputs, taps), loader.memory((taps - 1) * dilation, inputs), dilation);
+                loader.convolution(name, outputs, inputs, taps),
+                loader.memory((taps - 1) * dilation, inputs),
+                dilation);
     }
 
     /** Returns the result, which lies at the start of {@code buffer}. That may hold {@code x}, but {@code spare} not. */

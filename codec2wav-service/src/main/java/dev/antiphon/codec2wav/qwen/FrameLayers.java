@@ -1,8 +1,8 @@
 package dev.antiphon.codec2wav.qwen;
 
+import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.Fusions.Norm;
-import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.layers.Rotary;

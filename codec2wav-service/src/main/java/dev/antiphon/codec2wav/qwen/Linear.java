@@ -1,8 +1,8 @@
 package dev.antiphon.codec2wav.qwen;
 
-import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Epilogue;
+import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.Tensor;
 import dev.antiphon.engine.Weights;
 

@@ -1,8 +1,8 @@
 package dev.antiphon.codec2wav.qwen;
 
-import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Backend;
 import dev.antiphon.engine.Epilogue.Activation;
+import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Tensor;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,8 +92,11 @@ final class SampleLayers {
     private Layer convNext(Loader loader, String name, int width, int stride) {
         Linear up = loader.transposed(name + ".0", width, width, stride, stride);
         String block = name + ".1.";
-        float[] byChannel = loader.matrix(block + "dwconv.conv.weight", width, 1, TAPS).toArray();
-        Tensor taps = backend.constant(HostMatrix.of(1, byChannel.length, byChannel).tapMajor(TAPS)).reshape(TAPS, width);
+        float[] byChannel =
+                loader.matrix(block + "dwconv.conv.weight", width, 1, TAPS).toArray();
+        Tensor taps = backend.constant(
+                        HostMatrix.of(1, byChannel.length, byChannel).tapMajor(TAPS))
+                .reshape(TAPS, width);
         Tensor bias = loader.vector(block + "dwconv.conv.bias", width);
         Memory memory = loader.memory(TAPS - 1, width);
         Tensor normGain = loader.vector(block + "norm.weight", width);

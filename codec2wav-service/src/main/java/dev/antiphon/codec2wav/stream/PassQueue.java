@@ -12,7 +12,11 @@ import java.util.concurrent.CompletableFuture;
 final class PassQueue {
     /** @param skimmed whether it only rebuilds state, and so has no samples */
     record Request(
-            QwenCodec.Chunk chunk, int frames, boolean skimmed, Deadline deadline, CompletableFuture<float[]> samples) {}
+            QwenCodec.Chunk chunk,
+            int frames,
+            boolean skimmed,
+            Deadline deadline,
+            CompletableFuture<float[]> samples) {}
 
     record Pass(Urgency urgency, boolean skimmed, List<Request> requests) {}
 

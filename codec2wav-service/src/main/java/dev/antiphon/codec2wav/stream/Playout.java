@@ -80,7 +80,11 @@ public final class Playout {
                 repeated == 0 ? samples : Arrays.copyOfRange(samples, repeated, samples.length),
                 framesDone,
                 new Bookmark(
-                        seam.firstBatch(), seam.firstFrame(), seam.contextBatches(), heard - seam.samplesDone(), heard));
+                        seam.firstBatch(),
+                        seam.firstFrame(),
+                        seam.contextBatches(),
+                        heard - seam.samplesDone(),
+                        heard));
     }
 
     /** Waits for credit, and returns how soon the next chunk is wanted. */

@@ -35,7 +35,8 @@ public final class SharedCodec implements AutoCloseable {
         queue = new PassQueue(codec.mostFrames());
         // A graph's first replay is slow. The CPU runs the same code at every size.
         for (int frames : onAccelerator ? codec.passSizes() : List.of(1, 2)) {
-            var zeros = new QwenCodec.Chunk(0, 0, new int[frames * codec.config().codebooks()]);
+            var zeros =
+                    new QwenCodec.Chunk(0, 0, new int[frames * codec.config().codebooks()]);
             compute(Urgency.NORMAL, () -> codec.decode(List.of(zeros)));
         }
         runner = Thread.ofPlatform().name("codec").daemon().unstarted(this::run);

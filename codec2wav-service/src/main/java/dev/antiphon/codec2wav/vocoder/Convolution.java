@@ -28,9 +28,7 @@ record Convolution(Weights weights, Taps taps, Epilogue biased) {
         int taps = layer.taps();
         HostMatrix weights = Transposed.weights(graph.matrix(layer.weights()), layer.kernel(), layer.stride());
         return new Convolution(
-                backend.weights(weights, Precision.FLOAT),
-                new Taps(taps, 1, 1, taps - 1),
-                bias(backend, graph, layer));
+                backend.weights(weights, Precision.FLOAT), new Taps(taps, 1, 1, taps - 1), bias(backend, graph, layer));
     }
 
     /** {@code x} must hold every step of the phrase that {@code out} depends on, since the rest count as zeros. */
@@ -45,6 +43,7 @@ record Convolution(Weights weights, Taps taps, Epilogue biased) {
         if (layer.bias().isEmpty()) {
             return Epilogue.NONE;
         }
-        return Epilogue.biased(backend.constant(Transposed.bias(graph.matrix(layer.bias().get()), layer.stride())));
+        return Epilogue.biased(
+                backend.constant(Transposed.bias(graph.matrix(layer.bias().get()), layer.stride())));
     }
 }

@@ -79,7 +79,8 @@ abstract class QwenCodecContract {
             for (int slot : new int[] {0, 2}) {
                 int frames = random.nextInt(1, 3);
                 int position = random.nextInt(5) == 0 ? 0 : positions[slot];
-                pass.add(new Chunk(slot, position, random.ints(16L * frames, 0, 64).toArray()));
+                pass.add(new Chunk(
+                        slot, position, random.ints(16L * frames, 0, 64).toArray()));
                 positions[slot] = position + frames;
             }
             Collections.shuffle(pass, random);
@@ -92,7 +93,9 @@ abstract class QwenCodecContract {
     void theContextIsWhatTheLayersReachAndRebuildsTheState() {
         // Three layers with a window of 5 and a convolution of 3 taps, then the upsampling.
         assertThat(codec.contextFrames()).isEqualTo(3 * 4 + 2 + 10);
-        float[] expected = FloatBuffer.allocate(2 * FRAME).put(whole, 38 * FRAME, 2 * FRAME).array();
+        float[] expected = FloatBuffer.allocate(2 * FRAME)
+                .put(whole, 38 * FRAME, 2 * FRAME)
+                .array();
 
         assertThat(largestDifference(lastTwoFrames(codec.contextFrames()), expected))
                 .isLessThanOrEqualTo(ownTolerance());

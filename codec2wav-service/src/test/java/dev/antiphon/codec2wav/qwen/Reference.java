@@ -32,7 +32,8 @@ public record Reference(int frames, int[] ids, float[] waveform) {
         FloatBuffer samples = FloatBuffer.allocate(2 * waveform.length);
         for (int start = 0; start < frames; ) {
             int end = Math.min(frames, start + Math.min(lengths.getAsInt(), codec.mostFrames()));
-            samples.put(codec.decode(List.of(new QwenCodec.Chunk(0, start, ids(start, end)))).getFirst());
+            samples.put(codec.decode(List.of(new QwenCodec.Chunk(0, start, ids(start, end))))
+                    .getFirst());
             start = end;
         }
         return Arrays.copyOf(samples.array(), samples.position());

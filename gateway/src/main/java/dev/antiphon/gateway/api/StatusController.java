@@ -1,11 +1,11 @@
 package dev.antiphon.gateway.api;
 
-import dev.antiphon.stage.Service;
 import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.gateway.grpc.Replica;
 import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Build;
+import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.ScorerDescription;
@@ -83,7 +83,8 @@ final class StatusController {
         return Stream.concat(
                         stages.replicas().stream()
                                 .filter(stage -> !stage.isUp()
- || (stage.service() == Service.CODEC2WAV && stages.codecMismatch().isPresent()))
+                                        || (stage.service() == Service.CODEC2WAV
+                                                && stages.codecMismatch().isPresent()))
                                 .map(stage -> stage.service().label()),
                         kafka.isReady() ? Stream.empty() : Stream.of("kafka"))
                 .toList();

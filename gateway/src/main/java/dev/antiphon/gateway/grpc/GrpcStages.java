@@ -1,7 +1,5 @@
 package dev.antiphon.gateway.grpc;
 
-import java.util.Collections;
-import dev.antiphon.v1.VoiceDescription;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.gateway.grpc.StageStream.Route;
 import dev.antiphon.gateway.turn.Signal;
@@ -28,6 +26,8 @@ import dev.antiphon.v1.ThinkerGrpc;
 import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
+import dev.antiphon.v1.VoiceDescription;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.antiphon.gateway.turn;
 
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
-import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;

@@ -65,7 +65,11 @@ public sealed interface Signal {
 
     /** Audio at the codec's rate. The frames done are those of the whole stream, with this piece. */
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
-    record Sound(byte[] pcm, int sampleRate, int framesDone, @Nullable Bookmark bookmark) implements Signal {
+    record Sound(
+            byte[] pcm,
+            int sampleRate,
+            int framesDone,
+            @Nullable Bookmark bookmark) implements Signal {
         public Sound(byte[] pcm, int sampleRate, int framesDone) {
             this(pcm, sampleRate, framesDone, null);
         }

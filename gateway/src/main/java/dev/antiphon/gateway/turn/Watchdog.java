@@ -1,8 +1,8 @@
 package dev.antiphon.gateway.turn;
 
-import java.util.Optional;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Notices stages that have gone silent, and aborts a turn that gets nowhere. */
 final class Watchdog {
@@ -30,7 +30,8 @@ final class Watchdog {
 
     /** A stage that has gone silent. */
     Optional<Failure> lost() {
-        return links.lost().map(stage -> new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering"));
+        return links.lost()
+                .map(stage -> new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering"));
     }
 
     void check() {
