@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One FFmpeg process. Only so many run at once, every wait for one has a deadline, and closing ends it. */
-final class Ffmpeg implements AutoCloseable {
+public final class Ffmpeg implements AutoCloseable {
     static final int MAX_PROCESSES = Math.clamp(16L * Runtime.getRuntime().availableProcessors(), 32, 256);
 
     /** A decoder lasts as long as its transcription, so the other half is kept for speech. */
@@ -38,7 +38,7 @@ final class Ffmpeg implements AutoCloseable {
     }
 
     /** A call that blocks on one of the process's pipes. */
-    interface Wait<T> {
+    public interface Wait<T> {
         T call() throws IOException;
     }
 
@@ -54,7 +54,7 @@ final class Ffmpeg implements AutoCloseable {
         return launch(arguments, input, output, false);
     }
 
-    static Ffmpeg startDecoder(String arguments, Redirect input) {
+    public static Ffmpeg startDecoder(String arguments, Redirect input) {
         takeAPlace(DECODER_PLACES);
         try {
             return launch(arguments, input, Redirect.PIPE, true);
@@ -99,7 +99,7 @@ final class Ffmpeg implements AutoCloseable {
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        throw new FfmpegException(Reason.BUSY, "too much audio is being converted; try again shortly");
+        throw new FfmpegException(Reason.BUSY, "too much audio or video is being converted; try again shortly");
     }
 
     private Ffmpeg(Process process, boolean decoder) {
@@ -121,12 +121,12 @@ final class Ffmpeg implements AutoCloseable {
         return process.getOutputStream();
     }
 
-    InputStream output() {
+    public InputStream output() {
         return process.getInputStream();
     }
 
     /** Kills the process if {@code wait} takes longer than {@code patience}, which ends the wait. */
-    <T> T within(Duration patience, Wait<T> wait) throws IOException {
+    public <T> T within(Duration patience, Wait<T> wait) throws IOException {
         Future<?> deadline = DEADLINES.schedule(
                 () -> {
                     overdue = true;
@@ -141,8 +141,13 @@ final class Ffmpeg implements AutoCloseable {
         }
     }
 
+    /** Whether it was killed for running past a deadline. */
+    public boolean isOverdue() {
+        return overdue;
+    }
+
     /** Waits for the process to exit. Throws {@link FfmpegException} if it ran past a deadline. */
-    boolean succeeded() {
+    public boolean succeeded() {
         if (!exited() || overdue) {
             throw new FfmpegException(Reason.FAILED, "FFmpeg stopped answering");
         }
@@ -150,12 +155,12 @@ final class Ffmpeg implements AutoCloseable {
     }
 
     /** The start of what the process said, once it has exited. */
-    String errors() {
+    public String errors() {
         return errors;
     }
 
     /** The first line of that, without the address of the part that said it. */
-    String firstError() {
+    public String firstError() {
         return errors.lines().findFirst().orElse("").replaceFirst("^(\\[[^]]*] ?|file:/dev/stdin: )+", "");
     }
 

@@ -22,13 +22,16 @@ final class Chunks {
 
     /** The EXIF block from its TIFF header on; empty if there is none. */
     static byte[] checkAndFindExif(Format format, byte[] file) throws IOException {
-        byte[] exif =
-                switch (format) {
-                    case PNG -> walkPng(file);
-                    case WEBP -> walkWebp(file);
-                    case JPEG -> walkJpeg(file);
-                    case GIF, BMP -> NONE;
-                };
+        byte[] exif = switch (format) {
+            case PNG -> walkPng(file);
+            case WEBP -> walkWebp(file);
+            case JPEG -> walkJpeg(file);
+            case GIF -> {
+                checkGif(file);
+                yield NONE;
+            }
+            case BMP -> NONE;
+        };
         return hasPreamble(exif) ? Arrays.copyOfRange(exif, EXIF_PREAMBLE.length(), exif.length) : exif;
     }
 
@@ -78,6 +81,26 @@ final class Chunks {
             at += 8 + length + length % 2;
         }
         return exif;
+    }
+
+    /** A block is a header, and then runs of data that each begin with their length, up to an empty one. */
+    static void checkGif(byte[] file) {
+        int at = afterPalette(file, 10) + 2;
+        while (at < file.length && (file[at] == '!' || file[at] == ',')) {
+            at = file[at] == '!' ? at + 2 : afterPalette(file, at + 9) + 1;
+            while (at < file.length && file[at] != 0) {
+                at += 1 + Byte.toUnsignedInt(file[at]);
+            }
+            at++;
+        }
+        if (at >= file.length) {
+            throw Format.GIF.damaged("its end is missing");
+        }
+    }
+
+    /** Steps over a byte of flags, and as many bytes as the palette has that it announces. */
+    private static int afterPalette(byte[] file, int flags) {
+        return flags + 1 + (flags < file.length && file[flags] < 0 ? 6 << (file[flags] & 7) : 0);
     }
 
     private static byte[] walkJpeg(byte[] file) throws IOException {

@@ -37,7 +37,7 @@ enum Format {
             throw new PictureException("the file is empty, not a picture");
         }
         for (Format format : values()) {
-            if (begins(file, format.signature)) {
+            if (format.begins(file)) {
                 return format;
             }
         }
@@ -47,6 +47,10 @@ enum Format {
                 .findFirst()
                 .orElse("");
         throw new PictureException("the file is " + what + "not a PNG, JPEG, WebP, GIF or BMP picture");
+    }
+
+    boolean begins(byte[] file) {
+        return begins(file, signature);
     }
 
     private static boolean begins(byte[] file, String signature) {

@@ -107,11 +107,11 @@ class PictureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plain.png", "plain.jpg", "progressive.jpg", "cmyk.jpg", "plain.webp", "plain.gif", "plain.bmp"})
+    @ValueSource(
+            strings = {"plain.png", "plain.jpg", "progressive.jpg", "cmyk.jpg", "plain.webp", "plain.gif", "plain.bmp"})
     void aFileCutAnywhereIsRefused(String name) throws IOException {
         byte[] file = Cards.stored(name);
-        // The last few bytes of a GIF hold no pixel.
-        for (int length = 20; length < file.length - 4; length += 1 + file.length / 40) {
+        for (int length = 20; length < file.length; length += 1 + file.length / 40) {
             byte[] cut = Arrays.copyOf(file, length);
 
             assertThatThrownBy(() -> Picture.decode(cut), "cut at %d", length)
