@@ -3,7 +3,7 @@ paths:
     post:
       operationId: createChatCompletion
       tags: [Chat]
-      summary: Text or speech in; text, with or without speech, out
+      summary: Text, speech, pictures or video in; text, with or without speech, out
       parameters:
         - { $ref: "#/components/parameters/Score" }
       requestBody:
@@ -35,6 +35,17 @@ paths:
                   modalities: [text, audio]
                   stream: true
                   stream_options: { include_usage: true }
+              picture:
+                value:
+                  summary: true
+                  messages:
+                    - role: user
+                      content:
+                        - type: image_url
+                          image_url:
+                            url: "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
+                            detail: low
+                        - { type: text, text: "What colour is this?" }
               toolCall:
                 value:
                   messages: [{ role: user, content: "What is the weather in Paris?" }]
@@ -80,6 +91,7 @@ components:
               description: The default is wav, or pcm16 when streamed.
               enum: [mp3, opus, aac, flac, wav, pcm, pcm16]
         stream: { type: boolean, default: false }
+        summary: { $ref: "#/components/schemas/SummaryWanted" }
         stream_options:
           type: object
           properties:
@@ -130,7 +142,7 @@ components:
       type: object
       required: [type]
       properties:
-        type: { enum: [text, input_audio, refusal] }
+        type: { enum: [text, input_audio, image_url, video_url, refusal] }
         text: { type: string }
         refusal: { type: string }
         input_audio:
@@ -142,6 +154,19 @@ components:
             format:
               description: Only pcm16, which is mono at 24 kHz, is taken at its word. The others go by their content.
               enum: [wav, mp3, flac, ogg, opus, aac, m4a, mp4, webm, pcm16]
+        image_url: { $ref: "#/components/schemas/MediaUrl", description: "PNG, JPEG, WebP, GIF or BMP." }
+        video_url: { $ref: "#/components/schemas/MediaUrl", description: "MP4, MOV, WebM, GIF and more. It is not heard." }
+    MediaUrl:
+      type: object
+      required: [url]
+      properties:
+        url:
+          type: string
+          description: A data URL in base64, or the address of a file on a host that the operator allows. Up to 25 MiB.
+        detail: { $ref: "#/components/schemas/Detail" }
+    Detail:
+      description: Low is one tile. The others leave it to the model's processor, but auto is low for a video.
+      enum: [auto, low, high, original]
     Tool:
       type: object
       required: [function]
@@ -204,6 +229,7 @@ components:
               type: object
               properties:
                 cached_tokens: { type: integer }
+        summary: { $ref: "#/components/schemas/Summary" }
         antiphon:
           description: In a whole reply, and in the last chunk.
           type: object

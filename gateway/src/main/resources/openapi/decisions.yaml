@@ -3,7 +3,7 @@ paths:
     post:
       operationId: createDecision
       tags: [Decisions]
-      summary: Text or speech and questions about it in; probabilities out
+      summary: Messages and questions about them in; probabilities out
       requestBody:
         required: true
         content:
@@ -54,6 +54,7 @@ components:
         input: { type: [string, array], minItems: 1, items: { $ref: "#/components/schemas/DecisionItem" } }
         messages: { type: array, minItems: 1, items: { $ref: "#/components/schemas/ChatMessage" } }
         questions: { type: array, minItems: 1, maxItems: 400, items: { $ref: "#/components/schemas/Question" } }
+        summary: { $ref: "#/components/schemas/SummaryWanted" }
     DecisionItem:
       type: object
       properties:
@@ -64,6 +65,7 @@ components:
           items:
             anyOf:
               - $ref: "#/components/schemas/DecisionTextPart"
+              - $ref: "#/components/schemas/DecisionImagePart"
               - $ref: "#/components/schemas/ContentPart"
         call_id: { type: string }
         name: { type: string }
@@ -77,6 +79,13 @@ components:
         type: { enum: [input_text, output_text, input_json] }
         text: { type: string }
         data: { description: "Of input_json, which the model reads as compact JSON." }
+    DecisionImagePart:
+      type: object
+      required: [type, image_url]
+      properties:
+        type: { const: input_image }
+        image_url: { type: string, description: As the url of a chat's picture. }
+        detail: { $ref: "#/components/schemas/Detail" }
     Question:
       type: object
       required: [type, instructions]
@@ -155,6 +164,7 @@ components:
               properties:
                 reasoning_tokens: { const: 0 }
             total_tokens: { type: integer }
+        summary: { $ref: "#/components/schemas/Summary" }
         antiphon:
           type: object
           properties:

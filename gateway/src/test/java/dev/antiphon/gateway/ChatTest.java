@@ -329,7 +329,7 @@ class ChatTest {
             [{'role':'tool','content':'4','tool_call_id':'c'}]    | invalid_value              | messages[0].tool_call_id
             [{'role':'user','content':'4','tool_calls':[{}]}]     | unsupported_parameter      | messages[0].tool_calls
             [{'role':'assistant','audio':{'id':'a'}}]             | unknown_audio_id           | messages[0].audio.id
-            [{'role':'user','content':[{'type':'image_url'}]}]    | unsupported_parameter      | messages[0].content[0].type
+            [{'role':'user','content':[{'type':'file'}]}]         | unsupported_parameter      | messages[0].content[0].type
             [{'role':'user','content':[{'type':'input_audio','input_audio':{'data':'!'}}]}] | invalid_value | messages[0].content[0].input_audio.data
             """)
     void refusesAMessageByName(String messages, String code, String param) throws Exception {

@@ -69,6 +69,9 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /** The gateway learns of a change when it is asked for its status. */
+    static volatile boolean thinkerSees = true;
+
     final ScriptedStages script;
     final Replica recogniser;
     final Replica thinker;
@@ -139,6 +142,7 @@ final class Rig implements AutoCloseable {
                                 .setStage(service.label())
                                 .setModel("scripted-" + service.label())
                                 .setDevice("none")
+                                .setSees(thinkerSees)
                                 .addAllVoices(service == Service.TALKER ? ScriptedStages.VOICES : List.of())
                                 .putAllCounters(calls.counters())
                                 .build());

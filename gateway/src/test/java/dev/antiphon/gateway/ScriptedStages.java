@@ -25,6 +25,7 @@ import dev.antiphon.v1.Heartbeat;
 import dev.antiphon.v1.Passage;
 import dev.antiphon.v1.Question;
 import dev.antiphon.v1.RecogniserGrpc;
+import dev.antiphon.v1.RequestSummary;
 import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.SpeakOpen;
@@ -86,6 +87,12 @@ final class ScriptedStages {
 
     /** What it says of a file at once. With the prompt WAIT it then waits, and with CRASH it fails. */
     volatile List<Passage> passages = List.of();
+
+    /** What the thinker reports, while it is set. */
+    volatile RequestSummary summary;
+
+    /** Whether the thinker refuses a reply that has pictures, as a remote one may. */
+    volatile boolean refusesPictures;
 
     volatile int droppedMessages;
     volatile GenerateRequest lastPrefill;
@@ -211,6 +218,9 @@ final class ScriptedStages {
             return;
         }
         lastGenerate = request;
+        if (refusesPictures && request.getMessagesList().stream().anyMatch(message -> message.getMediaCount() > 0)) {
+            throw Status.INVALID_ARGUMENT.withDescription("no pictures").asRuntimeException();
+        }
         boolean calls = request.getToolsCount() > 0
                 && request.getMessagesList().getLast().getRole().equals("user");
         if (calls) {
@@ -248,13 +258,17 @@ final class ScriptedStages {
                 handoff.end().get();
             }
         }
-        Finished.Builder finished = Finished.newBuilder()
+        Finished.Builder finished = finished()
                 .setReason(count < words.length ? FinishReason.FINISH_REASON_LENGTH : FinishReason.FINISH_REASON_STOP)
                 .setPromptTokens(request.getMessagesCount())
                 .setReusedTokens(request.getMessagesCount() - 1)
                 .setDroppedMessages(droppedMessages)
                 .setGeneratedTokens(count);
         call.send(GenerateEvent.newBuilder().setFinished(finished).build());
+    }
+
+    private Finished.Builder finished() {
+        return summary == null ? Finished.newBuilder() : Finished.newBuilder().setSummary(summary);
     }
 
     /** The options get the probabilities 0.1, 0.2, 0.3 and so on. A question that begins with ! is refused in its words. */
@@ -275,7 +289,7 @@ final class ScriptedStages {
             call.send(event.build());
         }
         call.send(DecideEvent.newBuilder()
-                .setFinished(Finished.newBuilder().setPromptTokens(30).setReusedTokens(10))
+                .setFinished(finished().setPromptTokens(30).setReusedTokens(10))
                 .build());
     }
 

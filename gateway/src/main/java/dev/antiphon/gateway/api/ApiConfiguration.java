@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Import;
 
 /** The routes, and what they need of Tomcat. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(RealtimeSettings.class)
+@EnableConfigurationProperties({RealtimeSettings.class, MediaSettings.class})
 @Import({
     ChatController.class,
     DecisionController.class,
@@ -36,6 +36,8 @@ import org.springframework.context.annotation.Import;
     RealtimeMetrics.class,
     ClientSecrets.class,
     Recordings.class,
+    Sights.class,
+    ChatMessages.Source.class,
     TurnMetrics.class
 })
 public class ApiConfiguration {

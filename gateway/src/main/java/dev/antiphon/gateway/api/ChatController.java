@@ -17,17 +17,17 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Text or speech in, and text with or without speech out. */
+/** Text, speech, pictures or video in, and text with or without speech out. */
 @Controller
 final class ChatController {
     private final Turns turns;
-    private final Recordings recordings;
+    private final ChatMessages.Source messages;
     private final GrpcStages stages;
     private final SpokenReplies spokenReplies;
 
-    ChatController(Turns turns, Recordings recordings, GrpcStages stages, SpokenReplies spokenReplies) {
+    ChatController(Turns turns, ChatMessages.Source messages, GrpcStages stages, SpokenReplies spokenReplies) {
         this.turns = turns;
-        this.recordings = recordings;
+        this.messages = messages;
         this.stages = stages;
         this.spokenReplies = spokenReplies;
     }
@@ -38,7 +38,7 @@ final class ChatController {
         long requestedAt = System.nanoTime();
         RequestMemory memory = RequestMemory.of(request);
         Origin origin = Scoring.origin(request, fields);
-        ChatRequest chat = ChatRequest.parse(fields, new ChatMessages("messages", recordings, memory, spokenReplies));
+        ChatRequest chat = ChatRequest.parse(fields, messages.reader("messages", memory));
         try (HttpTurn turn =
                 new HttpTurn(turns.start(chat.task(), origin, requestedAt), request, response, ChatController::blame)) {
             var completion =

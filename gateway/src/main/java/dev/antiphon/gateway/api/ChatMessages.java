@@ -6,6 +6,7 @@ import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Part;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +22,17 @@ final class ChatMessages {
     private static final long MAX_PCM_BYTES =
             Limits.RECORDING_LENGTH.toSeconds() * Recording.SAMPLE_RATE * Pcm16.SAMPLE_BYTES;
 
+    /** What reading messages needs. */
+    record Source(Recordings recordings, Sights sights, SpokenReplies spokenReplies) {
+        /** @param field the request's, which holds the messages */
+        ChatMessages reader(String field, RequestMemory memory) {
+            return new ChatMessages(field, this, memory);
+        }
+    }
+
     private final String field;
     private final Recordings recordings;
+    private final Sights.Reader sights;
     private final RequestMemory memory;
     private final SpokenReplies spokenReplies;
     private final Set<String> callIds = new HashSet<>();
@@ -30,12 +40,17 @@ final class ChatMessages {
     private int recordingCount;
     private long pcmBytes;
 
-    /** @param field the request's, which holds the messages */
-    ChatMessages(String field, Recordings recordings, RequestMemory memory, SpokenReplies spokenReplies) {
+    private ChatMessages(String field, Source source, RequestMemory memory) {
         this.field = field;
-        this.spokenReplies = spokenReplies;
-        this.recordings = recordings;
         this.memory = memory;
+        spokenReplies = source.spokenReplies();
+        recordings = source.recordings();
+        sights = source.sights().reader(field, Sights.Allowance.REQUEST, memory);
+    }
+
+    /** The time that went into fetching and decoding pictures and video. */
+    Duration mediaTime() {
+        return sights.time();
     }
 
     List<Message> parse(List<Fields> messages) {
@@ -107,12 +122,17 @@ final class ChatMessages {
 
     private Part part(Fields part, String role) {
         List<String> types = switch (role) {
-            case "user" -> List.of("text", "input_audio");
+            case "user" -> List.of("text", "input_audio", "image_url", "video_url");
             case "assistant" -> List.of("text", "refusal");
             default -> List.of("text");
         };
         String type = part.requiredChoice("type", types);
-        return type.equals("input_audio") ? recording(part.requiredObject(type)) : words(part.requiredString(type));
+        return switch (type) {
+            case "input_audio" -> recording(part.requiredObject(type));
+            case "image_url" -> sights.picture(part);
+            case "video_url" -> sights.video(part);
+            default -> words(part.requiredString(type));
+        };
     }
 
     private Words words(String text) {

@@ -5,14 +5,22 @@ import dev.antiphon.gateway.turn.Task;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request for a chat completion, checked in full.
  *
  * @param encoding of the speech, if there is any
  * @param usageChunk whether a stream ends with a chunk of usage
+ * @param summary null unless one is asked for
  */
-record ChatRequest(Task.Reply task, ChatTools tools, boolean stream, AudioEncoding encoding, boolean usageChunk) {
+record ChatRequest(
+        Task.Reply task,
+        ChatTools tools,
+        boolean stream,
+        AudioEncoding encoding,
+        boolean usageChunk,
+        @Nullable SummaryJson summary) {
     /** Here OpenAI calls {@code pcm} so. */
     private static final String PCM16 = "pcm16";
 
@@ -32,15 +40,17 @@ record ChatRequest(Task.Reply task, ChatTools tools, boolean stream, AudioEncodi
                         new Task.Voicing(Voices.read(given), null, sampling.seed(), stream).in(given.language()))
                 .orElse(null);
         audio.ifPresent(Fields::refuseOthers);
+        boolean summary = fields.flag("summary");
         List<Fields> messages = fields.objects("messages");
         refuseTheUnsupported(fields);
-        // Last, since it decodes the recordings.
+        // Last, since it decodes the recordings and pictures.
         return new ChatRequest(
                 new Task.Reply(reader.parse(messages), sampling, tools.task(), voicing, null),
                 tools,
                 stream,
                 AudioEncoding.withId(format).orElse(AudioEncoding.PCM),
-                usageChunk);
+                usageChunk,
+                summary ? new SummaryJson(reader.mediaTime()) : null);
     }
 
     boolean spoken() {

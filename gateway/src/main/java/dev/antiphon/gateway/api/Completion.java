@@ -130,6 +130,10 @@ final class Completion {
                     .put("rtf", Math.round(spoken.timings().realTimeFactor() * 1e4) / 1e4);
         }
         StopJson.with(extension, spoken == null ? null : spoken.stop());
+        SummaryJson summary = request.summary();
+        if (summary != null) {
+            body.set("summary", summary.of(finished(outcome), finishReason(outcome)));
+        }
         return body;
     }
 

@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.node.ArrayNode;
@@ -26,15 +27,13 @@ final class DecisionController {
     private static final int OPTION_BYTES = 1024;
 
     private final Turns turns;
-    private final Recordings recordings;
+    private final ChatMessages.Source messages;
     private final GrpcStages stages;
-    private final SpokenReplies spokenReplies;
 
-    DecisionController(Turns turns, Recordings recordings, GrpcStages stages, SpokenReplies spokenReplies) {
+    DecisionController(Turns turns, ChatMessages.Source messages, GrpcStages stages) {
         this.turns = turns;
-        this.recordings = recordings;
+        this.messages = messages;
         this.stages = stages;
-        this.spokenReplies = spokenReplies;
     }
 
     @PostMapping("/v1/decisions")
@@ -45,20 +44,23 @@ final class DecisionController {
         Origin origin = Scoring.origin(request, "");
         List<DecisionQuestion> questions = DecisionQuestions.parse(fields);
         DecisionInput input = DecisionInput.parse(fields);
+        boolean summary = fields.flag("summary");
         fields.ignore("model", "user", "safety_identifier", "prompt_cache_key", "prompt_cache_options");
         fields.refuseOthers();
         memory.keep(OPTION_BYTES
                 * questions.stream().mapToLong(q -> 1L + q.values().size()).sum());
+        ChatMessages reader = messages.reader(input.field(), memory);
         var task = new Task.Decide(
-                new ChatMessages(input.field(), recordings, memory, spokenReplies).parse(input.messages()),
+                reader.parse(input.messages()),
                 questions.stream().map(DecisionQuestion::task).toList());
         Turn started = turns.start(task, origin, requestedAt);
         try (var turn = new HttpTurn(started, request, response, failure -> blame(failure, input.field()))) {
-            Json.write(reply(turn, questions), response);
+            Json.write(reply(turn, questions, summary ? new SummaryJson(reader.mediaTime()) : null), response);
         }
     }
 
-    private ObjectNode reply(HttpTurn turn, List<DecisionQuestion> questions) throws IOException {
+    private ObjectNode reply(HttpTurn turn, List<DecisionQuestion> questions, @Nullable SummaryJson summary)
+            throws IOException {
         ObjectNode body = Json.object().put("model", stages.thinkerModel().orElse("antiphon"));
         ArrayNode answers = body.putArray("answers");
         Outcome outcome = turn.finish(event -> {
@@ -75,6 +77,9 @@ final class DecisionController {
         usage.putObject("output_tokens_details").put("reasoning_tokens", 0);
         usage.put("total_tokens", finished.promptTokens() + finished.generatedTokens());
         body.putObject("antiphon").put("turn_id", turn.id()).put("heard", outcome.heard());
+        if (summary != null) {
+            body.set("summary", summary.of(finished, "stop"));
+        }
         return body;
     }
 

@@ -78,7 +78,10 @@ record DecisionInput(String field, List<Fields> messages) {
         if (message.get("content") instanceof ArrayNode content) {
             List<Fields> parts = item.optionalObjects("content");
             for (int i = 0; i < parts.size(); i++) {
-                if (TEXT_PARTS.contains(parts.get(i).requiredString("type"))) {
+                String type = parts.get(i).requiredString("type");
+                if (type.equals("input_image")) {
+                    content.set(i, parts.get(i).tree().put("type", "image_url"));
+                } else if (TEXT_PARTS.contains(type)) {
                     content.set(i, Json.object().put("type", "text").put("text", textOf(parts.get(i))));
                 }
             }

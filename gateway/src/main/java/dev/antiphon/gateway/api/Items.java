@@ -4,6 +4,7 @@ import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.gateway.conversation.Hearing;
 import dev.antiphon.gateway.conversation.Ids;
+import dev.antiphon.gateway.conversation.Image;
 import dev.antiphon.gateway.conversation.Item;
 import dev.antiphon.gateway.listening.AudioFormat;
 import dev.antiphon.gateway.listening.Utterance;
@@ -11,6 +12,7 @@ import dev.antiphon.gateway.turn.Task;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,7 +26,8 @@ final class Items {
 
     private Items() {}
 
-    static Item read(Fields item, AudioFormat format) {
+    /** @param images gives the picture of an {@code input_image} part */
+    static Item read(Fields item, AudioFormat format, Function<Fields, Image> images) {
         Item.Body body =
                 switch (item.requiredChoice("type", List.of("message", "function_call", "function_call_output"))) {
                     case "function_call" ->
@@ -34,7 +37,7 @@ final class Items {
                                 required(item, "arguments", MAX_TEXT)));
                     case "function_call_output" ->
                         new Item.CallOutput(required(item, "call_id", MAX_NAME), required(item, "output", MAX_TEXT));
-                    default -> message(item, format);
+                    default -> message(item, format, images);
                 };
         return new Item(
                 item.string("id", MAX_NAME).filter(id -> !id.isEmpty()).orElseGet(() -> Ids.next("item")), body);
@@ -71,6 +74,7 @@ final class Items {
         return switch (content) {
             case Item.Text text -> part.put("text", text.text());
             case Item.Speech speech -> part.put("transcript", speech.transcript());
+            case Image image -> part.put("type", side + "image").put("detail", image.lowDetail() ? "low" : "high");
             case Item.Silence _ -> part.put("transcript", "");
             case Hearing hearing -> {
                 part.put("transcript", hearing.transcript());
@@ -81,10 +85,10 @@ final class Items {
         };
     }
 
-    private static Item.Message message(Fields item, AudioFormat format) {
+    private static Item.Message message(Fields item, AudioFormat format, Function<Fields, Image> images) {
         String role = item.requiredChoice("role", List.of("user", "assistant", "system"));
         List<String> types = switch (role) {
-            case "user" -> List.of("input_text", "input_audio");
+            case "user" -> List.of("input_text", "input_audio", "input_image");
             case "assistant" -> List.of("output_text", "output_audio", "text");
             default -> List.of("input_text");
         };
@@ -103,11 +107,14 @@ final class Items {
         return new Item.Message(
                 role,
                 parts.stream()
-                        .map(part -> content(part, part.requiredChoice("type", types), format))
+                        .map(part -> content(part, part.requiredChoice("type", types), format, images))
                         .toList());
     }
 
-    private static Item.Content content(Fields part, String type, AudioFormat format) {
+    private static Item.Content content(Fields part, String type, AudioFormat format, Function<Fields, Image> images) {
+        if (type.equals("input_image")) {
+            return images.apply(part);
+        }
         if (type.endsWith("text")) {
             return new Item.Text(part.requiredString("text"));
         }

@@ -16,6 +16,12 @@ public final class Limits {
     /** Of all the recordings of a chat. */
     public static final Duration RECORDING_LENGTH = Duration.ofMinutes(15);
 
+    /** Of one picture or video, unless the operator allows less. */
+    public static final int MEDIA_BYTES = 25 << 20;
+
+    /** A longer picture is shrunk to this, as SmolVLM's processor would shrink it. */
+    public static final int PICTURE_SIDE = 2048;
+
     /** Of the text to speak, in code points. */
     public static final int SPEECH_CHARACTERS = 4096;
 

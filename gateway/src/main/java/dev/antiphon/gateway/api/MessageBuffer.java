@@ -52,7 +52,7 @@ final class MessageBuffer {
     private void keep(String part) {
         length += part.length();
         if (length > MAX_LENGTH) {
-            refuse(ApiException.tooLarge(null, "an event may hold at most 15 MiB of audio"));
+            refuse(ApiException.tooLarge(null, "an event may hold at most 15 MiB of audio or pictures"));
         } else if (length <= FREE_LENGTH) {
             parts.add(part);
         } else if (room.tryAcquire(part.length())) {

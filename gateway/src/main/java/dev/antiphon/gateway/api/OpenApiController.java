@@ -21,8 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class OpenApiController {
     static final String PATH = "/openapi.json";
 
-    private static final List<String> PARTS =
-            List.of("common", "chat", "decisions", "speech", "transcription", "models", "realtime", "operations");
+    private static final List<String> PARTS = List.of(
+            "common", "chat", "summary", "decisions", "speech", "transcription", "models", "realtime", "operations");
 
     private final Supplier<ObjectNode> document = SingletonSupplier.of(OpenApiController::join);
 

@@ -15,6 +15,8 @@ import jakarta.websocket.PongMessage;
 import jakarta.websocket.Session;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class RealtimeSocket extends Endpoint {
     private final ServerEvents events;
     private final MessageBuffer buffer;
     private final Conversation conversation;
+    private final LivePictures pictures;
     private final ClientEvents commands;
     private Host.@Nullable Alarm nextPing;
     private Host.@Nullable Alarm expiry;
@@ -56,7 +59,8 @@ final class RealtimeSocket extends Endpoint {
         Microphone microphone = new Microphone(sockets.detectors.create(), sockets.settings.maxUncommitted());
         conversation = new Conversation(
                 origin, owner, events, microphone, session.session(), sockets.turns.spokenSystemMessage());
-        commands = new ClientEvents(conversation, events, session);
+        pictures = new LivePictures(sockets.sights, sockets.memory::openShare);
+        commands = new ClientEvents(conversation, events, pictures, session);
     }
 
     /** Before the handshake, so that a socket which never opens is closed as a dead one. */
@@ -70,8 +74,7 @@ final class RealtimeSocket extends Endpoint {
     @Override
     public void onOpen(Session socket, EndpointConfig config) {
         // In parts, so that Tomcat's buffer stays small however long a message may be.
-        socket.addMessageHandler(
-                String.class, (MessageHandler.Partial<String>) (part, last) -> receive(() -> read(part, last)));
+        socket.addMessageHandler(String.class, (MessageHandler.Partial<String>) this::read);
         socket.addMessageHandler(ByteBuffer.class, (MessageHandler.Partial<ByteBuffer>) (_, last) -> receive(() -> {
             if (last) {
                 events.error(
@@ -116,6 +119,7 @@ final class RealtimeSocket extends Endpoint {
                 conversation.close(reason);
             } finally {
                 buffer.clear();
+                pictures.close();
                 outbox.close(new CloseReason(code, reason));
                 sockets.remove(this);
             }
@@ -136,11 +140,15 @@ final class RealtimeSocket extends Endpoint {
     }
 
     private void read(String part, boolean last) {
-        try {
-            buffer.add(part, last).ifPresent(commands::handle);
-        } catch (ApiException e) {
-            events.error(e, null);
-        }
+        List<String> whole = new ArrayList<>(1);
+        receive(() -> {
+            try {
+                buffer.add(part, last).ifPresent(whole::add);
+            } catch (ApiException e) {
+                events.error(e, null);
+            }
+        });
+        whole.forEach(message -> receive(commands.prepare(message)));
     }
 
     private void ping() {

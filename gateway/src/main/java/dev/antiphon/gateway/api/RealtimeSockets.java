@@ -22,6 +22,8 @@ final class RealtimeSockets implements SmartLifecycle {
     final Turns turns;
     final GrpcStages stages;
     final VoiceDetectors detectors;
+    final Sights sights;
+    final MemoryFilter memory;
     /** In characters, for all the long messages that are arriving. */
     final Semaphore messageRoom = new Semaphore(3 * MessageBuffer.MAX_LENGTH);
 
@@ -33,12 +35,16 @@ final class RealtimeSockets implements SmartLifecycle {
             RealtimeMetrics metrics,
             Turns turns,
             GrpcStages stages,
-            VoiceDetectors detectors) {
+            VoiceDetectors detectors,
+            Sights sights,
+            MemoryFilter memory) {
         this.settings = settings;
         this.metrics = metrics;
         this.turns = turns;
         this.stages = stages;
         this.detectors = detectors;
+        this.sights = sights;
+        this.memory = memory;
     }
 
     synchronized RealtimeSocket admit(SessionDocument session, Origin origin) {

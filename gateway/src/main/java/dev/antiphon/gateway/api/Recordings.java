@@ -10,19 +10,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.springframework.http.HttpStatus;
 
-/**
- * Turns uploads into what the recogniser takes. A few threads of its own do it: that bounds the memory, and a long file
- * would otherwise keep a carrier from the virtual threads that move every turn's audio.
- */
+/** Turns uploads into what the recogniser takes. */
 final class Recordings implements AutoCloseable {
     /** As in OpenAI's protocols. */
     static final int DEFAULT_RAW_RATE = 24_000;
@@ -34,8 +24,6 @@ final class Recordings implements AutoCloseable {
     /** The samples, and the floats that a recogniser in the same process holds until it is done. */
     private static final int PCM_COPIES = 3;
 
-    private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
-
     /**
      * @param param to name in an error
      * @param rawRate present when the client said that the bytes are 16-bit little-endian mono with no header
@@ -43,31 +31,16 @@ final class Recordings implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
     record Upload(String param, byte[] bytes, OptionalInt rawRate) {}
 
-    private final ExecutorService decoders = new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(256),
-            Thread.ofPlatform().name("recording-", 0).daemon().factory());
+    private final Decoders decoders = new Decoders("recording");
 
     Recording read(Upload upload, String language, RequestMemory memory) {
         if (upload.bytes().length > Limits.RECORDING_BYTES) {
             throw tooLarge(upload.param());
         }
         try {
-            return new Recording(
-                    CompletableFuture.supplyAsync(() -> decode(upload, memory), decoders)
-                            .join(),
-                    language);
-        } catch (RejectedExecutionException e) {
-            throw new ApiException(
-                    HttpStatus.TOO_MANY_REQUESTS,
-                    "at_capacity",
-                    null,
-                    "too many recordings are waiting; try again shortly");
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? forClient(cause, upload.param()) : e;
+            return new Recording(decoders.run(() -> decode(upload, memory)), language);
+        } catch (RuntimeException e) {
+            throw forClient(e, upload.param());
         }
     }
 
@@ -113,6 +86,6 @@ final class Recordings implements AutoCloseable {
 
     @Override
     public void close() {
-        decoders.shutdown();
+        decoders.close();
     }
 }

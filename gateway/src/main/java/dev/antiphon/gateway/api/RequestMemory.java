@@ -61,12 +61,20 @@ final class RequestMemory {
 
     /** Only while {@code work} runs. */
     <T> T borrow(long bytes, Supplier<T> work) {
-        keep(bytes);
-        try {
+        try (Loan _ = lend(bytes)) {
             return work.get();
-        } finally {
-            share.giveBack(bytes);
         }
+    }
+
+    /** Until the loan is closed. */
+    Loan lend(long bytes) {
+        keep(bytes);
+        return () -> share.giveBack(bytes);
+    }
+
+    interface Loan extends AutoCloseable {
+        @Override
+        void close();
     }
 
     private void take(long bytes, Duration patience) {

@@ -58,7 +58,8 @@ final class ResponseJson {
                 .set("status_details", details);
         json.set(
                 "usage",
-                usage(Objects.requireNonNullElseGet(verdict.usage(), () -> new Signal.Finished(false, 0, 0, 0, 0))));
+                usage(Objects.requireNonNullElseGet(
+                        verdict.usage(), () -> new Signal.Finished(false, 0, 0, 0, 0, null))));
         Timings timings = verdict.timings();
         json.putObject("antiphon")
                 .put("turn_id", verdict.turnId())
@@ -78,7 +79,7 @@ final class ResponseJson {
         return ApiException.of(failure, "").body().withObject("/error").putNull("param");
     }
 
-    /** The thinker reads and writes only text. */
+    /** Speech counts as its transcript, and a picture as the text that stands for it. */
     private static ObjectNode usage(Signal.Finished tokens) {
         ObjectNode usage = Json.object()
                 .put("total_tokens", tokens.promptTokens() + tokens.generatedTokens())

@@ -4,6 +4,7 @@ import dev.antiphon.gateway.listening.Microphone;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Stage;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,15 @@ public final class Conversation {
 
     public Item retrieve(String itemId) {
         return history.require(itemId, "item_retrieve_invalid_item_id", "item_id");
+    }
+
+    /** Of all the pictures that it holds. */
+    public long pictureBytes() {
+        return Stream.concat(history.items().stream(), responses.inputs())
+                .flatMap(Item::images)
+                .distinct()
+                .mapToLong(Image::bytes)
+                .sum();
     }
 
     /** An offset past the end means the end: players count a little differently, and an error stops some clients. */

@@ -92,9 +92,10 @@ final class History {
         caller.itemDeleted(item.id());
     }
 
-    /** Drops old audio, and returns the items that must go too: the oldest, and system messages last of all. */
+    /** Drops old audio and pictures, and returns the items that must go too: the oldest, and system messages last of all. */
     List<Item> trim() {
         items.reversed().stream().flatMap(Item::hearings).skip(ITEMS_WITH_AUDIO).forEach(Hearing::dropAudio);
+        dropOldPictures();
         long characters = items.stream().mapToLong(item -> item.text().length()).sum();
         List<Item> excess = new ArrayList<>();
         for (Item item : items.stream()
@@ -108,6 +109,26 @@ final class History {
             characters -= item.text().length();
         }
         return excess;
+    }
+
+    /** Half of them go at once, since each drop makes the thinker read all that follows again. The newest item's stay. */
+    private void dropOldPictures() {
+        if (fits(items.stream().flatMap(Item::images).toList(), 1)) {
+            return;
+        }
+        List<Image> newer = new ArrayList<>();
+        for (Item item : items.reversed()) {
+            boolean newest = newer.isEmpty();
+            item.images().forEach(newer::add);
+            if (!newest && !fits(newer, 2)) {
+                item.images().forEach(Image::drop);
+            }
+        }
+    }
+
+    private static boolean fits(List<Image> images, int times) {
+        return images.size() * times <= Image.MAX_COUNT
+                && images.stream().mapToLong(Image::bytes).sum() * times <= Image.MAX_BYTES;
     }
 
     private @Nullable String idBefore(int place) {

@@ -28,7 +28,7 @@ public final class Item {
     public record CallOutput(String callId, String output) implements Body {}
 
     /** A part of a message. */
-    public sealed interface Content permits Text, Speech, Silence, Hearing {}
+    public sealed interface Content permits Text, Speech, Silence, Hearing, Image {}
 
     /** Written words. */
     public record Text(String text) implements Content {}
@@ -73,6 +73,14 @@ public final class Item {
         return content().stream().filter(Hearing.class::isInstance).map(Hearing.class::cast);
     }
 
+    /** Those that still have their pictures. */
+    Stream<Image> images() {
+        return content().stream()
+                .filter(Image.class::isInstance)
+                .map(Image.class::cast)
+                .filter(Image::isHeld);
+    }
+
     boolean isFrom(String role) {
         return body instanceof Message message && message.role().equals(role);
     }
@@ -90,11 +98,12 @@ public final class Item {
         };
     }
 
-    private static String text(Content content) {
+    static String text(Content content) {
         return switch (content) {
             case Text text -> text.text();
             case Speech speech -> speech.transcript();
             case Hearing hearing -> hearing.words();
+            case Image _ -> "";
             case Silence _ -> "(The user has said nothing for a while.)";
         };
     }

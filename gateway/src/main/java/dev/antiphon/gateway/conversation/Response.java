@@ -155,6 +155,7 @@ public final class Response {
         state = State.ENDED;
         // What did not fit beside other instructions or input may still fit the conversation's own.
         if (script != null && outcome != null && request.input() == null && !request.outOfBand()) {
+            script.judgePictures(outcome);
             script.forgetDropped(outcome);
         }
         output.end(status, outcome);

@@ -3,7 +3,9 @@ package dev.antiphon.gateway.conversation;
 import dev.antiphon.gateway.turn.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The assistant's side: which responses are running, and when the next one begins unasked. */
@@ -36,6 +38,13 @@ final class Responses {
 
     boolean isIdle() {
         return active.isEmpty() && unanswered.isEmpty();
+    }
+
+    /** The items that responses hold in place of the history. */
+    Stream<Item> inputs() {
+        return Stream.concat(active.stream(), Stream.of(latest, cutOff).filter(Objects::nonNull))
+                .flatMap(response -> Stream.ofNullable(response.request().input()))
+                .flatMap(List::stream);
     }
 
     void heard(Hearing hearing, boolean callsForResponse) {

@@ -21,6 +21,7 @@ import dev.antiphon.v1.RecogniserGrpc;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.SpeakOpen;
 import dev.antiphon.v1.SpeakRequest;
+import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.TalkerGrpc;
 import dev.antiphon.v1.ThinkerGrpc;
 import dev.antiphon.v1.TranscribeEvent;
@@ -103,6 +104,12 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .map(VoiceDescription::getCodec)
                 .distinct()
                 .toList();
+    }
+
+    /** False while no thinker is up to say so. */
+    public boolean thinkerIsBlind() {
+        var up = generate.replicas().descriptions();
+        return !up.isEmpty() && up.stream().noneMatch(StageDescription::getSees);
     }
 
     public Optional<String> thinkerModel() {

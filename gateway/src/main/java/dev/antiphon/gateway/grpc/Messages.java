@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.grpc;
 
+import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.gateway.turn.Codes;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stages;
@@ -18,6 +19,7 @@ import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.GenerateEvent;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Logprob;
+import dev.antiphon.v1.Media;
 import dev.antiphon.v1.Question;
 import dev.antiphon.v1.QuestionKind;
 import dev.antiphon.v1.Sampling;
@@ -132,6 +134,13 @@ final class Messages {
                         .setId(call.id())
                         .setName(call.name())
                         .setArguments(call.arguments()));
+        for (Stages.Shown shown : line.shown()) {
+            Media.Builder media = message.addMediaBuilder()
+                    .setOffset(shown.offset())
+                    .setLowDetail(shown.sight().lowDetail())
+                    .addAllFrameTimesMs(shown.sight().frameTimesMs());
+            shown.sight().frames().forEach(frame -> media.addFrames(UnsafeByteOperations.unsafeWrap(frame)));
+        }
         return message.build();
     }
 
@@ -207,7 +216,8 @@ final class Messages {
                 finished.getPromptTokens(),
                 finished.getGeneratedTokens(),
                 finished.getReusedTokens(),
-                finished.getDroppedMessages());
+                finished.getDroppedMessages(),
+                finished.hasSummary() ? Summaries.of(finished.getSummary()) : null);
     }
 
     private static TokenLogprobs.Logprob logprob(Logprob logprob) {

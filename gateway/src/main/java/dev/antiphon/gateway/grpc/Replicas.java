@@ -59,17 +59,19 @@ public final class Replicas implements AutoCloseable {
 
     /** Empty while no replica is up. */
     public Optional<String> model() {
+        return descriptions().stream().map(StageDescription::getModel).findFirst();
+    }
+
+    /** Of those that are up. */
+    List<StageDescription> descriptions() {
         return all().stream()
                 .flatMap(replica -> Optional.ofNullable(replica.health().description()).stream())
-                .map(StageDescription::getModel)
-                .findFirst();
+                .toList();
     }
 
     /** Whether some replica is up, and none that is objects to replies that may be thrown away. */
     boolean takesEarlyReplies() {
-        List<StageDescription> up = all().stream()
-                .flatMap(replica -> Optional.ofNullable(replica.health().description()).stream())
-                .toList();
+        List<StageDescription> up = descriptions();
         return !up.isEmpty() && up.stream().noneMatch(StageDescription::getDeclinesEarlyReplies);
     }
 

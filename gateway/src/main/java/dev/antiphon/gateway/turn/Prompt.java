@@ -1,10 +1,12 @@
 package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Stages.Line;
+import dev.antiphon.gateway.turn.Stages.Shown;
 import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Part;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -46,16 +48,32 @@ final class Prompt {
         if ("".equals(lastHeard())) {
             throw new TurnAborted(Failure.Reason.NO_SPEECH, Stage.RECOGNISER, "no speech was heard in the audio");
         }
-        return messages.stream()
-                .map(message ->
-                        new Line(message.role(), join(message.parts().stream()), message.calls(), message.callId()))
-                .toList();
+        return messages.stream().map(this::line).toList();
     }
 
-    private String join(Stream<? extends Part> parts) {
-        return parts.map(part -> part instanceof Words words ? words.text() : transcripts.getOrDefault(part, ""))
-                .filter(text -> !text.isEmpty())
-                .collect(Collectors.joining("\n"));
+    /** A line break parts two texts, unless a picture does. */
+    private Line line(Message message) {
+        StringBuilder text = new StringBuilder();
+        List<Shown> shown = new ArrayList<>();
+        String joint = "";
+        for (Part part : message.parts()) {
+            if (part instanceof Task.Sight sight) {
+                shown.add(new Shown(text.codePointCount(0, text.length()), sight));
+                joint = "";
+            } else if (!text(part).isEmpty()) {
+                text.append(joint).append(text(part));
+                joint = "\n";
+            }
+        }
+        return new Line(message.role(), text.toString(), shown, message.calls(), message.callId());
+    }
+
+    private String join(Stream<Recording> recordings) {
+        return recordings.map(this::text).filter(text -> !text.isEmpty()).collect(Collectors.joining("\n"));
+    }
+
+    private String text(Part part) {
+        return part instanceof Words words ? words.text() : transcripts.getOrDefault(part, "");
     }
 
     private static Stream<Recording> recordings(Message message) {

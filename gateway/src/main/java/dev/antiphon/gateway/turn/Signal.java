@@ -27,8 +27,15 @@ public sealed interface Signal {
      *
      * @param reusedTokens those of the prompt that came from the prefix cache
      * @param droppedMessages how many, after the leading system messages, did not fit the context
+     * @param summary null from a remote thinker
      */
-    record Finished(boolean cutShort, int promptTokens, int generatedTokens, int reusedTokens, int droppedMessages)
+    record Finished(
+            boolean cutShort,
+            int promptTokens,
+            int generatedTokens,
+            int reusedTokens,
+            int droppedMessages,
+            @Nullable Summary summary)
             implements Signal {}
 
     record Accepted(int lane, String codec, String voice, String language) implements Signal {}

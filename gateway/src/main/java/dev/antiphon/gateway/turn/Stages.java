@@ -15,7 +15,10 @@ public interface Stages {
     record AttemptId(String turn, String attempt) {}
 
     /** A message with all its speech turned into text. */
-    record Line(String role, String text, List<Task.ToolCall> calls, String callId) {}
+    record Line(String role, String text, List<Shown> shown, List<Task.ToolCall> calls, String callId) {}
+
+    /** Its offset counts the code points of the line's text before it. */
+    record Shown(int offset, Task.Sight sight) {}
 
     /**
      * A stage's deadline and its pacing.

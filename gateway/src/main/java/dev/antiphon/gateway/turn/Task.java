@@ -98,6 +98,19 @@ public sealed interface Task {
     record Words(String text) implements Part {}
 
     /**
+     * A picture, or the frames sampled from a video.
+     *
+     * @param frames each a PNG or JPEG file, upright and opaque
+     * @param frameTimesMs when each frame of a video is shown; empty for a picture
+     * @param lowDetail whether one coarse look at each frame will do
+     */
+    record Sight(List<byte[]> frames, List<Integer> frameTimesMs, boolean lowDetail) implements Part {
+        public long bytes() {
+            return frames.stream().mapToLong(frame -> frame.length).sum();
+        }
+    }
+
+    /**
      * Speech to be transcribed.
      *
      * @param pcm 16-bit little-endian mono at {@link #SAMPLE_RATE}

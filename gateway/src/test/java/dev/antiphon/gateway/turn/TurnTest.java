@@ -317,7 +317,7 @@ class TurnTest implements Turns.Observer {
                         script(
                                 new Signal.Text("Hi"),
                                 new Signal.Text(" there"),
-                                new Signal.Finished(false, 1, 2, 0, 0),
+                                new Signal.Finished(false, 1, 2, 0, 0, null),
                                 CLOSED),
                 TALKER, script(ACCEPTED, new Batch(1, List.of()), ALIVE, new Batch(1, List.of()), CLOSED),
                 CODEC2WAV, script(ALIVE, sound(100, 1), sound(100, 2), CLOSED));
