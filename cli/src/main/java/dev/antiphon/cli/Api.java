@@ -11,6 +11,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -23,9 +24,16 @@ final class Api {
 
     private static final String VOICE = "alloy";
 
-    /** {@code heard} is null for a typed question. */
+    /** {@code heard} is null for a typed question, and the summary is a missing node unless it was asked for. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Answer(String turnId, @Nullable String heard, String reply, byte[] pcm, long firstAudioMs, double rtf) {}
+    record Answer(
+            String turnId,
+            @Nullable String heard,
+            String reply,
+            byte[] pcm,
+            long firstAudioMs,
+            double rtf,
+            JsonNode summary) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Speech(String turnId, byte[] pcm) {
@@ -71,12 +79,21 @@ final class Api {
     }
 
     Answer ask(String question) {
-        return chat(question, false);
+        return ask(List.of(), question, false);
     }
 
     Answer ask(byte[] wav) {
+        return ask(List.of(), wav, false);
+    }
+
+    /** @param shown parts of the message, which come before the question */
+    Answer ask(List<Object> shown, String question, boolean summary) {
+        return chat(shown, Map.of("type", "text", "text", question), false, summary);
+    }
+
+    Answer ask(List<Object> shown, byte[] wav, boolean summary) {
         var audio = Map.of("data", Base64.getEncoder().encodeToString(wav), "format", "wav");
-        return chat(List.of(Map.of("type", "input_audio", "input_audio", audio)), true);
+        return chat(shown, Map.of("type", "input_audio", "input_audio", audio), true, summary);
     }
 
     Speech say(String text) {
@@ -112,12 +129,15 @@ final class Api {
         return server.json(reply).path("text").asString("");
     }
 
-    private Answer chat(Object content, boolean spoken) {
+    private Answer chat(List<Object> shown, Object question, boolean spoken, boolean summary) {
+        List<Object> content =
+                Stream.concat(shown.stream(), Stream.of(question)).toList();
         JsonNode body = server.json(server.scoringAll()
                 .post(
                         "/v1/chat/completions",
                         Map.of(
                                 "model", MODEL,
+                                "summary", summary,
                                 "modalities", List.of("text", "audio"),
                                 "audio", Map.of("voice", VOICE, "format", "pcm16"),
                                 "messages", List.of(Map.of("role", "user", "content", content)))));
@@ -132,7 +152,8 @@ final class Api {
                 audio.path("transcript").asString(""),
                 Base64.getDecoder().decode(audio.path("data").asString("")),
                 turn.path("first_audio_ms").asLong(0),
-                turn.path("rtf").asDouble(0));
+                turn.path("rtf").asDouble(0),
+                body.path("summary"));
     }
 
     /** Also takes what people paste: an address without its scheme, or an OpenAI client's base URL. */

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "ask",
         sortOptions = false,
         description = {
-            "Ask one question, typed or spoken, and get a spoken answer.",
+            "Ask one question, typed or spoken, and get a spoken answer. It may be about pictures or a video.",
             "Prints what was heard, the reply, and the reply's word error rate."
         })
 final class AskCommand implements Callable<Integer> {
@@ -37,6 +39,12 @@ final class AskCommand implements Callable<Integer> {
     Path output;
 
     @Mixin
+    SightOptions sights = new SightOptions();
+
+    @Option(names = "--summary", description = "Also print the request's tokens, times, memory and speculation.")
+    boolean summary;
+
+    @Mixin
     ClientOptions client = new ClientOptions();
 
     @Override
@@ -45,35 +53,46 @@ final class AskCommand implements Callable<Integer> {
             throw client.wrongUsage("the question is empty");
         }
         byte[] recording = AudioFiles.isMeantAsFile(question) ? AudioFiles.read(Path.of(question)) : null;
-        if (output != null
-                && recording != null
-                && Files.exists(output)
-                && Files.isSameFile(output, Path.of(question))) {
-            throw client.wrongUsage("the reply would overwrite the question, " + output);
+        List<Object> shown = sights.parts();
+        if (shown.isEmpty() && sights.detail != null) {
+            throw client.wrongUsage("--detail needs --image or --video");
+        }
+        if (recording != null) {
+            requireNotOutput(Path.of(question), "the question");
+        }
+        for (Path file : sights.files()) {
+            requireNotOutput(file, "what it is asked about");
         }
 
         Api api;
         Api.Answer answer;
         try (SpeechFile reply = output == null ? null : new SpeechFile(output)) {
-            api = client.connect(EnumSet.allOf(Stage.class));
-            answer = recording == null ? api.ask(question) : api.ask(recording);
+            api = client.connect(EnumSet.allOf(Stage.class), shown.isEmpty() ? null : SightOptions.THINKER);
+            answer = recording == null ? api.ask(shown, question, summary) : api.ask(shown, recording, summary);
             if (reply != null) {
                 reply.append(answer.pcm());
                 reply.save();
             }
         }
         if (client.json) {
-            System.out.println(Json.object()
+            ObjectNode json = Json.object()
                     .put("heard", answer.heard())
                     .put("reply", answer.reply())
                     .put("first_audio_ms", answer.firstAudioMs())
                     .put("rtf", answer.rtf())
                     .put("wer", wordErrorRate(api, answer))
-                    .put("turn_id", answer.turnId()));
+                    .put("turn_id", answer.turnId());
+            System.out.println(summary ? json.set("summary", answer.summary()) : json);
         } else {
             printForPeople(api, answer);
         }
         return 0;
+    }
+
+    private void requireNotOutput(Path input, String name) throws IOException {
+        if (output != null && Files.exists(output) && Files.isSameFile(output, input)) {
+            throw client.wrongUsage("the reply would overwrite " + name + ", " + output);
+        }
     }
 
     private void printForPeople(Api api, Api.Answer answer) {
@@ -89,6 +108,7 @@ final class AskCommand implements Callable<Integer> {
                 answer.firstAudioMs(),
                 answer.rtf(),
                 wer == null ? "unknown" : String.format(Locale.ROOT, "%.1f%%", 100 * wer));
+        SummaryText.lines(answer.summary()).forEach(System.out::println);
     }
 
     /** The answer is worth having without its score, so trouble here is only mentioned. */

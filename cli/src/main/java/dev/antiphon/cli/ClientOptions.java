@@ -40,7 +40,17 @@ final class ClientOptions {
 
     /** A server of the command's own has only the {@code needed} stages, and stops when the process ends. */
     Api connect(Set<Stage> needed) throws InterruptedException {
-        return url == null ? startOwn(needed, withoutSilero(models.settings())) : remote(url, models.scorer != null);
+        return connect(needed, null);
+    }
+
+    /** @param thinker for a server of the command's own, unless the user has named one */
+    Api connect(Set<Stage> needed, @Nullable String thinker) throws InterruptedException {
+        if (url != null) {
+            return remote(url, models.scorer != null);
+        }
+        Settings settings = withoutSilero(models.settings());
+        String setting = Stage.THINKER.modelSetting();
+        return startOwn(needed, settings.text(setting).isPresent() ? settings : settings.with(setting, thinker));
     }
 
     /** @param contradicted whether some flag beside those of the stages cannot apply to a running server */

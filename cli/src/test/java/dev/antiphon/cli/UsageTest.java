@@ -58,6 +58,10 @@ class UsageTest {
             2 | ask HERE/sound.wav -o HERE/sound.wav    | would overwrite
             1 | ask HERE/absent.wav                     | absent.wav: no such file
             1 | ask HERE/words.wav                      | words.wav
+            1 | ask Hello --image HERE/words.wav        | words.wav: the file is not a PNG
+            1 | ask Hello --video HERE/sound.wav        | no video track
+            1 | ask Hello --image HERE/absent.png       | absent.png: no such file
+            2 | ask Hello --detail low                  | needs --image
             2 | transcribe HERE/sound.wav --format doc  | no format doc
             2 | transcribe x.wav --format srt --json    | not JSON
             1 | transcribe HERE/absent.mp3              | absent.mp3: no such file
