@@ -29,7 +29,7 @@ public record SilenceTable(String codec, Set<Integer> silent, Set<Integer> quiet
         quiet = Collections.unmodifiableSet(new TreeSet<>(quiet));
     }
 
-    /** @throws ModelException unless the file is a table that was measured for {@code codec} */
+    /** Throws {@link ModelException} unless the file is a table that was measured for {@code codec}. */
     public static SilenceTable read(Path file, String codec) {
         String name = "the silence table " + file;
         JsonNode root;
