@@ -34,7 +34,10 @@ record Check(String name, Status status, String detail) {
                 new Check("jdk", Status.OK, Runtime.version() + " in " + System.getProperty("java.home")),
                 processor(),
                 memory(),
-                program("espeak-ng", "--version", speaksWithPiper(store.offline(), settings) ? Status.FAIL : Status.NOTE),
+                program(
+                        "espeak-ng",
+                        "--version",
+                        speaksWithPiper(store.offline(), settings) ? Status.FAIL : Status.NOTE),
                 program("ffmpeg", "-version", Status.NOTE),
                 disk("model-disk", store.folder(), DEFAULT_MODELS_ON_DISK, Status.NOTE),
                 disk("temp-disk", Scratch.parent(), Scratch.NEEDED_BYTES, Status.FAIL)));

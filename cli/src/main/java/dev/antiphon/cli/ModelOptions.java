@@ -44,7 +44,8 @@ final class ModelOptions {
     @Option(
             names = "--thinker-memory",
             paramLabel = "SIZE",
-            description = "What a local thinker may take on its device, such as 2GB. Its KV cache gets what the weights leave.")
+            description =
+                    "What a local thinker may take on its device, such as 2GB. Its KV cache gets what the weights leave.")
     @Nullable
     String thinkerMemory;
 
@@ -121,7 +122,9 @@ final class ModelOptions {
                     command.commandLine(), "--thinker-model, --thinker-key and --thinker-context need --thinker URL");
         }
         if ((thinkerMemory != null || drafter != null) && RemoteServer.isUrl(Stage.THINKER.model(settings))) {
-            throw new ParameterException(command.commandLine(), (drafter != null ? "--drafter" : "--thinker-memory") + " does not apply to --thinker URL");
+            throw new ParameterException(
+                    command.commandLine(),
+                    (drafter != null ? "--drafter" : "--thinker-memory") + " does not apply to --thinker URL");
         }
         return settings;
     }

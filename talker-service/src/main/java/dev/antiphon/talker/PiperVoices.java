@@ -55,7 +55,8 @@ final class PiperVoices implements Voices {
         return new Description(
                         Description.Model.of(
                                 cast.voices().stream().map(Voice::files).toList()),
-                        Platform.onnxRuntime(pool).with("espeak_ng", Espeak.version().orElse(null)),
+                        Platform.onnxRuntime(pool)
+                                .with("espeak_ng", Espeak.version().orElse(null)),
                         () -> Map.of("phrases", cast.phrasesVoiced() - warmUp))
                 .withVoices(cast.voices().stream().map(PiperVoices::describe).toList());
     }
@@ -77,9 +78,10 @@ final class PiperVoices implements Voices {
                 voice,
                 new Speech.Options(delivery, request.seed(), request.open().getWholeText(), request.lexicon()),
                 request.call().pacing(),
-                phrase -> request.call().send(SpeakEvent.newBuilder()
-                        .setFrames(batch(phrase, voice, delivery))
-                        .build()));
+                phrase -> request.call()
+                        .send(SpeakEvent.newBuilder()
+                                .setFrames(batch(phrase, voice, delivery))
+                                .build()));
         SpeakAccepted accepted = SpeakAccepted.newBuilder()
                 .setCodec(voice.codec())
                 .setVoice(speaker.name())

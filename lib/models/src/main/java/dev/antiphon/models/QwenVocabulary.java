@@ -16,7 +16,11 @@ final class QwenVocabulary {
 
     static Tokenizer open(ModelFiles files, int embeddings) {
         JsonNode vocabulary = files.json(VOCABULARY);
-        if (!vocabulary.isObject() || vocabulary.isEmpty() || !vocabulary.valueStream().allMatch(id -> id.isInt() && id.intValue() >= 0 && id.intValue() < embeddings)) {
+        if (!vocabulary.isObject()
+                || vocabulary.isEmpty()
+                || !vocabulary
+                        .valueStream()
+                        .allMatch(id -> id.isInt() && id.intValue() >= 0 && id.intValue() < embeddings)) {
             throw new ModelException(files.origin(VOCABULARY) + " does not map tokens to ids below " + embeddings);
         }
         Map<String, Object> definition = Map.of(
@@ -37,7 +41,9 @@ final class QwenVocabulary {
                 continue;
             }
             List<String> pair = List.of(line.split(" ", -1));
-            if (pair.size() != 2 || !pair.stream().allMatch(vocabulary::has) || !vocabulary.has(String.join("", pair))) {
+            if (pair.size() != 2
+                    || !pair.stream().allMatch(vocabulary::has)
+                    || !vocabulary.has(String.join("", pair))) {
                 throw new ModelException("line %d of %s does not merge two tokens of %s into a third"
                         .formatted(i + 1, files.origin(MERGES), VOCABULARY));
             }

@@ -56,7 +56,8 @@ record ConfigSection(String origin, String path, JsonNode json) {
 
     double positive(String name, double otherwise) {
         JsonNode value = json.path(name);
-        if (json.hasNonNull(name) && !(value.isNumber() && value.asDouble() > 0 && value.asDouble() < Float.MAX_VALUE)) {
+        if (json.hasNonNull(name)
+                && !(value.isNumber() && value.asDouble() > 0 && value.asDouble() < Float.MAX_VALUE)) {
             throw fault(name, "a positive number");
         }
         return json.hasNonNull(name) ? value.asDouble() : otherwise;

@@ -30,7 +30,11 @@ final class Embedder {
     void embed(Tensor tokens, Tensor codes, Tensor out) {
         int rows = out.rows();
         backend.embed(weights.textEmbeddings(), tokens, text.firstRows(rows));
-        weights.textIn().apply(backend, text.firstRows(rows), gateAndOnes.firstRows(rows).colRange(0, text.cols()));
+        weights.textIn()
+                .apply(
+                        backend,
+                        text.firstRows(rows),
+                        gateAndOnes.firstRows(rows).colRange(0, text.cols()));
         backend.swiGlu(gateAndOnes.firstRows(rows), activated.firstRows(rows));
         weights.textOut().apply(backend, activated.firstRows(rows), out);
         backend.addEmbeddings(weights.codeEmbeddings(), codes, out);

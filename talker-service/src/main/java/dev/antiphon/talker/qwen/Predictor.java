@@ -42,7 +42,8 @@ final class Predictor {
         opening = new KvRows(
                 column(2 * rows, r -> r / 2), column(2 * rows, r -> r % 2), column(2 * rows, r -> r % 2 + 1), own);
         following = IntStream.range(0, config.codebooks())
-                .mapToObj(position -> new KvRows(own, column(rows, _ -> position), column(rows, _ -> position + 1), own))
+                .mapToObj(
+                        position -> new KvRows(own, column(rows, _ -> position), column(rows, _ -> position + 1), own))
                 .toList();
         inputs = backend.floats(2 * rows, config.talker().width());
         narrowed = backend.floats(2 * rows, config.predictor().width());

@@ -66,7 +66,8 @@ record QwenWeights(
         }
 
         Linear linear(String name, int outputs, int inputs) {
-            return new Linear(table(name, outputs, inputs), backend.constant(source.matrix(name + ".bias", 1, outputs)));
+            return new Linear(
+                    table(name, outputs, inputs), backend.constant(source.matrix(name + ".bias", 1, outputs)));
         }
 
         Weights codeEmbeddings() {

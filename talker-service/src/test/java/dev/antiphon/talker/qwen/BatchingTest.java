@@ -181,7 +181,8 @@ class BatchingTest {
         List<Rig.Turn> turns = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             String text = "The quick brown fox jumps over 你好. ".repeat(1 + i % 2);
-            turns.add(rig.turn(i % 2 == 0 ? "birch" : "cedar", i % 3 == 0 ? "de" : "", i).saying(text));
+            turns.add(rig.turn(i % 2 == 0 ? "birch" : "cedar", i % 3 == 0 ? "de" : "", i)
+                    .saying(text));
         }
         return turns;
     }

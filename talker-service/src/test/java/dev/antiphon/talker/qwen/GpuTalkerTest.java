@@ -60,9 +60,13 @@ class GpuTalkerTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void eightReplaysForOneReadGiveTheCodesOfEagerSteps(boolean greedy) {
-        try (Rig replayed = new Rig(gpu, Fixtures.tinyQwenTts(), new Rig.Setup(greedy, 1, 8, 1024, BatchingTest.SILENCE));
+        try (Rig replayed =
+                        new Rig(gpu, Fixtures.tinyQwenTts(), new Rig.Setup(greedy, 1, 8, 1024, BatchingTest.SILENCE));
                 Rig eager = new Rig(
-                        gpu, Fixtures.tinyQwenTts(), new Rig.Setup(greedy, 1, 1, 1024, BatchingTest.SILENCE), Rig::eager)) {
+                        gpu,
+                        Fixtures.tinyQwenTts(),
+                        new Rig.Setup(greedy, 1, 1, 1024, BatchingTest.SILENCE),
+                        Rig::eager)) {
             Rig.Turn first = replayed.turn(5).saying(BatchingTest.TEXT);
             Rig.Turn second = eager.turn(5).saying(BatchingTest.TEXT);
             int reads = replayed.run();

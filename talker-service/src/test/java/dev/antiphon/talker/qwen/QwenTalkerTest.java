@@ -30,14 +30,18 @@ import org.junit.jupiter.api.Timeout;
 class QwenTalkerTest {
     private static final ComputePool POOL = new ComputePool(1);
     private static final QwenTalker TALKER = new QwenTalker(
-            Rig.files(Fixtures.tinyQwenTts()), new QwenTalker.Settings(4, 8, 0, DrainPolicy.OWED_TEXT, ""), new CpuDevice(), POOL);
+            Rig.files(Fixtures.tinyQwenTts()),
+            new QwenTalker.Settings(4, 8, 0, DrainPolicy.OWED_TEXT, ""),
+            new CpuDevice(),
+            POOL);
 
     @AfterEach
     void everyPageComesBack() {
         while (TALKER.counters().get("sequences") > 0) {
             LockSupport.parkNanos(1_000_000);
         }
-        assertThat(TALKER.counters()).containsEntry("kv_pages_free", TALKER.counters().get("kv_pages"));
+        assertThat(TALKER.counters())
+                .containsEntry("kv_pages_free", TALKER.counters().get("kv_pages"));
     }
 
     @AfterAll
@@ -103,7 +107,8 @@ class QwenTalkerTest {
 
     @Test
     void whatItCannotDoIsRefusedByName() {
-        assertThatThrownBy(() -> TALKER.speech(new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing))
+        assertThatThrownBy(() ->
+                        TALKER.speech(new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing))
                 .hasMessage("the voice ash speaks the languages de, en, ja, zh, not sw");
         assertThatThrownBy(() -> new QwenSpeech.Options("ash", "", 0.5f, 0, Lexicon.EMPTY))
                 .hasMessageContaining("speed must be from 1 to 4");
@@ -115,8 +120,8 @@ class QwenTalkerTest {
         final List<int[]> frames = new CopyOnWriteArrayList<>();
         final List<Integer> spanEnds = new ArrayList<>(List.of(0));
         final Semaphore arrived = new Semaphore(0);
-        final FutureTask<Optional<Drain>> result = new FutureTask<>(
-                () -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing)
+        final FutureTask<Optional<Drain>> result =
+                new FutureTask<>(() -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing)
                         .speak(text, this::take));
         Thread thread;
         int length;

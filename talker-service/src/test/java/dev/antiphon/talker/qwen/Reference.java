@@ -25,7 +25,9 @@ enum Reference {
     static final int FRAMES = 50;
 
     private static final ModelFiles STORED = ModelStore.fromEnvironment()
-            .open(Fixtures.root().resolve("talker-service/src/test/resources/qwen-tts-reference").toString());
+            .open(Fixtures.root()
+                    .resolve("talker-service/src/test/resources/qwen-tts-reference")
+                    .toString());
 
     private final String folder;
 

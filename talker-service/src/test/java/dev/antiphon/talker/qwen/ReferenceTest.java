@@ -21,7 +21,11 @@ class ReferenceTest {
                 Rig.Turn turn = reference.start(rig, i);
 
                 assertThat(IntStream.range(0, turn.script.size()).map(turn.script::token))
-                        .isEqualTo(reference.turns().path(i).path("tokens").valueStream()
+                        .isEqualTo(reference
+                                .turns()
+                                .path(i)
+                                .path("tokens")
+                                .valueStream()
                                 .map(JsonNode::asInt)
                                 .toList());
                 assertThat(Reference.promptEmbeddings(rig, turn.utterance))

@@ -97,7 +97,9 @@ final class Rig implements AutoCloseable {
 
         private void take(Event event) {
             if (event instanceof Event.Drawn drawn) {
-                drawn.frames().forEach(frame -> frames.add(Arrays.stream(frame).boxed().toList()));
+                drawn.frames()
+                        .forEach(
+                                frame -> frames.add(Arrays.stream(frame).boxed().toList()));
                 chunks.add(drawn.frames().size());
                 stopped = drawn.stopped();
                 utterance.sent(reading ? frames.size() : 0);
@@ -140,6 +142,17 @@ final class Rig implements AutoCloseable {
     }
 
     private static QwenConfig greedy(QwenConfig c) {
-        return new QwenConfig(c.talker(), c.predictor(), c.codebooks(), c.codes(), c.vocabulary(), c.stopId(), c.textVocabulary(), c.textWidth(), c.maxPositions(), new TopK(1, 0, c.firstDraw().penalty()), new TopK(1, 0, 1));
+        return new QwenConfig(
+                c.talker(),
+                c.predictor(),
+                c.codebooks(),
+                c.codes(),
+                c.vocabulary(),
+                c.stopId(),
+                c.textVocabulary(),
+                c.textWidth(),
+                c.maxPositions(),
+                new TopK(1, 0, c.firstDraw().penalty()),
+                new TopK(1, 0, 1));
     }
 }

@@ -36,7 +36,8 @@ class ScriptWriterTest {
     void howeverTextIsSlicedItsTokensAreThoseOfTheWhole() {
         Random random = new Random(1);
         for (int trial = 0; trial < 300; trial++) {
-            String text = "go" + random.ints(30, 0, PARTS.size()).mapToObj(PARTS::get).collect(Collectors.joining());
+            String text =
+                    "go" + random.ints(30, 0, PARTS.size()).mapToObj(PARTS::get).collect(Collectors.joining());
             Script whole = write(text, Integer.MAX_VALUE).getFirst();
             Script sliced = write(text, 1 + random.nextInt(5)).getFirst();
 
@@ -88,7 +89,9 @@ class ScriptWriterTest {
             assertThat(said(script).getBytes(UTF_8)).hasSizeLessThan(mostBytes);
         });
         assertThat(scripts.getFirst().ending().orElseThrow().sentenceFinished()).isEqualTo(finished);
-        assertThat(scripts.stream().map(ScriptWriterTest::said).collect(Collectors.joining(part.endsWith(" ") ? " " : "")))
+        assertThat(scripts.stream()
+                        .map(ScriptWriterTest::said)
+                        .collect(Collectors.joining(part.endsWith(" ") ? " " : "")))
                 .isEqualTo(text.strip());
     }
 

@@ -51,8 +51,9 @@ final class TalkerBenchmark {
     }
 
     private static double[] time(Rig rig, int batch, int frames) {
-        List<Rig.Turn> turns =
-                IntStream.range(0, batch).mapToObj(i -> rig.turn(i).saying(TEXT)).toList();
+        List<Rig.Turn> turns = IntStream.range(0, batch)
+                .mapToObj(i -> rig.turn(i).saying(TEXT))
+                .toList();
         long start = System.nanoTime();
         runUntil(rig, turns, 1);
         long first = System.nanoTime();
