@@ -17,7 +17,7 @@ interface Voices extends AutoCloseable {
     /** A turn that has opened, with the talker's defaults filled in. */
     record Request(SpeakOpen open, float speed, long seed, Lexicon lexicon, Call<SpeakRequest, SpeakEvent> call) {}
 
-    /** @param accepted lacks only the lane */
+    /** A turn that a voice has taken. {@code accepted} lacks only the lane. */
     record Turn(SpeakAccepted accepted, Speaking speaking) {}
 
     @FunctionalInterface

@@ -17,6 +17,8 @@ final class AudibleText implements Reader.Listener {
     @FunctionalInterface
     interface Sink {
         /**
+         * Takes the next character that is heard.
+         *
          * @param gap before the character: nothing, a space or a line break
          * @param position in code points of the raw text
          */

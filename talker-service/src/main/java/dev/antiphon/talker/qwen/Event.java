@@ -6,10 +6,12 @@ import java.util.List;
 sealed interface Event {
     record Opened(Script script) implements Event {}
 
-    /** @param length of the raw text, in code points */
+    /** {@code length} is that of the raw text, in code points. */
     record TextEnded(int length) implements Event {}
 
     /**
+     * What a step made of the present utterance.
+     *
      * @param frames each has a code of every codebook. There may be none if the utterance has stopped.
      * @param read how much of the raw text has been read for them
      */

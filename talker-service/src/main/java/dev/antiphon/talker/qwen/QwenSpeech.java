@@ -24,7 +24,7 @@ public final class QwenSpeech {
     /** Credit can shrink unannounced, and only a thread that has seen that waits for more. */
     private static final long CREDIT_CHECK_MS = 200;
 
-    /** @param speed how many times as fast the frames are to be played */
+    /** {@code speed} is how many times as fast the frames are to be played. */
     public record Options(String speaker, String language, float speed, long seed, Lexicon lexicon) {
         public Options {
             if (!(speed >= 1 && speed <= 4)) {

@@ -20,6 +20,8 @@ import java.util.concurrent.CancellationException;
 /** A Qwen3-TTS checkpoint on a device, with the thread that batches its turns. Thread-safe. */
 public final class QwenTalker implements AutoCloseable {
     /**
+     * What the operator chooses.
+     *
      * @param turns how many may be open at once
      * @param framesPerRead the most frames of a turn that are made for one read-back, and so the longest chunk
      * @param kvTokens the positions that the KV cache holds; 0 for the device's default
@@ -124,7 +126,8 @@ public final class QwenTalker implements AutoCloseable {
     }
 
     /**
-     * @param options with one of the {@link #speakers}
+     * A turn for one of the {@link #speakers}.
+     *
      * @throws IllegalArgumentException for a language that the checkpoint lacks
      */
     public QwenSpeech speech(QwenSpeech.Options options, Pacing pacing) {
