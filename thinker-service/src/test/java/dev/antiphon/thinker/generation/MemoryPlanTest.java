@@ -33,6 +33,8 @@ class MemoryPlanTest {
     /** In the two layers of {@link #plan}'s model. */
     private static final int KV_ELEMENTS = 2 * 2 * 64;
 
+    private record Planned(MemoryPlan plan, KvType type) {}
+
     private final List<Backend> opened = new ArrayList<>();
 
     @TempDir
@@ -49,6 +51,19 @@ class MemoryPlanTest {
     void thePlanCountsAVisionTower() {
         plannedAsAllocated(new CpuDevice(), References.tiny("idefics3"), Precision.INT8, null);
         assertThat(opened).hasSize(2);
+    }
+
+    /** The model drafts for itself, so there are two of each. */
+    @Test
+    void thePlanCountsADraftModel() throws IOException {
+        ModelFiles files = ArchitectureTest.withTemplate("qwen2", folder);
+        MemoryOptions memory = budget(2 * GIB);
+        MemoryPlan alone = plannedAsAllocated(new CpuDevice(), files, new Generator.Options(Precision.INT8, memory, 9)).plan();
+        var drafted = new Generator.Options(Precision.INT8, memory, new Drafting("itself", files, null), 9);
+        MemoryPlan both = plannedAsAllocated(new CpuDevice(), files, drafted).plan();
+
+        assertThat(both.weights()).isEqualTo(2 * alone.weights());
+        assertThat(both.kv()).isEqualTo(2 * alone.kv());
     }
 
     @Test
@@ -133,15 +148,19 @@ class MemoryPlanTest {
     }
 
     private KvType plannedAsAllocated(Device device, ModelFiles files, Precision precision, @Nullable KvType type) {
-        opened.clear();
         var options = new Generator.Options(precision, new MemoryOptions(2 * GIB, null, type), 100);
+        return plannedAsAllocated(device, files, options).type();
+    }
+
+    private Planned plannedAsAllocated(Device device, ModelFiles files, Generator.Options options) {
+        opened.clear();
         try (var pool = new ComputePool(1);
                 var generator = new Generator(files, options, watched(device), pool)) {
             MemoryPlan plan = generator.memoryPlan();
             assertThat(List.of(plan.weights(), plan.kv(), plan.workspace(), plan.free())).allMatch(bytes -> bytes > 0);
             assertThat(plan.weights() + plan.kv() + plan.workspace())
                     .isEqualTo(opened.stream().mapToLong(Backend::allocatedBytes).sum());
-            return generator.kvType();
+            return new Planned(plan, generator.kvType());
         }
     }
 
