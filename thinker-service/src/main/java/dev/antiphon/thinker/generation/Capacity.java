@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param context the most tokens in one sequence, which always fits in the cache alone
  * @param kvType null for the device's most exact
  */
-record Capacity(int sequences, int stepTokens, int pages, int context, @Nullable KvType kvType) {
+record Capacity(
+        int sequences,
+        int stepTokens,
+        int pages,
+        int context,
+        @Nullable KvType kvType) {
     Capacity(int sequences, int stepTokens, int pages, int context) {
         this(sequences, stepTokens, pages, context, null);
     }

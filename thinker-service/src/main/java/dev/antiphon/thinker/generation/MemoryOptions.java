@@ -9,4 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param budget in bytes
  * @param cacheTokens the size of the KV cache
  */
-public record MemoryOptions(@Nullable Long budget, @Nullable Integer cacheTokens, @Nullable KvType kvType) {}
+public record MemoryOptions(
+        @Nullable Long budget,
+        @Nullable Integer cacheTokens,
+        @Nullable KvType kvType) {}

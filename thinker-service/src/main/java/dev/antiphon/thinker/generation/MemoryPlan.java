@@ -39,7 +39,8 @@ public record MemoryPlan(long budget, long weights, long kv, long workspace, lon
 
     /** What is used, for people. */
     String parts() {
-        return "weights %s, KV %s, workspace %s, graphs %s".formatted(size(weights), size(kv), size(workspace), size(graphs));
+        return "weights %s, KV %s, workspace %s, graphs %s"
+                .formatted(size(weights), size(kv), size(workspace), size(graphs));
     }
 
     static String size(long bytes) {

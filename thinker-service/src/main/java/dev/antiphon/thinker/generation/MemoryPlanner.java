@@ -74,7 +74,8 @@ final class MemoryPlanner {
         int leastTokens = cacheTokens != null ? cacheTokens : Math.min(LEAST_CONTEXT, maxPositions);
         Result least = rehearse(Math.min(MOST_PAGES, KvCache.pagesFor(leastTokens)), type);
         if (least.plan().used() > available) {
-            throw new DeviceException("%s, and %s. %s".formatted(needs(least), has(available), advice(least, options, precision)));
+            throw new DeviceException(
+                    "%s, and %s. %s".formatted(needs(least), has(available), advice(least, options, precision)));
         }
         if (budget != null && least.plan().used() > budget) {
             throw new DeviceException("%s, and antiphon.thinker.memory is %s. Raise it to at least %dMB. %s"
@@ -89,7 +90,9 @@ final class MemoryPlanner {
             throw new DeviceException("antiphon.thinker.memory would have the thinker take %s, and %s. Lower it."
                     .formatted(size(chosen.plan().used()), has(available)));
         }
-        return budget == null ? chosen : new Result(chosen.capacity(), type, chosen.plan().within(budget));
+        return budget == null
+                ? chosen
+                : new Result(chosen.capacity(), type, chosen.plan().within(budget));
     }
 
     private KvType kvType(@Nullable KvType asked, Precision precision) {
@@ -117,8 +120,10 @@ final class MemoryPlanner {
         long most = pages + (limit - used) / (onePageMore.used() - used);
         most = Math.min(most, (long) least.capacity().sequences() * KvCache.pagesFor(maxPositions));
         if (budget == null) {
-            long byBytes = (accelerator ? GPU_CACHE_BYTES : CPU_CACHE_BYTES) / (onePageMore.kv() - least.plan().kv());
-            most = Math.min(most, Math.max(byBytes, KvCache.pagesFor(accelerator ? GPU_CACHE_TOKENS : CPU_CACHE_TOKENS)));
+            long byBytes = (accelerator ? GPU_CACHE_BYTES : CPU_CACHE_BYTES)
+                    / (onePageMore.kv() - least.plan().kv());
+            most = Math.min(
+                    most, Math.max(byBytes, KvCache.pagesFor(accelerator ? GPU_CACHE_TOKENS : CPU_CACHE_TOKENS)));
         }
         return rehearse(Math.clamp(most, pages, MOST_PAGES), least.kvType());
     }
@@ -136,7 +141,10 @@ final class MemoryPlanner {
 
     private static String needs(Result least) {
         return "the model needs %s with a KV cache of %d tokens (%s)"
-                .formatted(size(Math.ceilDiv(least.plan().used(), MIB) * MIB), least.capacity().cacheTokens(), least.plan().parts());
+                .formatted(
+                        size(Math.ceilDiv(least.plan().used(), MIB) * MIB),
+                        least.capacity().cacheTokens(),
+                        least.plan().parts());
     }
 
     private String has(long available) {
@@ -146,7 +154,8 @@ final class MemoryPlanner {
     private String advice(Result least, MemoryOptions options, Precision precision) {
         return "Choose a smaller model"
                 + (!accelerator && precision == Precision.FLOAT ? ", or antiphon.thinker.precision=int8" : "")
-                + (options.cacheTokens() != null || least.plan().kv() > least.plan().weights() / 4
+                + (options.cacheTokens() != null
+                                || least.plan().kv() > least.plan().weights() / 4
                         ? ", or a lower antiphon.thinker.cache-tokens."
                         : ".");
     }

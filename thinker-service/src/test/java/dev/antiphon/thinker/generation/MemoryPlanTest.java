@@ -58,7 +58,8 @@ class MemoryPlanTest {
     void thePlanCountsADraftModel() throws IOException {
         ModelFiles files = ArchitectureTest.withTemplate("qwen2", folder);
         MemoryOptions memory = budget(2 * GIB);
-        MemoryPlan alone = plannedAsAllocated(new CpuDevice(), files, new Generator.Options(Precision.INT8, memory, 9)).plan();
+        MemoryPlan alone = plannedAsAllocated(new CpuDevice(), files, new Generator.Options(Precision.INT8, memory, 9))
+                .plan();
         var drafted = new Generator.Options(Precision.INT8, memory, new Drafting("itself", files, null), 9);
         MemoryPlan both = plannedAsAllocated(new CpuDevice(), files, drafted).plan();
 
@@ -118,7 +119,10 @@ class MemoryPlanTest {
 
     @Test
     void cacheTokensSizesTheCacheWithinTheBudget() {
-        assertThat(plan(new MemoryOptions(GIB, 200, null), 1, 16 * GIB).capacity().cacheTokens()).isEqualTo(224);
+        assertThat(plan(new MemoryOptions(GIB, 200, null), 1, 16 * GIB)
+                        .capacity()
+                        .cacheTokens())
+                .isEqualTo(224);
         assertThatThrownBy(() -> plan(new MemoryOptions(110 * MIB, 20_000, null), 1, 16 * GIB))
                 .hasMessageContainingAll("KV cache of 20000 tokens", "a lower antiphon.thinker.cache-tokens");
     }
@@ -157,9 +161,11 @@ class MemoryPlanTest {
         try (var pool = new ComputePool(1);
                 var generator = new Generator(files, options, watched(device), pool)) {
             MemoryPlan plan = generator.memoryPlan();
-            assertThat(List.of(plan.weights(), plan.kv(), plan.workspace(), plan.free())).allMatch(bytes -> bytes > 0);
+            assertThat(List.of(plan.weights(), plan.kv(), plan.workspace(), plan.free()))
+                    .allMatch(bytes -> bytes > 0);
             assertThat(plan.weights() + plan.kv() + plan.workspace())
-                    .isEqualTo(opened.stream().mapToLong(Backend::allocatedBytes).sum());
+                    .isEqualTo(
+                            opened.stream().mapToLong(Backend::allocatedBytes).sum());
             return new Planned(plan, generator.kvType());
         }
     }
@@ -190,7 +196,8 @@ class MemoryPlanTest {
             Backend backend = backends.get();
             backend.floats(25 * 1024, 1024);
             for (int layer = 0; layer < 2; layer++) {
-                backend.kvCache(capacity.pages(), kvHeads, 64, capacity.room(backend).kvType());
+                backend.kvCache(
+                        capacity.pages(), kvHeads, 64, capacity.room(backend).kvType());
             }
         };
         return new MemoryPlanner(32_768, 2, memory, false, load).plan(options, Precision.INT8);

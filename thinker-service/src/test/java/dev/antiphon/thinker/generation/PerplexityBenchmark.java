@@ -79,7 +79,8 @@ final class PerplexityBenchmark {
         }
     }
 
-    private static double[] losses(Device device, ModelFiles files, Precision precision, KvType kvType, List<int[]> texts) {
+    private static double[] losses(
+            Device device, ModelFiles files, Precision precision, KvType kvType, List<int[]> texts) {
         int longest = texts.stream().mapToInt(text -> text.length).max().orElseThrow();
         try (Backend backend = device.open()) {
             var model = new OneSequence(backend, files, precision, kvType, longest);

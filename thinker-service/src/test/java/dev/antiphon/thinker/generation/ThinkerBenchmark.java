@@ -99,7 +99,9 @@ final class ThinkerBenchmark {
     private void prefill(TokenScheduler scheduler, int promptTokens) {
         long past = 0;
         while (past < scheduler.sequences()) {
-            past = step(scheduler).stream().filter(piece -> piece.end() >= promptTokens).count();
+            past = step(scheduler).stream()
+                    .filter(piece -> piece.end() >= promptTokens)
+                    .count();
         }
     }
 
@@ -109,8 +111,7 @@ final class ThinkerBenchmark {
             int[] prompt = random.ints(promptTokens, 100, 40_000).toArray();
             Penalties penalties = i < withExtras ? new Penalties(1, 1, Map.of()) : Penalties.NONE;
             int logprobs = i < withExtras ? 1 + LogprobPass.MOST_ALTERNATIVES : 0;
-            scheduler.add(new Sequence(
-                    prompt, new Sequence.Settings(0, 1, 0, 2 * STEPS, false, penalties, logprobs)));
+            scheduler.add(new Sequence(prompt, new Sequence.Settings(0, 1, 0, 2 * STEPS, false, penalties, logprobs)));
         }
         return scheduler;
     }
