@@ -10,6 +10,7 @@ import importlib.util
 import statistics
 import sys
 import time
+from importlib.machinery import ModuleSpec
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,8 @@ def import_checkpoints() -> Any:
     importlib.import_module("transformers")
     for name, parts in AUDIO_MODULES.items():
         if importlib.util.find_spec(name) is None:
-            sys.modules.update({module: MagicMock() for module in [name, *(f"{name}.{part}" for part in parts)]})
+            for module in [name, *(f"{name}.{part}" for part in parts)]:
+                sys.modules[module] = MagicMock(__spec__=ModuleSpec(module, None))
     sys.path.append(str(Path(__file__).resolve().parents[1] / "references"))
     return importlib.import_module("qwen_tts_checkpoint")
 

@@ -153,7 +153,7 @@ def save(folder: Path, size: Size, seed: int) -> None:
 
 def load(folder: Path, dtype: torch.dtype) -> Any:
     """The talker alone. The package's own loader also wants the codec."""
-    loader = super(Qwen3TTSForConditionalGeneration, Qwen3TTSForConditionalGeneration)
+    loader: Any = super(Qwen3TTSForConditionalGeneration, Qwen3TTSForConditionalGeneration)
     return loader.from_pretrained(folder, dtype=dtype).eval()
 
 

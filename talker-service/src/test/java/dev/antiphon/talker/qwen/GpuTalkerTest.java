@@ -44,14 +44,17 @@ class GpuTalkerTest {
         }
     }
 
-    /** They reach about 8. Three turns are padded to a batch of four. */
+    /**
+     * They reach about 8. Keys and values in float16 move them by up to 0.012 on the CPU, and bfloat16 rounds eight times
+     * as coarsely. Three turns are padded to a batch of four.
+     */
     @ParameterizedTest
     @CsvSource({"EQUAL_WIDTHS,1", "EQUAL_WIDTHS,3", "WIDER_TALKER,1", "WIDER_TALKER,3"})
     void logitsAreCloseToTheReferences(Reference reference, int batch) {
         try (Rig rig = new Rig(gpu, reference.folder(), new Rig.Setup(true, 4, 1))) {
             Reference.Agreement agreement = reference.follow(rig, batch);
 
-            assertThat(agreement.worstLogit()).isLessThan(0.15);
+            assertThat(agreement.worstLogit()).isLessThan(0.2);
             assertThat(agreement.codes()).isGreaterThan(Reference.FRAMES * rig.config.codebooks() * 3 / 4);
             assertThat(rig.backend.graphReplays()).isEqualTo(Reference.FRAMES);
         }
