@@ -126,8 +126,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
         long began = System.nanoTime();
         var encoder = PromptEncoder.of(request.messages(), name, tokenizer, vision);
         int limit = request.fitContext() ? longestPrompt(request) : Integer.MAX_VALUE;
-        ContextFit fit =
-                ContextFit.of(request.messages(), limit, messages -> encoder.encode(prompt(request, messages), messages));
+        ContextFit fit = ContextFit.of(
+                request.messages(), limit, messages -> encoder.encode(prompt(request, messages), messages));
         int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
             throw RefusedException.tooLong("the messages", prompt.length, capacity.context());

@@ -91,7 +91,8 @@ final class ModelDrafter implements Drafter {
             int behind = sequence.length() - first;
             if (behind <= capacity.stepTokens() + READ_FOR_EACH_WRITTEN * sequence.written()) {
                 int count = Math.min(behind, room);
-                // It is two behind whenever a whole draft was accepted. With a draw for each, that pass is a recorded one.
+                // It is two behind whenever a whole draft was accepted. With a draw for each, that pass is a recorded
+                // one.
                 int draws = count == 2 && spareDraws > 0 ? 2 : 1;
                 spans.add(new Span(sequence, first, readable(sequence.tokens(first, first + count)), draws));
                 room -= count;

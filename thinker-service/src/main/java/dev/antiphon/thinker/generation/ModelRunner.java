@@ -47,7 +47,8 @@ final class ModelRunner {
                 model.copyPage(piece.copied().page(), piece.firstPage());
             }
             int[] draft = drafts.get(i);
-            int[] tokens = IntStream.concat(IntStream.of(sequence.tokens(piece.first(), piece.end())), IntStream.of(draft))
+            int[] tokens = IntStream.concat(
+                            IntStream.of(sequence.tokens(piece.first(), piece.end())), IntStream.of(draft))
                     .toArray();
             spans.add(new Span(sequence, piece.first(), tokens, 1 + draft.length));
             firstRows[i + 1] = firstRows[i] + 1 + draft.length;

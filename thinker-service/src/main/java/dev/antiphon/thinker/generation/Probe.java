@@ -52,7 +52,8 @@ record Probe(int question, int[] suffix, List<Spelling> spellings, int depth, do
                 .filter(spelling -> spelling.tokens().length > depth && spelling.tokens()[depth] == token)
                 .toList();
         int ended = option();
-        return new Probe(question, suffix, left, depth + 1, logprob + tokenLogprob, ended == NO_OPTION ? shorter : ended);
+        return new Probe(
+                question, suffix, left, depth + 1, logprob + tokenLogprob, ended == NO_OPTION ? shorter : ended);
     }
 
     /** The option that is spelled out here, or {@link #NO_OPTION}. */

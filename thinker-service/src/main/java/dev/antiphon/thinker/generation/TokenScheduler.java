@@ -70,9 +70,8 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
 
     @Override
     public void complete(List<Piece<Sequence>> step, List<Drawn> drawn) {
-        List<Piece<Sequence>> prompts = step.stream()
-                .filter(piece -> piece.sequence().written() == 0)
-                .toList();
+        List<Piece<Sequence>> prompts =
+                step.stream().filter(piece -> piece.sequence().written() == 0).toList();
         for (Piece<Sequence> piece : prompts) {
             clock += piece.count();
             piece.sequence().reused = Math.max(0, piece.sequence().reused - piece.count());
@@ -100,8 +99,9 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
         return isUrgent(arrival, arrival.due - clock)
                 && step.stream().mapToInt(Piece::count).sum() > stepTokens / 2
                 && step.stream()
-                        .noneMatch(piece -> isUrgent(piece.sequence(), piece.sequence().length() - piece.first())
-                                || arrival.startsAs(piece.sequence(), piece.first() + piece.count() / 2));
+                        .noneMatch(piece ->
+                                isUrgent(piece.sequence(), piece.sequence().length() - piece.first())
+                                        || arrival.startsAs(piece.sequence(), piece.first() + piece.count() / 2));
     }
 
     @Override

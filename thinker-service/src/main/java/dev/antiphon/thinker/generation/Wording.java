@@ -27,7 +27,9 @@ enum Wording {
     }
 
     static Wording of(Question question, LlamaConfig model) {
-        return question.kind() == Question.Kind.PREDICATE || model.weights() >= FEWEST_WEIGHTS_FOR_DIRECT ? DIRECT : BY_TOPIC;
+        return question.kind() == Question.Kind.PREDICATE || model.weights() >= FEWEST_WEIGHTS_FOR_DIRECT
+                ? DIRECT
+                : BY_TOPIC;
     }
 
     String ask(Question question) {

@@ -124,8 +124,8 @@ class GenerationTest {
 
     @Test
     void acceptedDraftsEndWhereAGuidedNameBegins() {
-        var scheduler = new TokenScheduler(
-                new Capacity(16, 48, 2, 64), Set.of(), new Speculation(new NgramDrafter(), 15, 16));
+        var scheduler =
+                new TokenScheduler(new Capacity(16, 48, 2, 64), Set.of(), new Speculation(new NgramDrafter(), 15, 16));
         sequence = new Sequence(new int[1], new Sequence.Settings(0, 1, 0, 50, false), NameGuide.of(TOOLS, tokenizer));
         scheduler.add(sequence);
         List<Sequence.Token> unguided = IntStream.of(tokenizer.encode("<tool_call>{\"name\": \"made_up"))

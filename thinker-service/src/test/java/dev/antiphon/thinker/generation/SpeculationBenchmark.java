@@ -46,7 +46,8 @@ final class SpeculationBenchmark {
                         new MemoryOptions(null, 4096, null),
                         Drafting.of(drafter, null, store::openLanguageModel),
                         MAX_TOKENS);
-                try (var generator = new Generator(store.open(ThinkerApplication.DEFAULT_MODEL), options, device, pool)) {
+                try (var generator =
+                        new Generator(store.open(ThinkerApplication.DEFAULT_MODEL), options, device, pool)) {
                     for (int i = 0; i < WARM_UPS; i++) {
                         generator.warmUp();
                     }

@@ -121,7 +121,8 @@ class SpeculationTest {
 
     @Test
     void aLargeBatchAndAStepWithAPromptHaveNoDrafts() {
-        scheduler = new TokenScheduler(new Capacity(16, 48, 20, 96), Set.of(), new Speculation(new NgramDrafter(), 3, 8));
+        scheduler =
+                new TokenScheduler(new Capacity(16, 48, 20, 96), Set.of(), new Speculation(new NgramDrafter(), 3, 8));
         List<Integer> ahead = new ArrayList<>();
         for (int replies = 1; replies <= 5; replies++) {
             scheduler.add(new Sequence(new int[] {replies, 1}, new Settings(0, 1, 0, 50, false)));
@@ -148,7 +149,8 @@ class SpeculationTest {
         Drafter other = drafter(Kind.OTHER_MODEL, List.of());
         List<Integer> guessed = new ArrayList<>();
         for (int seed = 0; seed < 20; seed++) {
-            var sequence = new Sequence(new int[] {1, Integer.MIN_VALUE + 1, 500, 2}, new Settings(5, 1, seed, 9, false));
+            var sequence =
+                    new Sequence(new int[] {1, Integer.MIN_VALUE + 1, 500, 2}, new Settings(5, 1, seed, 9, false));
             sequence.pages.add(0);
             var piece = new Piece<>(sequence, 3, 1, WINDOW, PrefixCache.PartPage.NONE);
             Arrays.stream(other.guess(List.of(piece)).getFirst()).forEach(guessed::add);
