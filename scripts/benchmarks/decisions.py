@@ -1,6 +1,6 @@
 """Measures how often a server's decisions are right, on a few model-labelled sentences.
 
-None of them was used to choose the wording of the thinker's prompts.
+They had a part in one choice of the thinker's wording: to show an underscore in a label as a space.
 """
 
 import argparse

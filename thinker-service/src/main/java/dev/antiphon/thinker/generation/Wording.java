@@ -1,6 +1,9 @@
 package dev.antiphon.thinker.generation;
 
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -18,6 +21,8 @@ enum Wording {
     /** Above SmolLM2-360M, the largest that is known to need {@link #BY_TOPIC}. */
     private static final long FEWEST_WEIGHTS_FOR_DIRECT = 400_000_000;
 
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("(?<=[\\p{L}\\p{N}])_(?=[\\p{L}\\p{N}])");
+
     private final String opening;
     private final String beforeLabel;
 
@@ -33,7 +38,10 @@ enum Wording {
     }
 
     String ask(Question question) {
-        List<String> listed = question.options().stream().map(this::listed).toList();
+        List<String> labels = labels(question);
+        List<String> listed = IntStream.range(0, labels.size())
+                .mapToObj(i -> listed(labels.get(i), question.options().get(i).description()))
+                .toList();
         String options = this == DIRECT ? "\n" + String.join("\n", listed) : " " + String.join(", ", listed);
         return question.instructions().strip()
                 + switch (question.kind()) {
@@ -54,9 +62,7 @@ enum Wording {
         }
         // A label that ends in punctuation may share its last token with one of these.
         List<String> closings = this == DIRECT ? List.of("\"", "\".", "\",") : List.of(".", ",", "\n");
-        List<String> labels = question.options().stream()
-                .map(option -> beforeLabel + escaped(option.label()))
-                .toList();
+        List<String> labels = labels(question).stream().map(beforeLabel::concat).toList();
         return labels.stream()
                 .map(label -> Stream.concat(
                                 Stream.of(label),
@@ -67,9 +73,20 @@ enum Wording {
                 .toList();
     }
 
-    private String listed(Question.Option option) {
-        String label = this == DIRECT ? '"' + escaped(option.label()) + '"' : escaped(option.label());
-        return option.description().isBlank() ? label : label + " (" + option.description() + ")";
+    /** A topic is in words: the model would hardly write {@code set_alarm} there, whatever the message. */
+    private List<String> labels(Question question) {
+        List<String> given = question.options().stream()
+                .map(option -> escaped(option.label()))
+                .toList();
+        List<String> words = given.stream()
+                .map(label -> BETWEEN_WORDS.matcher(label).replaceAll(" "))
+                .toList();
+        return this == BY_TOPIC && Set.copyOf(words).size() == words.size() ? words : given;
+    }
+
+    private String listed(String label, String description) {
+        String shown = this == DIRECT ? '"' + label + '"' : label;
+        return description.isBlank() ? shown : shown + " (" + description + ")";
     }
 
     /** As in a JSON string, so that no label holds the quote or the line break that closes it. */

@@ -62,6 +62,15 @@ class DecisionPromptTest {
     }
 
     @Test
+    void aTopicIsInWordsUnlessThatWouldMakeTwoAlike() {
+        Question functions = choice("set_alarm", "_x");
+        assertThat(Wording.BY_TOPIC.ask(functions)).endsWith("Options: set alarm, _x");
+        assertThat(Wording.BY_TOPIC.spellings(functions).getFirst()).startsWith(" set alarm");
+        assertThat(Wording.DIRECT.spellings(functions).getFirst()).startsWith("set_alarm");
+        assertThat(Wording.BY_TOPIC.ask(choice("a_b", "a b"))).endsWith("Options: a_b, a b");
+    }
+
+    @Test
     void aQuestionAfterTheAssistantIsAMessageOfItsOwnAndAnOpenedThoughtIsClosed() {
         var template =
                 new ChatTemplate("{% for m in messages %}{{ m.role }}={{ m.content }};{% endfor %}<think>", Map.of());
