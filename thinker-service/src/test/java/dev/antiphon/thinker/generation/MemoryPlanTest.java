@@ -97,7 +97,7 @@ class MemoryPlanTest {
         MemoryPlan plan = result.plan();
 
         assertThat(plan.budget()).isEqualTo(140 * MIB);
-        assertThat(plan.kv()).isEqualTo(result.capacity().cacheTokens() * KV_ELEMENTS * 2L);
+        assertThat(plan.kv()).isEqualTo(2L * KV_ELEMENTS * result.capacity().cacheTokens());
         assertThat(plan.free()).isBetween(0L, 32L * KV_ELEMENTS * 2);
         assertThat(result.description()).contains("workspace 104 MiB", "KV 36 MiB", "of 140 MiB", "in float16");
     }

@@ -3,11 +3,12 @@ package dev.antiphon.thinker.generation;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,11 +52,11 @@ final class RandomModel {
         for (var random = new Random(0); noise.hasRemaining(); ) {
             noise.putShort((short) (Float.floatToRawIntBits((float) random.nextGaussian(0, 0.2)) >> 16));
         }
-        try (OutputStream out = Files.newOutputStream(weights)) {
-            out.write(littleEndian(Long.BYTES).putLong(json.length).array());
-            out.write(json);
-            for (long left = bytes; left > 0; left -= noise.capacity()) {
-                out.write(noise.array(), 0, (int) Math.min(left, noise.capacity()));
+        try (var out = FileChannel.open(weights, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            out.write(littleEndian(Long.BYTES).putLong(0, json.length));
+            out.write(ByteBuffer.wrap(json));
+            for (long left = bytes; left > 0; ) {
+                left -= out.write(noise.clear().limit((int) Math.min(left, noise.capacity())));
             }
         }
         return ModelStore.fromEnvironment().open(folder.toString());
