@@ -79,6 +79,10 @@ final class Server implements AutoCloseable {
     private void awaitReady(RunningService front, Api api) throws InterruptedException {
         RunningService talker = stages.get(Stage.TALKER);
         if (talker != null) {
+            String mismatch = api.status().path("problem").asString("");
+            if (!mismatch.isEmpty()) {
+                throw new CommandException(mismatch);
+            }
             for (RunningService service : List.of(front, talker)) {
                 Kafka kafka = service.bean(Kafka.class);
                 if (!kafka.awaitReady(READY_LIMIT)) {
@@ -88,10 +92,6 @@ final class Server implements AutoCloseable {
         }
         // Health stands for a whole spoken turn, which fewer stages could never serve.
         boolean whole = wanted.size() == Stage.values().length;
-        String mismatch = api.status().path("problem").asString("");
-        if (!mismatch.isEmpty()) {
-            throw new CommandException(mismatch);
-        }
         for (long start = System.nanoTime(); whole && !api.isHealthy(); Thread.sleep(50)) {
             if (System.nanoTime() - start > READY_LIMIT.toNanos()) {
                 throw new CommandException("the services started, but are not healthy: " + api.status());
