@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A second address on loopback for a server, which breaks a connection in the middle of an answer. */
 final class BreakingLine implements AutoCloseable {
-    private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getByName(Ports.LOOPBACK));
+    private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
 
     /** @param bytesLeft of the server's answers. The one connection that takes it below 1 breaks. */
     BreakingLine(int serverPort, AtomicLong bytesLeft) throws IOException {
@@ -16,7 +16,7 @@ final class BreakingLine implements AutoCloseable {
             try {
                 while (true) {
                     Socket client = listener.accept();
-                    Socket server = new Socket(Ports.LOOPBACK, serverPort);
+                    Socket server = new Socket(listener.getInetAddress(), serverPort);
                     Thread.startVirtualThread(() -> pass(client, server, new AtomicLong(Long.MAX_VALUE)));
                     Thread.startVirtualThread(() -> pass(server, client, bytesLeft));
                 }
