@@ -8,6 +8,7 @@ import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.StopReason;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,6 +37,7 @@ class QwenTtsTest {
 
             assertAReplyIsSpokenAsItsWholeTextWouldBe(api);
             assertARequestChoosesTheSpeech(api);
+            assertItsIdsCanBeSurveyed(api, folder);
 
             JsonNode counters = StatusTest.replica(api.status(), "talker").required("counters");
             assertThat(counters.required("frames").asLong()).isPositive();
@@ -65,5 +67,17 @@ class QwenTtsTest {
         assertThat(api.say(TEXT, Map.of("speed", 2)).pcm().length).isCloseTo(plain.length / 2, withinPercentage(1));
         assertThatThrownBy(() -> api.say(TEXT, Map.of("speed", 0.5))).hasMessageContaining("from 1 to 4");
         assertThatThrownBy(() -> api.say(TEXT, Map.of("language", "sw"))).hasMessageContaining("de, en, ja, zh");
+    }
+
+    private static void assertItsIdsCanBeSurveyed(Api api, Path folder) throws IOException {
+        JsonNode speech = api.sayWithCodes(TEXT, Map.of());
+        SilenceRun run = new SilenceRun();
+        run.add(speech);
+
+        JsonNode result = run.save(folder).json();
+        assertThat(result.path("codec").stringValue()).startsWith("qwen3-tts/");
+        assertThat(result.path("frames").intValue() * FRAME_BYTES)
+                .isPositive()
+                .isEqualTo(speech.path("audio").binaryValue().length);
     }
 }
