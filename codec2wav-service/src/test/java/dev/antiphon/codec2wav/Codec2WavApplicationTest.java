@@ -13,7 +13,6 @@ import dev.antiphon.stage.Compute;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.Credit;
-import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeOpen;
 import dev.antiphon.v1.FrameBatch;
 import dev.antiphon.v1.Latents;
@@ -111,11 +110,7 @@ class Codec2WavApplicationTest {
                         .setCodec(codec)
                         .setCredit(Credit.newBuilder().setLimitMs(1)),
                 phrase(12));
-        DecodeEvent event = call.read();
-        while (event.hasHeartbeat()) {
-            event = call.read();
-        }
-        assertThat(event.getAudio().getFramesDone()).isEqualTo(4);
+        assertThat(Replica.nextAudio(call).getFramesDone()).isEqualTo(4);
         for (int beat = 0; beat < 3; beat++) {
             assertThat(call.read().hasHeartbeat()).isTrue();
         }

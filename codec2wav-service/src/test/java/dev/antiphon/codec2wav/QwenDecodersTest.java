@@ -124,11 +124,7 @@ class QwenDecodersTest {
                         .setCodec(codec)
                         .setCredit(Credit.newBuilder().setLimitMs(80)),
                 frames(0, 3));
-        DecodeEvent event = call.read();
-        while (event.hasHeartbeat()) {
-            event = call.read();
-        }
-        assertThat(event.getAudio().getFramesDone()).isEqualTo(1);
+        assertThat(Replica.nextAudio(call).getFramesDone()).isEqualTo(1);
         assertThat(call.read().hasHeartbeat()).isTrue();
         assertThat(rest(call)).map(AudioChunk::getFramesDone).containsExactly(3);
     }

@@ -38,6 +38,14 @@ final class Replica implements AutoCloseable {
                 .build();
     }
 
+    static AudioChunk nextAudio(BlockingClientCall<DecodeRequest, DecodeEvent> call) throws Exception {
+        DecodeEvent event = call.read();
+        while (event.hasHeartbeat()) {
+            event = call.read();
+        }
+        return event.getAudio();
+    }
+
     static List<AudioChunk> rest(BlockingClientCall<DecodeRequest, DecodeEvent> call) throws Exception {
         call.halfClose();
         List<AudioChunk> chunks = new ArrayList<>();
