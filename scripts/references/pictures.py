@@ -42,6 +42,9 @@ def main() -> None:
         later = [card.rotate(180)]
         card.save(OUT / f"animated.{extension}", save_all=True, append_images=later, quality=95)
 
+    Image.new("RGB", (512, 512), QUARTERS[0]).save(OUT / "blank.webp", lossless=True)
+    Image.new("RGB", (6000, 4200)).save(OUT / "blank-huge.webp", lossless=True, method=0)
+
     grey = card.convert("L")
     grey.save(OUT / "grey.png")
     grey.save(OUT / "grey.jpg", quality=95)

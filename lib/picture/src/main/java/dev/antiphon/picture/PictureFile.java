@@ -4,6 +4,7 @@ import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
 import com.twelvemonkeys.imageio.util.ProgressListenerBase;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -15,11 +16,15 @@ import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.stream.ImageInputStream;
+import javax.imageio.stream.MemoryCacheImageInputStream;
 
 /** Decodes one file with ImageIO, within bounds of size, time and heap. */
 final class PictureFile {
     private static final long MAX_PIXELS = 128_000_000;
     private static final int MAX_SIDE = 65_535;
+
+    /** Its decoder holds every pixel of a lossless picture, and of any picture's alpha. */
+    private static final long MAX_WEBP_PIXELS = 25_000_000;
 
     /** Of a larger picture only every second or third pixel each way is kept, before it is shrunk by averaging. */
     private static final long MAX_DECODED_PIXELS = (long) Picture.MAX_SIDE * Picture.MAX_SIDE;
@@ -68,7 +73,10 @@ final class PictureFile {
 
     private static <T> T open(byte[] file, Reading<T> reading) {
         PictureFile opened = new PictureFile(Format.of(file));
-        try (ImageInputStream input = new ByteArrayImageInputStream(file)) {
+        // Told its file's length, the WebP reader refuses a plain picture for being compressed too well.
+        try (ImageInputStream input = opened.format == Format.WEBP
+                ? new MemoryCacheImageInputStream(new ByteArrayInputStream(file))
+                : new ByteArrayImageInputStream(file)) {
             Orientation orientation = Orientation.of(Chunks.checkAndFindExif(opened.format, file));
             opened.reader.setInput(input, true, true);
             return reading.of(opened, orientation);
@@ -84,9 +92,10 @@ final class PictureFile {
 
     private Size storedSize() throws IOException {
         Size stored = new Size(reader.getWidth(0), reader.getHeight(0));
-        if (stored.pixels() > MAX_PIXELS || stored.longSide() > MAX_SIDE) {
-            throw new PictureException("the picture is " + stored + " pixels, and the most is " + MAX_PIXELS / 1_000_000
-                    + " million, with " + MAX_SIDE + " on a side");
+        long most = format == Format.WEBP ? MAX_WEBP_PIXELS : MAX_PIXELS;
+        if (stored.pixels() > most || stored.longSide() > MAX_SIDE) {
+            throw new PictureException("the picture is " + stored + " pixels, and the most for " + format + " is "
+                    + most / 1_000_000 + " million, with " + MAX_SIDE + " on a side");
         }
         return stored;
     }
@@ -100,7 +109,7 @@ final class PictureFile {
         ImageTypeSpecifier raw = reader.getRawImageType(0);
         boolean inks = raw == null || raw.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK;
         // A decoder may hold the pixels twice while it converts their colours.
-        long bytes = 8 * kept.pixels() + 6 * shrunk.pixels();
+        long bytes = 8 * (format == Format.WEBP ? stored : kept).pixels() + 6 * shrunk.pixels();
         int megabytes = Math.clamp(bytes >> 20, 1, HEAP_MEGABYTES);
         HEAP.acquireUninterruptibly(megabytes);
         try {

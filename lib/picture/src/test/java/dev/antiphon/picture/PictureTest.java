@@ -65,6 +65,15 @@ class PictureTest {
     }
 
     @Test
+    void aWebpIsJudgedByItsPixelsHoweverSmallItsFile() throws IOException {
+        int red = Cards.COLOURS[0];
+
+        Cards.assertShows(Picture.decode(Cards.stored("blank.webp")), 512, 512, new int[] {red, red, red, red}, 0);
+        assertThatThrownBy(() -> Picture.decode(Cards.stored("blank-huge.webp")))
+                .hasMessageContaining("6000 by 4200 pixels, and the most for WebP is 25 million");
+    }
+
+    @Test
     void shrinksByAveraging() throws IOException {
         BufferedImage stripes = new BufferedImage(9, 6, BufferedImage.TYPE_INT_RGB);
         for (int i = 0; i < 9 * 6; i++) {
