@@ -82,6 +82,18 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyThePictureLibraryDecodesPictures() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.antiphon.picture..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("javax.imageio..", "com.twelvemonkeys..")
+                .because("it checks a file's size and bounds the heap first")
+                .check(CODE);
+    }
+
+    @Test
     void modelsAreWrittenAgainstTheBackendInterface() {
         noClasses()
                 .that()

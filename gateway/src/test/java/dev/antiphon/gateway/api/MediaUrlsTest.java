@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -158,7 +159,8 @@ class MediaUrlsTest {
     }
 
     private static HttpServer serve(HttpHandler handler) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0, "/", handler);
+        var address = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
+        HttpServer server = HttpServer.create(address, 0, "/", handler);
         server.start();
         return server;
     }
