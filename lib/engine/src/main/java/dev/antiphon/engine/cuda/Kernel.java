@@ -23,6 +23,7 @@ enum Kernel {
     ROTATE(256),
     RMS_NORM(256),
     LAYER_NORM(256),
+    PRODUCT_OF_2(256, Start.EARLY),
     PRODUCT_OF_8(256, Start.EARLY),
     PRODUCT_OF_16(256, Start.EARLY),
     UNFOLD(256),

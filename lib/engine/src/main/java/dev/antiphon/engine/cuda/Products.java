@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Products {
     // As in few_rows.cu.
     private static final int FEW_ROWS = 16;
-    private static final int GROUP_ROWS = 8;
     private static final int TILE_OUTPUTS = 16;
 
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
@@ -89,7 +88,7 @@ final class Products {
     void multiplyFewRows(
             Tensor x, @Nullable Norm norm, Bf16Matrix weights, Epilogue epilogue, boolean gated, Tensor out) {
         int blocks = x.rows() == 0 ? 0 : Math.ceilDiv(out.cols(), gated ? TILE_OUTPUTS / 2 : TILE_OUTPUTS);
-        Kernel kernel = x.rows() <= GROUP_ROWS ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
+        Kernel kernel = x.rows() <= 2 ? Kernel.PRODUCT_OF_2 : x.rows() <= 8 ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
         stream.launch(
                 kernel,
                 Grid.of(blocks),

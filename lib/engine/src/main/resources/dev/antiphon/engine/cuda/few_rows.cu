@@ -9,9 +9,12 @@ constexpr int PRODUCT_WARPS = 8;
 // One tensor-core instruction multiplies 16 rows of weights by a group of 8 rows of input.
 constexpr int TILE_OUTPUTS = 16, GROUP_ROWS = 8;
 
-// Four neighbouring lanes load a chunk of one row, an octet each. A warp has several chunks in flight, and the block's
-// warps together cover a round of the inputs.
-constexpr int QUAD = 4, CHUNK = QUAD * OCTET, IN_FLIGHT = 4, ROUND = PRODUCT_WARPS * IN_FLIGHT * CHUNK;
+// Four neighbouring lanes load a chunk of one row of weights, an octet each. A warp has a slice of the inputs in flight,
+// and the block's warps together cover a round.
+constexpr int QUAD = 4, CHUNK = QUAD * OCTET, IN_FLIGHT = 4, SLICE = IN_FLIGHT * CHUNK, ROUND = PRODUCT_WARPS * SLICE;
+
+// As in `unfold`, an input is two bf16 terms: its rounded value, and what rounding lost.
+constexpr int TERMS = 2;
 
 __device__ float4 load_four(const float* from, bool exists) { return exists ? *(const float4*) from : float4{}; }
 
@@ -25,31 +28,51 @@ __device__ unsigned take_pair(float& first, float& second) {
 }
 
 // A sum does not care which inputs a lane holds, so each takes four neighbours instead of the documented layout.
-__device__ void multiply_add(float* sums, uint2 upper, uint2 lower, float4 four) {
-    for (int term = 0; term < 2; term++) {
-        unsigned front = take_pair(four.x, four.y), back = take_pair(four.z, four.w);
-        asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-            : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-            : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(front), "r"(back));
+__device__ void multiply_add(float* sums, uint2 upper, uint2 lower, uint2 inputs) {
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(inputs.x), "r"(inputs.y));
+}
+
+// A warp's slice of a group of rows, as terms. The spare chunk keeps neighbouring rows in different banks.
+using Staged = bf16[GROUP_ROWS][TERMS * SLICE + CHUNK];
+
+// Each lane brings four inputs of every row, from column `first`. With gains, it adds their squares to `squares`.
+template <int ROWS>
+__device__ void stage(Floats x, int first_row, int first, const float4* gains, float* squares, Staged& to) {
+    float4 inputs[ROWS];
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+        inputs[r] = load_four(x.row(first_row + r) + first, first_row + r < x.rows && first < x.cols);
+    }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+        float4 in = inputs[r];
+        if (gains) {
+            squares[r] += in.x * in.x + in.y * in.y + in.z * in.z + in.w * in.w;
+            in = {in.x * gains->x, in.y * gains->y, in.z * gains->z, in.w * gains->w};
+        }
+        for (int term = 0; term < TERMS; term++) {
+            *(uint2*) &to[r][term * SLICE + first % SLICE] = {take_pair(in.x, in.y), take_pair(in.z, in.w)};
+        }
     }
 }
 
 // A block makes 16 outputs of every row. When `gated`, they are 8 of the gate and the same 8 of up, which become 8.
-template <int GROUPS>
-__device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, bool gated, Floats out) {
-    __shared__ float sums_of_warp[PRODUCT_WARPS][GROUPS * GROUP_ROWS][TILE_OUTPUTS + 1];
-    __shared__ float4 gains[PRODUCT_WARPS][WARP];
+// It takes up to ROWS rows in each group.
+template <int GROUPS, int ROWS, bool NORMED>
+__device__ void few_row_product(
+        Floats x, Norm norm, Bf16s weights, Epilogue epilogue, bool gated, Floats out, Staged* staged) {
     constexpr int HALF = TILE_OUTPUTS / 2, SQUARES = TILE_OUTPUTS;
-    int warp = threadIdx.x / WARP, quad = threadIdx.x % WARP / QUAD, place = threadIdx.x % QUAD;
+    int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP, quad = lane / QUAD, place = lane % QUAD;
     int first_col = blockIdx.x * (gated ? HALF : TILE_OUTPUTS), lower_offset = gated ? out.cols : HALF;
     const bf16* upper_row = weights.row(min(first_col + quad, weights.rows - 1));
     const bf16* lower_row = weights.row(min(first_col + quad + lower_offset, weights.rows - 1));
 
     uint4 upper[IN_FLIGHT], lower[IN_FLIGHT];
-    float4 own_gains;
+    float4 gains;
     auto load_weights = [&](int start) {
-        int first_gain = start + threadIdx.x % WARP * 4;
-        own_gains = load_four(norm.gain.data + first_gain, norm.gain.data && first_gain < x.cols);
+        if (NORMED) gains = load_four(norm.gain.data + start + 4 * lane, start + 4 * lane < x.cols);
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++) {
             int k = start + i * CHUNK + place * OCTET;
@@ -57,52 +80,53 @@ __device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epi
             lower[i] = k < weights.cols ? __ldcg((const uint4*) (lower_row + k)) : uint4{};
         }
     };
-    int start = warp * IN_FLIGHT * CHUNK;
+    int start = warp * SLICE;
     load_weights(start);
+#pragma unroll 1
     for (int k = start + ROUND + place * CHUNK; k < weights.cols; k += ROUND) {
         prefetch(upper_row + k);
         prefetch(lower_row + k);
     }
     await_earlier_kernels();
 
-    float sums[GROUPS][4] = {}, squares[GROUPS] = {};
+    // Rows past the last are whatever shared memory held. They reach no other row's sums.
+    float sums[GROUPS][TERMS][4] = {}, squares[GROUPS][ROWS] = {};
     while (start < weights.cols) {
-        __syncwarp();
-        gains[warp][threadIdx.x % WARP] = own_gains;
-        __syncwarp();
 #pragma unroll
         for (int group = 0; group < GROUPS; group++) {
-            int r = group * GROUP_ROWS + quad;
-            float4 inputs[2 * IN_FLIGHT];
-            auto offset = [&](int i) { return i / 2 * CHUNK + place * OCTET + i % 2 * 4; };
+            stage<ROWS>(x, group * ROWS, start + 4 * lane, NORMED ? &gains : nullptr, squares[group], staged[warp]);
+            __syncwarp();
 #pragma unroll
-            for (int i = 0; i < 2 * IN_FLIGHT; i++) {
-                inputs[i] = load_four(x.row(r) + start + offset(i), r < x.rows && start + offset(i) < x.cols);
-            }
-#pragma unroll
-            for (int i = 0; i < 2 * IN_FLIGHT; i++) {
-                float4 in = inputs[i];
-                if (norm.gain.data) {
-                    float4 gain = gains[warp][offset(i) / 4];
-                    squares[group] += in.x * in.x + in.y * in.y + in.z * in.z + in.w * in.w;
-                    in = {in.x * gain.x, in.y * gain.y, in.z * gain.z, in.w * gain.w};
+            for (int i = 0; i < IN_FLIGHT; i++) {
+                for (int term = 0; term < TERMS; term++) {
+                    uint4 in = *(uint4*) &staged[warp][quad][term * SLICE + i * CHUNK + place * OCTET];
+                    multiply_add(sums[group][term], {upper[i].x, upper[i].y}, {lower[i].x, lower[i].y}, {in.x, in.y});
+                    multiply_add(sums[group][term], {upper[i].z, upper[i].w}, {lower[i].z, lower[i].w}, {in.z, in.w});
                 }
-                auto half = [&](uint4 octet) { return i % 2 == 0 ? uint2{octet.x, octet.y} : uint2{octet.z, octet.w}; };
-                multiply_add(sums[group], half(upper[i / 2]), half(lower[i / 2]), in);
             }
+            __syncwarp();
         }
         start += ROUND;
         if (start < weights.cols) load_weights(start);
     }
 
+    // Each warp leaves its sums where its inputs were, as [row][output], with the row's squares last.
+    auto sums_of = [&](int w) { return (float(*)[TILE_OUTPUTS + 1]) staged[w]; };
 #pragma unroll
     for (int group = 0; group < GROUPS; group++) {
-        auto rows = sums_of_warp[warp] + group * GROUP_ROWS;
-        for (int i = 0; i < 4; i++) rows[2 * place + i % 2][quad + i / 2 * HALF] = sums[group][i];
-        for (int distance = 1; distance < QUAD; distance *= 2) {
-            squares[group] += __shfl_xor_sync(ALL_LANES, squares[group], distance);
+        auto rows = sums_of(warp) + group * GROUP_ROWS;
+        for (int i = 0; i < 4; i++) {
+            rows[2 * place + i % 2][quad + i / 2 * HALF] = sums[group][0][i] + sums[group][1][i];
         }
-        if (place == 0) rows[quad][SQUARES] = squares[group];
+        if (NORMED) {
+            float own = 0;
+#pragma unroll
+            for (int r = 0; r < ROWS; r++) {
+                float all = warp_reduce(squares[group][r], Sum());
+                own = lane == r ? all : own;
+            }
+            if (lane < ROWS) rows[lane][SQUARES] = own;
+        }
     }
     __syncthreads();
 
@@ -110,21 +134,37 @@ __device__ void few_row_product(Floats x, Norm norm, Bf16s weights, Epilogue epi
     if (r >= x.rows || c >= out.cols || (gated && i >= HALF)) return;
     auto total = [&](int column) {
         float sum = 0;
-        for (int w = 0; w < PRODUCT_WARPS; w++) sum += sums_of_warp[w][r][column];
+        for (int w = 0; w < PRODUCT_WARPS; w++) sum += sums_of(w)[r][column];
         return sum;
     };
     // The norm's scale is one number for a row, so it can wait until after the product.
-    float scale = norm.gain.data ? norm.scale(total(SQUARES), x.cols) : 1;
+    float scale = NORMED ? norm.scale(total(SQUARES), x.cols) : 1;
     float value = epilogue(scale * total(i), r, c);
     out(r, c) = gated ? silu(value) * epilogue(scale * total(i + HALF), r, c + out.cols) : value;
 }
 
-extern "C" __global__ void __launch_bounds__(PRODUCT_WARPS * WARP, 3)
+template <int GROUPS, int ROWS>
+__device__ void product(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, bool gated, Floats out) {
+    __shared__ __align__(16) Staged staged[PRODUCT_WARPS];
+    if (norm.gain.data) {
+        few_row_product<GROUPS, ROWS, true>(x, norm, weights, epilogue, gated, out, staged);
+    } else {
+        few_row_product<GROUPS, ROWS, false>(x, norm, weights, epilogue, gated, out, staged);
+    }
+}
+
+// Room for a third block on each multiprocessor would spill registers, which costs more than it gains.
+extern "C" __global__ void __launch_bounds__(PRODUCT_WARPS * WARP, 2)
+product_of_2(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, int gated, Floats out) {
+    product<1, 2>(x, norm, weights, epilogue, gated, out);
+}
+
+extern "C" __global__ void __launch_bounds__(PRODUCT_WARPS * WARP, 2)
 product_of_8(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, int gated, Floats out) {
-    few_row_product<1>(x, norm, weights, epilogue, gated, out);
+    product<1, GROUP_ROWS>(x, norm, weights, epilogue, gated, out);
 }
 
 extern "C" __global__ void __launch_bounds__(PRODUCT_WARPS * WARP, 2)
 product_of_16(Floats x, Norm norm, Bf16s weights, Epilogue epilogue, int gated, Floats out) {
-    few_row_product<2>(x, norm, weights, epilogue, gated, out);
+    product<2, GROUP_ROWS>(x, norm, weights, epilogue, gated, out);
 }
