@@ -88,7 +88,8 @@ final class Products {
     void multiplyFewRows(
             Tensor x, @Nullable Norm norm, Bf16Matrix weights, Epilogue epilogue, boolean gated, Tensor out) {
         int blocks = x.rows() == 0 ? 0 : Math.ceilDiv(out.cols(), gated ? TILE_OUTPUTS / 2 : TILE_OUTPUTS);
-        Kernel kernel = x.rows() <= 2 ? Kernel.PRODUCT_OF_2 : x.rows() <= 8 ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
+        Kernel kernel =
+                x.rows() <= 2 ? Kernel.PRODUCT_OF_2 : x.rows() <= 8 ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
         stream.launch(
                 kernel,
                 Grid.of(blocks),

@@ -24,7 +24,7 @@ public record StackWeights(StackShape shape, List<Layer> layers, Norm finalNorm)
             Projection gateAndUp,
             Projection down) {}
 
-    /** @param prefix what comes before {@code layers.0} and {@code norm} in the names, such as {@code model.} */
+    /** The prefix is what comes before {@code layers.0} and {@code norm} in the names, such as {@code model.} */
     public static StackWeights load(
             WeightSource source, String prefix, StackShape shape, Backend backend, Precision precision) {
         var reader = new Reader(source, shape, backend, precision);
