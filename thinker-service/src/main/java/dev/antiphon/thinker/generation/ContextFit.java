@@ -22,9 +22,20 @@ public record ContextFit(int[] tokens, int dropped) {
 
     /** The result is longer than {@code limit} only if nothing is left to drop or shorten. */
     static ContextFit of(List<Message> all, int limit, Function<List<Message>, int[]> encode) {
+        return of(all, limit, limit, encode);
+    }
+
+    /**
+     * Drops history from the lower {@code historyLimit} on. Pictures and texts are cut only past {@code limit}, so that a
+     * prefill computes them as its reply will want them.
+     */
+    static ContextFit of(List<Message> all, int historyLimit, int limit, Function<List<Message>, int[]> encode) {
         int instructions = instructions(all);
         List<Message> messages = new ArrayList<>(all);
         int[] tokens = encode.apply(messages);
+        while (tokens.length > historyLimit && dropOlderHalf(messages.subList(instructions, messages.size()))) {
+            tokens = encode.apply(messages);
+        }
         while (tokens.length > limit && cut(messages, instructions)) {
             tokens = encode.apply(messages);
         }

@@ -1,7 +1,6 @@
 package dev.antiphon.thinker.generation;
 
 import dev.antiphon.engine.serving.StepLoop;
-import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Sequence.Ended;
 import dev.antiphon.thinker.generation.Sequence.Failed;
 import dev.antiphon.thinker.vision.PictureRows;
@@ -136,7 +135,7 @@ public final class Decision implements AutoCloseable {
             sequence.pictures = pictures;
             boolean first = computedTokens == 0 && underWay.isEmpty();
             if (!(first ? loop.offer(sequence) : loop.add(sequence))) {
-                throw new RefusedException(Reason.FULL, "the thinker is at capacity");
+                throw RefusedException.full();
             }
             underWay.add(sequence);
         }

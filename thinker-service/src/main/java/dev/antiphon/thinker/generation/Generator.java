@@ -12,6 +12,7 @@ import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.Tokenizer;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.generation.Request.Purpose;
+import dev.antiphon.thinker.vision.PictureRows;
 import dev.antiphon.thinker.vision.Vision;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -125,9 +126,14 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         long began = System.nanoTime();
         var encoder = PromptEncoder.of(request.messages(), name, tokenizer, vision);
-        int limit = request.fitContext() ? longestPrompt(request) : Integer.MAX_VALUE;
+        // An eighth of the context is left for the reply. A prefill drops history to leave as much for the question.
+        int limit = request.fitContext() ? capacity.context() * 7 / 8 : Integer.MAX_VALUE;
+        int historyLimit = request.purpose() == Purpose.PREFILL ? limit - capacity.context() / 8 : limit;
         ContextFit fit = ContextFit.of(
-                request.messages(), limit, messages -> encoder.encode(prompt(request, messages), messages));
+                request.messages(),
+                historyLimit,
+                limit,
+                messages -> encoder.encode(prompt(request, messages), messages));
         int[] prompt = fit.tokens();
         if (prompt.length >= capacity.context()) {
             throw RefusedException.tooLong("the messages", prompt.length, capacity.context());
@@ -135,11 +141,11 @@ public final class Generator implements LanguageModel, AutoCloseable {
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var sequence = new Sequence(
                 prompt, rules.settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
-        sequence.pictures = encoder.see(prompt);
+        sequence.pictures = see(encoder, prompt, request.purpose() != Purpose.TEXT);
         sequence.progress.prepared(began, sequence.pictures.towerNanos());
         if (!loop.offer(sequence)) {
             sequence.pictures.release();
-            throw new RefusedException(Reason.FULL, "the thinker is at capacity");
+            throw RefusedException.full();
         }
         var reading = new Generation.Reading(
                 new TextDecoder(tokenizer::decode),
@@ -164,7 +170,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
             probes.add(prompt.firstProbe(probes.size(), question, Wording.of(question, config)));
         }
         var decision = new Decision(prompt.shared(), probes, loop, capacity);
-        decision.pictures = encoder.see(prompt.shared());
+        decision.pictures = see(encoder, prompt.shared(), false);
         decision.progress.prepared(began, decision.pictures.towerNanos());
         return decision;
     }
@@ -236,9 +242,12 @@ public final class Generator implements LanguageModel, AutoCloseable {
                 && ThinkFilter.isOpenedBy(prompter.forReply(request.messages(), request.tools()));
     }
 
-    /** Leaves an eighth of the context for the reply. A prefill leaves as much again for the question. */
-    private int longestPrompt(Request request) {
-        return capacity.context() * (request.purpose() == Purpose.PREFILL ? 6 : 7) / 8;
+    /** The tower does no work for a request that the queue would refuse. */
+    private PictureRows see(PromptEncoder encoder, int[] prompt, boolean live) {
+        if (Arrays.stream(prompt).anyMatch(token -> token < 0) && !loop.hasRoom()) {
+            throw RefusedException.full();
+        }
+        return encoder.see(prompt, live);
     }
 
     /** Fine-tuned models often name their end of turn in the tokenizer's settings alone. */

@@ -91,9 +91,9 @@ final class PromptEncoder {
     }
 
     /** Waits for the pictures of the prompt that was last encoded from messages. The caller must release them. */
-    PictureRows see(int[] prompt) {
+    PictureRows see(int[] prompt, boolean live) {
         try {
-            return vision == null || looks.isEmpty() ? PictureRows.NONE : vision.see(prompt, looks);
+            return vision == null || looks.isEmpty() ? PictureRows.NONE : vision.see(prompt, looks, live);
         } catch (VisionException e) {
             throw refusal(e, looks.stream().map(Look::frame).toList());
         }

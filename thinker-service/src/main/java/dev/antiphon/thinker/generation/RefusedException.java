@@ -28,4 +28,8 @@ public final class RefusedException extends RuntimeException {
     public Reason reason() {
         return reason;
     }
+
+    static RefusedException full() {
+        return new RefusedException(Reason.FULL, "the thinker is at capacity");
+    }
 }

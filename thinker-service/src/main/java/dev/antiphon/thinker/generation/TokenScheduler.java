@@ -23,7 +23,7 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
     private final PrefixCache cache;
     private final @Nullable Speculation speculation;
 
-    /** How many tokens of prompts have been computed. */
+    /** How many tokens have been computed. Those of replies count, or it would all but stop while they fill the places. */
     private long clock;
 
     /** Those that came from the cache, of all the prompts that were computed to their end. */
@@ -72,8 +72,8 @@ final class TokenScheduler extends Scheduler<Sequence, List<Drawn>> {
     public void complete(List<Piece<Sequence>> step, List<Drawn> drawn) {
         List<Piece<Sequence>> prompts =
                 step.stream().filter(piece -> piece.sequence().written() == 0).toList();
+        clock += step.stream().mapToInt(Piece::count).sum();
         for (Piece<Sequence> piece : prompts) {
-            clock += piece.count();
             piece.sequence().reused = Math.max(0, piece.sequence().reused - piece.count());
         }
         super.complete(step, drawn);

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
@@ -27,10 +26,10 @@ final class TileEncoder {
     private final Tower tower;
     private final ComputePool pool;
     private final Recent<Key, float[]> cache;
-    private final Semaphore towerTurn = new Semaphore(1, true);
+    private final Turns towerTurn = new Turns(1);
 
     /** A picture takes up to a hundred megabytes on its way to tiles. */
-    private final Semaphore cutting;
+    private final Turns cutting;
 
     private final LongAdder encoded = new LongAdder();
 
@@ -39,15 +38,26 @@ final class TileEncoder {
         this.tower = tower;
         this.pool = pool;
         cache = new Recent<>(cachedTiles);
-        cutting = new Semaphore(Math.clamp(pool.threads() / 4, 1, 4), true);
+        cutting = new Turns(Math.clamp(pool.threads() / 4, 1, 4));
     }
 
     float @Nullable [] cached(Look look, int tile) {
         return cache.get(new Key(look.token(), tile));
     }
 
-    List<Raster> cut(Look look) {
-        return holding(cutting, () -> {
+    /** Until {@link #liveEnded}, only live requests get turns. */
+    void liveBegan() {
+        cutting.liveBegan();
+        towerTurn.liveBegan();
+    }
+
+    void liveEnded() {
+        cutting.liveEnded();
+        towerTurn.liveEnded();
+    }
+
+    List<Raster> cut(Look look, boolean live) {
+        return holding(cutting, live, () -> {
             Picture picture = decode(look.frame());
             var raster = new Raster(picture.width(), picture.height(), picture.rgb());
             return pool.call(Urgency.NORMAL, () -> false, () -> processor.tiles(raster, look.grid()));
@@ -55,8 +65,8 @@ final class TileEncoder {
     }
 
     /** Another request may have encoded the tile during the wait. */
-    float[] encode(Look look, int tile, Raster pixels) {
-        return holding(towerTurn, () -> {
+    float[] encode(Look look, int tile, Raster pixels, boolean live) {
+        return holding(towerTurn, live, () -> {
             float[] rows = cached(look, tile);
             if (rows == null) {
                 rows = cache.keep(new Key(look.token(), tile), encode(pixels));
@@ -93,9 +103,9 @@ final class TileEncoder {
         }
     }
 
-    private static <T> T holding(Semaphore turn, Supplier<T> work) {
+    private static <T> T holding(Turns turn, boolean live, Supplier<T> work) {
         try {
-            if (!turn.tryAcquire(PATIENCE_MINUTES, TimeUnit.MINUTES)) {
+            if (!turn.tryAcquire(live, PATIENCE_MINUTES, TimeUnit.MINUTES)) {
                 throw new VisionException("the vision tower was busy for " + PATIENCE_MINUTES + " minutes", null);
             }
         } catch (InterruptedException e) {

@@ -12,13 +12,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 
 /** A model's sight. It has a back end of its own, so that steps go on beside it. Thread-safe. */
 public final class Vision implements AutoCloseable {
     /**
-     * How much it takes on at once.
+     * How much it takes on at once. Live requests may go past the first by a half, and the second by a quarter.
      *
      * @param requests those with pictures still to encode, each of which holds one picture's pixels
      * @param heldBytes of the embeddings in all the requests under way, unless one request alone has more
@@ -34,17 +33,17 @@ public final class Vision implements AutoCloseable {
     private final Catalogue catalogue;
     private final Backend backend;
     private final TileEncoder encoder;
-    private final Semaphore places;
+    private final Allowance places;
     private final int mostHeldTiles;
-    private final Semaphore heldTiles;
+    private final Allowance heldTiles;
 
     public Vision(ModelFiles files, Precision precision, Limits limits, Device device, ComputePool pool) {
         config = TowerConfig.read(files);
         var processor = new Processor(files, config);
         catalogue = new Catalogue(processor);
-        places = new Semaphore(limits.requests());
+        places = new Allowance(limits.requests(), Math.ceilDiv(limits.requests(), 2));
         mostHeldTiles = tilesIn(limits.heldBytes());
-        heldTiles = new Semaphore(mostHeldTiles);
+        heldTiles = new Allowance(mostHeldTiles, Math.ceilDiv(mostHeldTiles, 4));
         backend = device.open();
         try (Checkpoint checkpoint = Checkpoint.open(files)) {
             Tower tower = pool.call(Urgency.NORMAL, () -> false, () -> load(files, checkpoint, precision, backend));
@@ -87,15 +86,16 @@ public final class Vision implements AutoCloseable {
      * An interrupt cancels it, and the tiles that were finished stay cached.
      *
      * @param looks one for each picture in the prompt, in its order
+     * @param live whether it is of a live conversation, and so goes before the others
      */
-    public PictureRows see(int[] prompt, List<Look> looks) {
+    public PictureRows see(int[] prompt, List<Look> looks, boolean live) {
         int held = Math.min(
                 mostHeldTiles,
                 looks.stream().mapToInt(look -> look.grid().tiles()).sum());
-        if (!heldTiles.tryAcquire(held)) {
+        if (!heldTiles.tryTake(held, live)) {
             throw full();
         }
-        try (var visit = new Visit()) {
+        try (var visit = new Visit(live)) {
             List<PictureRows.Tile> tiles = new ArrayList<>();
             int position = 0;
             for (Look look : looks) {
@@ -115,11 +115,7 @@ public final class Vision implements AutoCloseable {
     }
 
     public Map<String, Long> counters() {
-        return Map.of(
-                "vision_tiles_encoded",
-                encoder.tilesEncoded(),
-                "vision_tiles_held",
-                (long) mostHeldTiles - heldTiles.availablePermits());
+        return Map.of("vision_tiles_encoded", encoder.tilesEncoded(), "vision_tiles_held", heldTiles.used());
     }
 
     /** No call may be under way. */
@@ -145,8 +141,13 @@ public final class Vision implements AutoCloseable {
     /** One request's work. It takes a place only once it meets a tile that is not cached. */
     private final class Visit implements AutoCloseable {
         private final Map<Integer, List<float[]>> seen = new HashMap<>();
+        private final boolean live;
         private boolean placed;
         private long towerNanos;
+
+        Visit(boolean live) {
+            this.live = live;
+        }
 
         List<float[]> tilesOf(Look look) {
             return seen.computeIfAbsent(look.token(), _ -> {
@@ -160,7 +161,20 @@ public final class Vision implements AutoCloseable {
         @Override
         public void close() {
             if (placed) {
-                places.release();
+                places.release(1);
+                if (live) {
+                    encoder.liveEnded();
+                }
+            }
+        }
+
+        private void takePlace() {
+            if (!places.tryTake(1, live)) {
+                throw full();
+            }
+            placed = true;
+            if (live) {
+                encoder.liveBegan();
             }
         }
 
@@ -170,15 +184,14 @@ public final class Vision implements AutoCloseable {
             if (cached != null) {
                 return cached;
             }
-            placed = placed || places.tryAcquire();
             if (!placed) {
-                throw full();
+                takePlace();
             }
             if (pixels.isEmpty()) {
-                pixels.addAll(encoder.cut(look));
+                pixels.addAll(encoder.cut(look, live));
             }
             long start = System.nanoTime();
-            float[] rows = encoder.encode(look, tile, pixels.get(tile));
+            float[] rows = encoder.encode(look, tile, pixels.get(tile), live);
             towerNanos += System.nanoTime() - start;
             return rows;
         }

@@ -33,6 +33,15 @@ class MediaTest {
     }
 
     @Test
+    void aPrefillDropsHistoryEarlyButLeavesAPictureAsItsReplyWill() {
+        List<Message> messages =
+                List.of(new Message("user", "1"), new Message("user", "?").withMedia(List.of(picture(0, "A"))));
+        ContextFit fit =
+                ContextFit.of(messages, 10, 12, kept -> shown(kept).codePoints().toArray());
+        assertThat(new String(fit.tokens(), 0, fit.tokens().length)).isEqualTo("AAAAAAAAAA?");
+    }
+
+    @Test
     void aVideoLosesEverySecondFrame() {
         List<Frame> frames = "VWXYZ"
                 .chars()

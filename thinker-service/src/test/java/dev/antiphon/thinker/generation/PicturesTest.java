@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Precision;
+import dev.antiphon.engine.Urgency;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.thinker.generation.RefusedException.Reason;
 import dev.antiphon.thinker.vision.Drawings;
@@ -17,10 +18,12 @@ import java.awt.Rectangle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
 
 /** Requests with pictures, on the small random checkpoint. Its tiles are 9 tokens, and its context is 512. */
@@ -97,6 +100,34 @@ class PicturesTest {
                 Reason.TOO_LONG,
                 "3000 pictures and frames");
         assertThat(generator.counters()).containsEntry("vision_tiles_encoded", 0L);
+    }
+
+    @Test
+    @Timeout(30)
+    void aFullQueueRefusesPicturesWithoutWaitingForTheTower() throws InterruptedException {
+        var busy = new Semaphore(0);
+        var done = new Semaphore(0);
+        try (var one = new ComputePool(1);
+                var full = new Generator(References.tiny("idefics3"), OPTIONS, device, one)) {
+            Thread.startVirtualThread(() -> one.run(Urgency.NORMAL, () -> false, () -> {
+                busy.release();
+                done.acquireUninterruptibly();
+            }));
+            busy.acquire();
+            try {
+                List<Generation> queued = Stream.generate(
+                                () -> full.start(greedy(List.of(showing("?", true)), 1, false)))
+                        .limit(64)
+                        .toList();
+                List<Message> messages = List.of(showing("?", true, RED));
+                var question = new Question(Question.Kind.PREDICATE, "Red?", List.of());
+                assertRefused(() -> full.start(greedy(messages, 1, false)), Reason.FULL, "at capacity");
+                assertRefused(() -> full.decide(messages, List.of(question)), Reason.FULL, "at capacity");
+                queued.forEach(Generation::close);
+            } finally {
+                done.release();
+            }
+        }
     }
 
     @Test

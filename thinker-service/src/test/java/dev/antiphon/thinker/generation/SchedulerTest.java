@@ -130,6 +130,34 @@ class SchedulerTest {
     }
 
     @Test
+    void longRepliesThatFillThePlacesDoNotStarveALongPrompt() {
+        scheduler = new TokenScheduler(TIGHT, Set.of());
+        Sequence lengthy = add(IntStream.range(1, 97).toArray(), 0);
+        int rivals = 0;
+        while (lengthy.events.isEmpty()) {
+            while (scheduler.sequences() < TIGHT.sequences() + 2) {
+                add(new int[] {99}, 24);
+                rivals++;
+            }
+            step();
+        }
+        assertThat(rivals).isLessThanOrEqualTo(4 * TIGHT.sequences());
+    }
+
+    @Test
+    void aReplyIsNotPreemptedForPagesThatItSharesWithOneThatStays() {
+        scheduler = new TokenScheduler(TIGHT, Set.of());
+        int[] prompt = IntStream.range(1, 101).toArray();
+        computedFor(prompt);
+        Sequence stays = add(prompt, 20, true);
+        Sequence sharing = add(prompt, 20);
+        assertThat(step()).extracting(Piece::sequence).containsExactly(stays, sharing);
+        add(IntStream.range(2, 102).toArray(), 1, true);
+        assertThat(step()).extracting(Piece::sequence).containsExactly(stays, sharing);
+        assertThat(sharing.preemptions()).isZero();
+    }
+
+    @Test
     void aPromptSharesTheWholePagesOfOneThatIsStillUnderWay() {
         Sequence first = add(IntStream.range(1, 41).toArray(), 20);
         step();

@@ -43,7 +43,7 @@ final class Sighted implements AutoCloseable {
 
     /** Of the last prompt. */
     PictureRows see(int[] prompt) {
-        return encoder.see(prompt);
+        return encoder.see(prompt, false);
     }
 
     /** In the logits that follow the reference's prompt. */

@@ -25,15 +25,7 @@ class VisionTest {
     private static final long TILE_BYTES = 9 * 32 * Float.BYTES;
 
     private final ComputePool pool = new ComputePool(1);
-    private final Vision vision = new Vision(
-            ModelStore.fromEnvironment()
-                    .open(Fixtures.root()
-                            .resolve("thinker-service/src/test/resources/tiny-idefics3")
-                            .toString()),
-            Precision.FLOAT,
-            new Vision.Limits(1, 8 * TILE_BYTES, 2 * TILE_BYTES),
-            new CpuDevice(),
-            pool);
+    private Vision vision = open(new Vision.Limits(1, 8 * TILE_BYTES, 2 * TILE_BYTES));
 
     @AfterEach
     void nothingIsHeld() {
@@ -88,10 +80,59 @@ class VisionTest {
         assertThat(vision.counters()).containsEntry("vision_tiles_encoded", 2L);
     }
 
+    @Test
+    void aLiveRequestHasRoomBesideOneThatHoldsAllTheMemory() {
+        PictureRows large = see(20, false);
+        see(1, true, true).release();
+        large.release();
+    }
+
+    @Test
+    void aLiveRequestEntersAFullTowerAndAllItsTilesGoFirst() throws Exception {
+        vision.close();
+        vision = open(new Vision.Limits(1, 40 * TILE_BYTES, 2 * TILE_BYTES));
+        var busy = new Semaphore(0);
+        var done = new Semaphore(0);
+        Thread.startVirtualThread(() -> pool.run(Urgency.NORMAL, () -> false, () -> {
+            busy.release();
+            done.acquireUninterruptibly();
+        }));
+        busy.acquire();
+        FutureTask<Long> other = waitingToSee(20, true, false);
+        FutureTask<Long> live = waitingToSee(21, false, true);
+        done.release();
+        assertThat(other.get()).isEqualTo(11);
+        assertThat(live.get()).isGreaterThanOrEqualTo(10);
+    }
+
+    /** Its result is how many tiles had been encoded when it ended. */
+    private FutureTask<Long> waitingToSee(int side, boolean coarse, boolean live) throws InterruptedException {
+        var task = new FutureTask<>(() -> {
+            see(side, coarse, live).release();
+            return vision.counters().getOrDefault("vision_tiles_encoded", 0L);
+        });
+        Thread thread = Thread.ofPlatform().start(task);
+        while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
+            Thread.sleep(1);
+        }
+        return task;
+    }
+
+    private Vision open(Vision.Limits limits) {
+        String folder = Fixtures.root()
+                .resolve("thinker-service/src/test/resources/tiny-idefics3")
+                .toString();
+        return new Vision(ModelStore.fromEnvironment().open(folder), Precision.FLOAT, limits, new CpuDevice(), pool);
+    }
+
     private PictureRows see(int side, boolean coarse) {
+        return see(side, coarse, false);
+    }
+
+    private PictureRows see(int side, boolean coarse, boolean live) {
         Look look = vision.look(new Frame(Drawings.black(side, side), coarse));
         int[] prompt = new int[look.grid().tiles() * vision.tokensPerTile()];
         Arrays.fill(prompt, look.token());
-        return vision.see(prompt, List.of(look));
+        return vision.see(prompt, List.of(look), live);
     }
 }

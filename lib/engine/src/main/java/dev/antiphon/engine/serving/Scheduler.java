@@ -3,10 +3,13 @@ package dev.antiphon.engine.serving;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.serving.Pages.PartPage;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -166,12 +169,14 @@ public abstract class Scheduler<S extends Scheduled, R> {
     private boolean grow(S sequence, List<S> later) {
         int needed = KvCache.pagesFor(sequence.length()) - sequence.pages.size();
         if (needed > pages.available()) {
-            List<S> holders = new ArrayList<>(later);
-            holders.removeIf(other -> other.pages.isEmpty());
-            int held = holders.stream().mapToInt(other -> other.pages.size()).sum();
-            while (needed > pages.available() && needed <= pages.available() + held) {
-                held -= holders.getLast().pages.size();
-                preempt(holders.removeLast());
+            BitSet reclaimable = heldOnlyBy(later);
+            if (needed > pages.available() + reclaimable.cardinality()) {
+                return false;
+            }
+            for (S other : later.reversed()) {
+                if (needed > pages.available() && other.pages.stream().anyMatch(reclaimable::get)) {
+                    preempt(other);
+                }
             }
             if (needed > pages.available()) {
                 return false;
@@ -181,6 +186,19 @@ public abstract class Scheduler<S extends Scheduled, R> {
             sequence.pages.add(pages.take());
         }
         return true;
+    }
+
+    /** The pages that preempting all of these would give back: not those that they share with any other sequence. */
+    private BitSet heldOnlyBy(List<S> holders) {
+        var held = new BitSet();
+        holders.forEach(holder -> holder.pages.forEach(held::set));
+        Set<S> leaving = new HashSet<>(holders);
+        for (S other : sequences) {
+            if (!leaving.contains(other)) {
+                other.pages.forEach(held::clear);
+            }
+        }
+        return held;
     }
 
     private void preempt(S sequence) {

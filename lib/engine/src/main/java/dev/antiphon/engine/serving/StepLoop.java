@@ -40,7 +40,12 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
 
     /** Returns false if there is no room for it. */
     public synchronized boolean offer(S sequence) {
-        return scheduler.requests() < maxRequests && add(sequence);
+        return hasRoom() && add(sequence);
+    }
+
+    /** Whether an offer would be taken now. It reserves nothing. */
+    public synchronized boolean hasRoom() {
+        return scheduler.requests() < maxRequests;
     }
 
     /** For more work of a request that was taken, which a full queue must not lose. Returns false once closed. */
