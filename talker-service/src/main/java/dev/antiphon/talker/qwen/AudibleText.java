@@ -4,6 +4,7 @@ import dev.antiphon.talker.reading.Characters;
 import dev.antiphon.talker.reading.Language;
 import dev.antiphon.talker.reading.Lexicon;
 import dev.antiphon.talker.reading.Reader;
+import java.text.Normalizer;
 import java.util.BitSet;
 
 /**
@@ -13,6 +14,9 @@ import java.util.BitSet;
 final class AudibleText implements Reader.Listener {
     /** Any language but English has only the rules that hold in all. */
     private static final Language ANY_LANGUAGE = new Language("mul", "Qwen3-TTS");
+
+    /** Markup elsewhere, but between two numbers a range, a product or a power. */
+    private static final String OPERATORS = "~*^";
 
     @FunctionalInterface
     interface Sink {
@@ -36,6 +40,10 @@ final class AudibleText implements Reader.Listener {
     private String gap = "";
     private boolean dropped;
     private boolean afterLetter;
+    private boolean afterDigit;
+
+    /** One that follows a number, held until it is seen whether another number does; otherwise 0. */
+    private int operator;
 
     AudibleText(Lexicon lexicon, Sink sink) {
         this.sink = sink;
@@ -77,15 +85,34 @@ final class AudibleText implements Reader.Listener {
             gap = "\n";
         } else if (isSpace) {
             gap = gap.isEmpty() ? " " : gap;
-        } else if (Characters.isSilent(c)) {
+        } else if (Characters.isSilent(c) && !isSign(c)) {
+            operator = afterDigit && !dropped && OPERATORS.indexOf(c) >= 0 ? c : 0;
             dropped |= Character.getType(c) != Character.FORMAT;
         } else {
+            if (operator != 0 && Character.isDigit(c) && !gap.equals("\n")) {
+                sink.accept(gap, operator, position);
+                afterLetter = false;
+            }
             // What is dropped parts two words, as in snake_case, and otherwise leaves nothing behind.
             boolean letter = Characters.isInWord(c) && !Character.isIdeographic(c);
             sink.accept(gap.isEmpty() && dropped && afterLetter && letter ? " " : gap, c, position);
             gap = "";
             dropped = false;
             afterLetter = letter;
+            afterDigit = Character.isDigit(c);
+            operator = 0;
         }
+    }
+
+    /** The sharp of C#, or a symbol that stands for letters, such as ℃ and ㎏. */
+    private boolean isSign(int c) {
+        if (c == '#') {
+            return afterLetter && gap.isEmpty() && !dropped;
+        }
+        return Character.getType(c) == Character.OTHER_SYMBOL
+                && !Character.isExtendedPictographic(c)
+                && Normalizer.normalize(Character.toString(c), Normalizer.Form.NFKC)
+                        .codePoints()
+                        .anyMatch(Character::isLetter);
     }
 }

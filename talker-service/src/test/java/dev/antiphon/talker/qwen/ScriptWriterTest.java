@@ -52,6 +52,9 @@ class ScriptWriterTest {
             See [the docs](https://x.org/a).        | See the docs.
             Ask Nguyen about SQL in snake_case.     | Ask Win about sequel in snake case.
             It is **很好**的, at $7.25 on 3/4.        | It is 很好的, at $7.25 on 3/4.
+            今天气温20~25℃，重5㎏。                    | 今天气温20~25℃，重5㎏。
+            In C#, 3*4 and 2 ^ 10 are **12** 1024.  | In C#, 3*4 and 2 ^ 10 are 12 1024.
+            It is *5* or ~72℉                       | It is 5 or 72℉
             '# Title\\n\\n\\nBody<br>more'          | Title\\nBody\\nmore
             """)
     void markupAndEmojiAreDroppedAndWordsRespelled(String text, String said) {
