@@ -53,7 +53,7 @@ final class AskCommand implements Callable<Integer> {
             throw client.wrongUsage("the question is empty");
         }
         byte[] recording = AudioFiles.isMeantAsFile(question) ? AudioFiles.read(Path.of(question)) : null;
-        List<Object> shown = sights.parts();
+        List<Object> shown = sights.parts(recording == null ? 0 : recording.length, client.url != null);
         if (shown.isEmpty() && sights.detail != null) {
             throw client.wrongUsage("--detail needs --image or --video");
         }

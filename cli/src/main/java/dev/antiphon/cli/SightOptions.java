@@ -27,6 +27,9 @@ final class SightOptions {
     /** A picture is shrunk before it is sent, so its file may be larger than the server takes. */
     private static final int MAX_PICTURE_BYTES = 128 << 20;
 
+    /** In base64 they fill a request. */
+    private static final int MAX_TOTAL_BYTES = Limits.BODY_BYTES / 4 * 3;
+
     enum Detail {
         LOW,
         HIGH;
@@ -55,22 +58,52 @@ final class SightOptions {
         return Stream.concat(images.stream(), videos.stream()).toList();
     }
 
-    /** As parts of a chat message. */
-    List<Object> parts() {
-        List<Object> parts = new ArrayList<>();
-        for (Path image : images) {
-            parts.add(part("image", image, MAX_PICTURE_BYTES, file -> Picture.normalise(file, Limits.PICTURE_SIDE)));
+    /**
+     * As parts of a chat message.
+     *
+     * @param recordingBytes of the question, which shares the request
+     * @param remote whether the server is elsewhere, and so has its own FFmpeg
+     */
+    List<Object> parts(int recordingBytes, boolean remote) {
+        List<Path> files = files();
+        if (files.size() > Limits.MEDIA_COUNT) {
+            throw new CommandException("there are more than " + Limits.MEDIA_COUNT + " pictures and videos");
         }
-        for (Path video : videos) {
-            parts.add(part("video", video, Limits.MEDIA_BYTES, file -> {
-                Video.check(file);
-                return file;
-            }));
+        List<Object> parts = new ArrayList<>();
+        long total = recordingBytes;
+        for (Path file : files) {
+            boolean image = parts.size() < images.size();
+            byte[] bytes = image
+                    ? read("image", file, MAX_PICTURE_BYTES, read -> Picture.normalise(read, Limits.PICTURE_SIDE))
+                    : read("video", file, Limits.MEDIA_BYTES, read -> checkedVideo(read, remote));
+            total += bytes.length;
+            if (total > MAX_TOTAL_BYTES) {
+                throw new CommandException("with " + file + ", the files come to more than the "
+                        + (MAX_TOTAL_BYTES >> 20) + " MiB that fit one request; send fewer or smaller ones");
+            }
+            parts.add(part(image ? "image_url" : "video_url", bytes));
         }
         return parts;
     }
 
-    private Object part(String kind, Path file, int maxBytes, UnaryOperator<byte[]> prepare) {
+    private static byte[] checkedVideo(byte[] file, boolean remote) {
+        try {
+            Video.check(file);
+        } catch (FfmpegException e) {
+            if (!remote) {
+                throw e;
+            }
+        }
+        return file;
+    }
+
+    private Object part(String type, byte[] file) {
+        // The gateway knows a format by its content.
+        String url = "data:;base64," + Base64.getEncoder().encodeToString(file);
+        return Map.of("type", type, type, Map.of("url", url, "detail", detail == null ? "auto" : detail.toString()));
+    }
+
+    private static byte[] read(String kind, Path file, int maxBytes, UnaryOperator<byte[]> prepare) {
         try (InputStream input = Files.newInputStream(file)) {
             byte[] bytes = input.readNBytes(maxBytes + 1);
             if (bytes.length > maxBytes) {
@@ -78,13 +111,7 @@ final class SightOptions {
                         + " MiB; make a smaller copy, as with: ffmpeg -i FILE -vf scale=768:-2 small."
                         + (kind.equals("video") ? "mp4" : "jpg"));
             }
-            // The gateway knows a format by its content.
-            String url = "data:;base64," + Base64.getEncoder().encodeToString(prepare.apply(bytes));
-            return Map.of(
-                    "type",
-                    kind + "_url",
-                    kind + "_url",
-                    Map.of("url", url, "detail", detail == null ? "auto" : detail.toString()));
+            return prepare.apply(bytes);
         } catch (PictureException | FfmpegException e) {
             throw new CommandException(file + ": " + e.getMessage(), e);
         } catch (IOException e) {

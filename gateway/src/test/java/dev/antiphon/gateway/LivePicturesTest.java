@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.v1.GenerateRequest;
 import dev.antiphon.v1.Media;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,19 @@ class LivePicturesTest extends LiveTest {
 
         assertThat(widths(rig.script.lastGenerate)).containsExactly(7);
         assertThat(answeredWidths()).isEmpty();
+    }
+
+    @Test
+    void eachReferenceToAPictureCounts() throws Exception {
+        String reference = "{'type':'item_reference','id':'" + live.create(shown(Drawings.url(7))) + "'}";
+        String response = "'response':{" + LiveClient.TEXT_ONLY + ",'input':[%s]}";
+
+        live.send("response.create", response.formatted(String.join(",", Collections.nCopies(17, reference))));
+        assertThat(live.error("request_too_large").toString()).contains("response.input", "more than 16 pictures");
+
+        live.send("response.create", response.formatted(String.join(",", Collections.nCopies(16, reference))));
+        live.done();
+        assertThat(widths(rig.script.lastGenerate)).hasSize(16);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -7,7 +8,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.springframework.http.HttpStatus;
 
 /**
@@ -15,7 +18,7 @@ import org.springframework.http.HttpStatus;
  * from the virtual threads that move every turn's audio.
  */
 final class Decoders implements AutoCloseable {
-    private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
+    static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
 
     private final String kind;
     private final ExecutorService threads;
@@ -34,8 +37,24 @@ final class Decoders implements AutoCloseable {
 
     /** Waits for the work, and throws what it throws. */
     <T> T run(Supplier<T> work) {
+        return await(work, UnaryOperator.identity());
+    }
+
+    /** Throws {@code late} once the patience is spent. Work that has not begun by then never does. */
+    <T> T run(Supplier<T> work, Duration patience, Supplier<ApiException> late) {
+        if (!patience.isPositive()) {
+            throw late.get();
+        }
         try {
-            return CompletableFuture.supplyAsync(work, threads).join();
+            return await(work, result -> result.orTimeout(patience.toNanos(), TimeUnit.NANOSECONDS));
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof TimeoutException ? late.get() : e;
+        }
+    }
+
+    private <T> T await(Supplier<T> work, UnaryOperator<CompletableFuture<T>> limit) {
+        try {
+            return limit.apply(CompletableFuture.supplyAsync(work, threads)).join();
         } catch (RejectedExecutionException e) {
             throw new ApiException(
                     HttpStatus.TOO_MANY_REQUESTS,

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Bodies, read and written as trees, so that errors can name the field and nulls are kept. */
 final class Json {
     /** Holds the largest recording in base64. */
-    private static final int MAX_BYTES = 36 << 20;
+    private static final int MAX_BYTES = Limits.BODY_BYTES;
 
     /** A tree of tiny values takes many times the room of its text. */
     private static final int MAX_TOKENS = 100_000;

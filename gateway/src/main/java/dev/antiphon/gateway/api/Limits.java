@@ -10,6 +10,9 @@ public final class Limits {
     /** Of a file to transcribe. */
     public static final Duration UPLOAD_LENGTH = Duration.ofHours(4);
 
+    /** Of a request's JSON. */
+    public static final int BODY_BYTES = 36 << 20;
+
     /** Of one recording in a chat, which is held in memory. */
     public static final int RECORDING_BYTES = 25 << 20;
 
@@ -18,6 +21,9 @@ public final class Limits {
 
     /** Of one picture or video, unless the operator allows less. */
     public static final int MEDIA_BYTES = 25 << 20;
+
+    /** Of the pictures and videos of a request. */
+    public static final int MEDIA_COUNT = 64;
 
     /** A longer picture is shrunk to this, as SmolVLM's processor would shrink it. */
     public static final int PICTURE_SIDE = 2048;

@@ -17,7 +17,8 @@ record MediaSettings(
         @DefaultValue("2") double videoFramesPerSecond,
         @DefaultValue("768") int videoFrameSide,
         @DefaultValue("10000000") long videoSourcePixels,
-        @DefaultValue("30s") Duration videoTimeout) {
+        @DefaultValue("30s") Duration videoTimeout,
+        @DefaultValue("60s") Duration requestTimeout) {
     private static final int MAX_FRAMES = 64;
 
     MediaSettings {
@@ -34,9 +35,10 @@ record MediaSettings(
         if (!(videoFramesPerSecond > 0)
                 || videoSourcePixels < 1
                 || !fetchTimeout.isPositive()
-                || !videoTimeout.isPositive()) {
+                || !videoTimeout.isPositive()
+                || !requestTimeout.isPositive()) {
             throw new IllegalArgumentException(
-                    "video-frames-per-second, video-source-pixels, video-timeout and fetch-timeout must be above 0");
+                    "video-frames-per-second, video-source-pixels, and the timeouts must be above 0");
         }
     }
 

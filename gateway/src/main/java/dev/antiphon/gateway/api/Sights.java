@@ -10,6 +10,7 @@ import dev.antiphon.picture.Video;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 import tools.jackson.databind.JsonNode;
 
@@ -19,11 +20,11 @@ final class Sights implements AutoCloseable {
      * What one request or event may show.
      *
      * @param bytes after decoding and shrinking
-     * @param autoIsLow what a picture's detail of {@code auto} means
+     * @param live whether its pictures have decoders of their own, and a detail of {@code auto} means low
      */
-    record Allowance(int count, int bytes, boolean autoIsLow) {
+    record Allowance(int count, int bytes, boolean live) {
         /** With the text, that stays under the 64 MiB that a thinker takes. */
-        static final Allowance REQUEST = new Allowance(64, 48 << 20, false);
+        static final Allowance REQUEST = new Allowance(Limits.MEDIA_COUNT, 48 << 20, false);
 
         /** A listener is waiting. */
         static final Allowance EVENT = new Allowance(Image.MAX_COUNT, Image.MAX_BYTES, true);
@@ -40,13 +41,16 @@ final class Sights implements AutoCloseable {
     private final GrpcStages stages;
     private final MediaUrls urls;
     private final Video.Budget videoBudget;
+    private final Duration timeout;
     private final Decoders pictures = new Decoders("picture");
+    private final Decoders livePictures = new Decoders("live picture");
     private final Decoders videos = new Decoders("video");
 
     Sights(MediaSettings settings, GrpcStages stages) {
         this.stages = stages;
         urls = new MediaUrls(settings);
         videoBudget = settings.videoBudget();
+        timeout = settings.requestTimeout();
     }
 
     /** @param field the one to blame if there is too much */
@@ -62,6 +66,8 @@ final class Sights implements AutoCloseable {
         private int count;
         private long bytes;
         private long nanos;
+        /** When the part that is being read was begun. */
+        private long start;
 
         private Reader(String field, Allowance allowance, RequestMemory memory) {
             this.field = field;
@@ -70,16 +76,17 @@ final class Sights implements AutoCloseable {
         }
 
         Sight picture(Fields part) {
-            return read(part, "image", allowance.autoIsLow(), (file, low) -> {
+            return read(part, "image", allowance.live(), (file, low) -> {
                 int side = low ? LOW_DETAIL_SIDE : Limits.PICTURE_SIDE;
-                return new Sight(List.of(pictures.run(() -> Picture.normalise(file, side))), List.of(), low);
+                Decoders decoders = allowance.live() ? livePictures : pictures;
+                return new Sight(List.of(inTime(decoders, () -> Picture.normalise(file, side))), List.of(), low);
             });
         }
 
         /** At high detail a few frames would fill the context. */
         Sight video(Fields part) {
             return read(part, "video", true, (file, low) -> {
-                List<Video.Frame> frames = videos.run(() -> Video.sample(file, videoBudget));
+                List<Video.Frame> frames = inTime(videos, () -> Video.sample(file, videoBudget));
                 return new Sight(
                         frames.stream().map(Video.Frame::file).toList(),
                         frames.stream().map(Video.Frame::timeMs).toList(),
@@ -106,7 +113,7 @@ final class Sights implements AutoCloseable {
             }
             admit(part);
             boolean low = detail.equals("low") || (detail.equals("auto") && autoIsLow);
-            long start = System.nanoTime();
+            start = System.nanoTime();
             try {
                 return kept(urls.read(url, param, memory, file -> decoder.apply(file, low)));
             } catch (PictureException e) {
@@ -117,6 +124,17 @@ final class Sights implements AutoCloseable {
             } finally {
                 nanos += System.nanoTime() - start;
             }
+        }
+
+        /** All the fetching, waiting and decoding so far counts against the one timeout. */
+        private <T> T inTime(Decoders decoders, Supplier<T> work) {
+            return decoders.run(
+                    work,
+                    timeout.minusNanos(nanos + System.nanoTime() - start),
+                    () -> ApiException.tooLarge(
+                            field,
+                            "the pictures and videos take over " + timeout.toMillis() / 1000.0
+                                    + " s to read; send fewer, or try again when the server is less busy"));
         }
 
         private void admit(Fields part) {
@@ -148,6 +166,7 @@ final class Sights implements AutoCloseable {
     public void close() {
         urls.close();
         pictures.close();
+        livePictures.close();
         videos.close();
     }
 }

@@ -126,7 +126,7 @@ final class History {
         }
     }
 
-    private static boolean fits(List<Image> images, int times) {
+    static boolean fits(List<Image> images, int times) {
         return images.size() * times <= Image.MAX_COUNT
                 && images.stream().mapToLong(Image::bytes).sum() * times <= Image.MAX_BYTES;
     }

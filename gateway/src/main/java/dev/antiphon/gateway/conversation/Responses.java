@@ -82,6 +82,14 @@ final class Responses {
                     "Conversation already has an active response in progress; wait for response.done, or cancel it");
         }
         if (request.input() != null) {
+            // An item may be referred to any number of times, and its pictures are sent for each.
+            if (!History.fits(request.input().stream().flatMap(Item::images).toList(), 1)) {
+                throw new Refusal(
+                        "request_too_large",
+                        "response.input",
+                        "the input shows more than " + Image.MAX_COUNT + " pictures or " + (Image.MAX_BYTES >> 20)
+                                + " MiB of them, counting each reference");
+            }
             request.input().stream()
                     .flatMap(Item::hearings)
                     .filter(hearing -> hearing.item == null)

@@ -136,8 +136,8 @@ class MediaUrlsTest {
 
     private byte[] read(String url) {
         List<String> hosts = List.of("127.0.0.1:" + allowed.getAddress().getPort());
-        try (var urls =
-                new MediaUrls(new MediaSettings(hosts, timeout, DataSize.ofBytes(MAX_BYTES), 1, 1, 16, 1, timeout))) {
+        try (var urls = new MediaUrls(
+                new MediaSettings(hosts, timeout, DataSize.ofBytes(MAX_BYTES), 1, 1, 16, 1, timeout, timeout))) {
             return urls.read(url, "url", new RequestMemory(budget.open()), file -> file);
         }
     }

@@ -14,7 +14,7 @@ public final class FfmpegException extends RuntimeException {
 
     private final Reason reason;
 
-    FfmpegException(Reason reason, String message) {
+    public FfmpegException(Reason reason, String message) {
         super(message);
         this.reason = reason;
     }

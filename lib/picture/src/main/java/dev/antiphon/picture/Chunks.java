@@ -8,7 +8,6 @@ import com.drew.imaging.jpeg.JpegSegmentType;
 import com.drew.lang.SequentialByteArrayReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -17,6 +16,10 @@ import java.util.zip.CRC32;
 final class Chunks {
     private static final byte[] NONE = {};
     private static final String EXIF_PREAMBLE = "Exif\0\0";
+    private static final int JPEG_BASELINE_FRAME = 0xffc0;
+    private static final int JPEG_EXTENDED_FRAME = 0xffc1;
+    private static final int JPEG_PROGRESSIVE_FRAME = 0xffc2;
+    private static final int JPEG_SCAN = 0xffda;
 
     private Chunks() {}
 
@@ -24,7 +27,7 @@ final class Chunks {
     static byte[] checkAndFindExif(Format format, byte[] file) throws IOException {
         byte[] exif = switch (format) {
             case PNG -> walkPng(file);
-            case WEBP -> walkWebp(file);
+            case WEBP -> WebpChunks.checkAndFindExif(file);
             case JPEG -> walkJpeg(file);
             case GIF -> {
                 checkGif(file);
@@ -62,27 +65,6 @@ final class Chunks {
         throw Format.PNG.damaged("its end is missing");
     }
 
-    /** A chunk is its type, its length and its data, padded to an even length. */
-    private static byte[] walkWebp(byte[] file) {
-        ByteBuffer bytes = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
-        long end = 8 + Integer.toUnsignedLong(bytes.getInt(4));
-        if (end > file.length) {
-            throw Format.WEBP.damaged("its end is missing");
-        }
-        byte[] exif = NONE;
-        for (int at = 12; end - at >= 8; ) {
-            int length = bytes.getInt(at + 4);
-            if (length < 0 || length > end - at - 8) {
-                throw Format.WEBP.damaged("the chunk at byte " + at + " runs past its end");
-            }
-            if (new String(file, at, 4, ISO_8859_1).equals("EXIF")) {
-                exif = Arrays.copyOfRange(file, at + 8, at + 8 + length);
-            }
-            at += 8 + length + length % 2;
-        }
-        return exif;
-    }
-
     /** A block is a header, and then runs of data that each begin with their length, up to an empty one. */
     static void checkGif(byte[] file) {
         int at = afterPalette(file, 10) + 2;
@@ -116,6 +98,26 @@ final class Chunks {
         } catch (JpegProcessingException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    /** Whether a JPEG comes in several scans: it is progressive, or has its colours one after another. */
+    static boolean hasSeveralScans(byte[] jpeg) {
+        ByteBuffer bytes = ByteBuffer.wrap(jpeg);
+        int colours = 0;
+        for (int at = 2; jpeg.length - at >= 10; ) {
+            int marker = Short.toUnsignedInt(bytes.getShort(at));
+            if (marker == JPEG_PROGRESSIVE_FRAME) {
+                return true;
+            } else if (marker == JPEG_SCAN) {
+                return jpeg[at + 4] < colours;
+            } else if (marker == JPEG_BASELINE_FRAME || marker == JPEG_EXTENDED_FRAME) {
+                colours = jpeg[at + 9];
+            }
+            // Decoders pass over padding and stray bytes. The markers from D0 to D9 stand alone.
+            boolean hasLength = marker >= 0xffc0 && marker < 0xffff && (marker < 0xffd0 || marker > 0xffd9);
+            at += hasLength ? 2 + Short.toUnsignedInt(bytes.getShort(at + 2)) : 1;
+        }
+        return false;
     }
 
     private static boolean hasPreamble(byte[] block) {

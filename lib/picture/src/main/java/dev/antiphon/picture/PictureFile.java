@@ -26,11 +26,17 @@ final class PictureFile {
     /** Its decoder holds every pixel of a lossless picture, and of any picture's alpha. */
     private static final long MAX_WEBP_PIXELS = 25_000_000;
 
+    /** The decoder holds every sample of a JPEG of several scans, in two bytes each and outside the heap. */
+    private static final long MAX_PROGRESSIVE_PIXELS = 52_000_000;
+
     /** Of a larger picture only every second or third pixel each way is kept, before it is shrunk by averaging. */
     private static final long MAX_DECODED_PIXELS = (long) Picture.MAX_SIDE * Picture.MAX_SIDE;
 
     /** For all the pictures that are being decoded. One that needs more has it alone. */
     private static final int HEAP_MEGABYTES = 128;
+
+    /** Beside that, so that a small picture, as from a live camera, never waits for a large one. */
+    private static final int RESERVE_MEGABYTES = 32;
 
     /** A progressive JPEG is decoded anew for each of its scans, and may have any number. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -41,6 +47,7 @@ final class PictureFile {
             Pattern.CASE_INSENSITIVE);
 
     private static final Semaphore HEAP = new Semaphore(HEAP_MEGABYTES);
+    private static final Semaphore RESERVE = new Semaphore(RESERVE_MEGABYTES);
 
     static {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
@@ -54,11 +61,13 @@ final class PictureFile {
     }
 
     private final Format format;
+    private final boolean progressive;
     private final ImageReader reader;
     private String loss = "";
 
-    private PictureFile(Format format) {
-        this.format = format;
+    private PictureFile(byte[] file) {
+        format = Format.of(file);
+        progressive = format == Format.JPEG && Chunks.hasSeveralScans(file);
         reader = ImageIO.getImageReadersByFormatName(format.name()).next();
     }
 
@@ -72,7 +81,7 @@ final class PictureFile {
     }
 
     private static <T> T open(byte[] file, Reading<T> reading) {
-        PictureFile opened = new PictureFile(Format.of(file));
+        PictureFile opened = new PictureFile(file);
         // Told its file's length, the WebP reader refuses a plain picture for being compressed too well.
         try (ImageInputStream input = opened.format == Format.WEBP
                 ? new MemoryCacheImageInputStream(new ByteArrayInputStream(file))
@@ -92,10 +101,11 @@ final class PictureFile {
 
     private Size storedSize() throws IOException {
         Size stored = new Size(reader.getWidth(0), reader.getHeight(0));
-        long most = format == Format.WEBP ? MAX_WEBP_PIXELS : MAX_PIXELS;
+        long most = format == Format.WEBP ? MAX_WEBP_PIXELS : progressive ? MAX_PROGRESSIVE_PIXELS : MAX_PIXELS;
         if (stored.pixels() > most || stored.longSide() > MAX_SIDE) {
-            throw new PictureException("the picture is " + stored + " pixels, and the most for " + format + " is "
-                    + most / 1_000_000 + " million, with " + MAX_SIDE + " on a side");
+            throw new PictureException(
+                    "the picture is " + stored + " pixels, and the most for " + (progressive ? "progressive " : "")
+                            + format + " is " + most / 1_000_000 + " million, with " + MAX_SIDE + " on a side");
         }
         return stored;
     }
@@ -111,15 +121,25 @@ final class PictureFile {
         // A decoder may hold the pixels twice while it converts their colours.
         long bytes = 8 * (format == Format.WEBP ? stored : kept).pixels() + 6 * shrunk.pixels();
         int megabytes = Math.clamp(bytes >> 20, 1, HEAP_MEGABYTES);
-        HEAP.acquireUninterruptibly(megabytes);
+        Semaphore heap = setAside(megabytes);
         try {
             Rows rows = new Rows(read(step));
             Picture picture = Shrinker.shrink(rows, shrunk, orientation);
             boolean changed = inks || rows.blended() || orientation != Orientation.UPRIGHT || !shrunk.equals(stored);
             return use.apply(new Decoded(picture, format, !changed && (format == Format.PNG || format == Format.JPEG)));
         } finally {
-            HEAP.release(megabytes);
+            heap.release(megabytes);
         }
+    }
+
+    /** Returns where to give them back. */
+    private static Semaphore setAside(int megabytes) {
+        if (HEAP.tryAcquire(megabytes)) {
+            return HEAP;
+        }
+        Semaphore heap = megabytes <= RESERVE_MEGABYTES ? RESERVE : HEAP;
+        heap.acquireUninterruptibly(megabytes);
+        return heap;
     }
 
     private BufferedImage read(int step) throws IOException {

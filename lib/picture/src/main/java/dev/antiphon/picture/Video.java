@@ -62,6 +62,10 @@ public final class Video {
             } finally {
                 Files.delete(copy);
             }
+        } catch (FfmpegException e) {
+            throw e.reason() == FfmpegException.Reason.NOT_INSTALLED
+                    ? new FfmpegException(e.reason(), "FFmpeg is not installed, and a video cannot be read without it")
+                    : e;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -60,7 +60,20 @@ final class VideoFile {
     List<Video.Frame> frames() throws IOException {
         // Only these say for certain when a key frame is shown.
         boolean maySkip = type.equals(MP4) || type.equals(MATROSKA);
-        Timeline.Choice choice = timeline().choose(budget.frames(), budget.framesPerSecond(), maySkip);
+        Timeline timeline = timeline();
+        Timeline.Choice choice = timeline.choose(budget.frames(), budget.framesPerSecond(), maySkip);
+        try {
+            return decode(choice);
+        } catch (PictureException e) {
+            if (!choice.keysOnly() || System.nanoTime() - deadline >= 0) {
+                throw e;
+            }
+            // In H.264 with open groups or a gradual refresh, what is marked as a key frame may not decode alone.
+            return decode(timeline.choose(budget.frames(), budget.framesPerSecond(), false));
+        }
+    }
+
+    private List<Video.Frame> decode(Timeline.Choice choice) throws IOException {
         // VP9's decoder skips nothing, so its reader must. MP4's reader would then muddle the times.
         String skipping = (type.equals(MATROSKA) ? "-discard nokey " : "") + "-skip_frame nokey ";
         List<Double> times = choice.times();

@@ -10,6 +10,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,6 +73,55 @@ class PictureTest {
         Cards.assertShows(Picture.decode(Cards.stored("blank.webp")), 512, 512, new int[] {red, red, red, red}, 0);
         assertThatThrownBy(() -> Picture.decode(Cards.stored("blank-huge.webp")))
                 .hasMessageContaining("6000 by 4200 pixels, and the most for WebP is 25 million");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "alpha.webp, 'VP8 ', 14",
+        "animated.webp, 'VP8 ', 14",
+        "animated.webp, ANMF, 14",
+        "animated.webp, VP8L, 9"
+    })
+    void aWebpMayHoldNothingLargerThanItsCanvas(String name, String type, int widthAt) throws IOException {
+        byte[] file = Cards.stored(name);
+        int chunk = new String(file, ISO_8859_1).indexOf(type.replace('L', ' '));
+        ByteBuffer.wrap(file).put(chunk, type.getBytes(ISO_8859_1)).put(chunk + widthAt + 1, (byte) 0x3f);
+
+        assertThatThrownBy(() -> Picture.decode(file)).hasMessageContaining("on a canvas of 48 by 32");
+    }
+
+    @Test
+    void aJpegOfSeveralScansMayHaveFewerPixels() throws IOException {
+        byte[] byColour = resized("plain.jpg", 0xc0, 9000, 6000);
+        byColour[new String(byColour, ISO_8859_1).indexOf("\u00ff\u00da") + 4] = 1;
+
+        assertThat(Picture.measure(resized("plain.jpg", 0xc0, 9000, 6000))).isEqualTo(new Size(9000, 6000));
+        assertThat(Picture.measure(resized("progressive.jpg", 0xc2, 8192, 6144)))
+                .isEqualTo(new Size(8192, 6144));
+        assertThatThrownBy(() -> Picture.decode(resized("progressive.jpg", 0xc2, 9000, 6000)))
+                .hasMessageContaining("the most for progressive JPEG is 52 million");
+        assertThat(Chunks.hasSeveralScans(byColour)).isTrue();
+    }
+
+    private static byte[] resized(String name, int frameMarker, int width, int height) throws IOException {
+        byte[] jpeg = Cards.stored(name);
+        int frame = new String(jpeg, ISO_8859_1).indexOf("\u00ff" + (char) frameMarker);
+        ByteBuffer.wrap(jpeg).putShort(frame + 5, (short) height).putShort(frame + 7, (short) width);
+        return jpeg;
+    }
+
+    @Test
+    void aSmallPictureIsDecodedWhileALargeOneHoldsTheHeap() throws IOException {
+        byte[] small = Cards.stored("plain.png");
+
+        Picture meanwhile = PictureFile.decode(
+                Cards.drawn(3200, 3200, "jpeg"),
+                Picture.MAX_SIDE,
+                _ -> CompletableFuture.supplyAsync(() -> Picture.decode(small))
+                        .orTimeout(1, TimeUnit.MINUTES)
+                        .join());
+
+        Cards.assertShows(meanwhile, 48, 32, Cards.COLOURS, 0);
     }
 
     @Test
@@ -155,9 +206,7 @@ class PictureTest {
 
     @Test
     void hugeDimensionsAreRefusedFromTheHeader() throws IOException {
-        byte[] jpeg = Cards.stored("plain.jpg");
-        int frame = new String(jpeg, ISO_8859_1).indexOf("\u00ff\u00c0");
-        ByteBuffer.wrap(jpeg).putShort(frame + 5, (short) 20_000).putShort(frame + 7, (short) 30_000);
+        byte[] jpeg = resized("plain.jpg", 0xc0, 30_000, 20_000);
         byte[] bmp = Cards.stored("plain.bmp");
         ByteBuffer.wrap(bmp).order(ByteOrder.LITTLE_ENDIAN).putInt(18, 100_000).putInt(22, 2);
 

@@ -58,6 +58,15 @@ class VideoTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"open-gop=1:keyint=30", "intra-refresh=1:keyint=30"})
+    void keyFramesThatDoNotDecodeAloneAreNoDamage(String settings) throws Exception {
+        byte[] file = make(
+                "testsrc=s=128x64:r=30:d=12", "-pix_fmt yuv420p -c:v libx264 -x264-params " + settings + " -f mp4");
+
+        assertThat(Video.sample(file, BUDGET)).extracting(Video.Frame::timeMs).containsExactly(1500, 4500, 7500, 10500);
+    }
+
+    @ParameterizedTest
     @CsvSource({"0.1, 1", "1, 2"})
     void aShortVideoGivesFewerFrames(String seconds, int count) throws Exception {
         assertThat(Video.sample(make(CLOCK.formatted(10), "-t " + seconds + " -c:v mpeg4 -f mp4"), BUDGET))
