@@ -194,7 +194,12 @@ class StageStream<I, O> implements Stages.Link {
                 }
                 call.sendMessage(message);
             }
+            boolean cleared = backedUp && unsent.isEmpty();
             backedUp = !unsent.isEmpty();
+            if (cleared && route.stage() == Stage.CODEC2WAV) {
+                // The turn stopped reading its talker for this, and would otherwise notice only at its next tick.
+                signals.accept(new Signal.Alive());
+            }
             wakeWriter();
             if (finishing && unsent.isEmpty() && !halfClosed) {
                 halfClosed = true;
