@@ -16,7 +16,10 @@ import java.util.List;
  */
 final class Allocations implements AutoCloseable {
     private static final long HUGE_PAGE = 2 << 20;
+
+    /** Up to 32 MiB, glibc may take a block from its own heap instead of mapping it, and then it too writes the zeros. */
     private static final long SLAB = 64 << 20;
+
     private static final int MADV_HUGEPAGE = 14;
     private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -25,28 +28,43 @@ final class Allocations implements AutoCloseable {
             libc("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
 
     private final List<Long> blocks = new ArrayList<>();
-    private long slabNext;
-    private long slabEnd;
+    private final Slabs dense = new Slabs(true);
+    private final Slabs sparse = new Slabs(false);
     private long handedOut;
 
-    /** For what will all be used. It is cut from slabs of huge pages, through which weights stream faster. */
-    long dense(long bytes) {
-        if (slabNext == 0 || slabNext + bytes > slabEnd) {
-            long size = Math.max(SLAB, bytes);
-            slabNext = allocate(size, HUGE_PAGE);
-            slabEnd = slabNext + size;
-            askForHugePages(slabNext, size);
+    private final class Slabs {
+        private final boolean hugePages;
+        private long next;
+        private long end;
+
+        Slabs(boolean hugePages) {
+            this.hugePages = hugePages;
         }
-        handedOut += bytes;
-        long address = slabNext;
-        slabNext = align(slabNext + bytes, CACHE_LINE);
-        return address;
+
+        long cut(long bytes) {
+            if (next == 0 || next + bytes > end) {
+                long size = Math.max(SLAB, bytes);
+                next = allocate(size, HUGE_PAGE);
+                end = next + size;
+                if (hugePages) {
+                    askForHugePages(next, size);
+                }
+            }
+            handedOut += bytes;
+            long address = next;
+            next = align(next + bytes, CACHE_LINE);
+            return address;
+        }
+    }
+
+    /** For what will all be used. It is in huge pages, through which weights stream faster. */
+    long dense(long bytes) {
+        return dense.cut(bytes);
     }
 
     /** For what may be used only here and there. */
     long sparse(long bytes) {
-        handedOut += bytes;
-        return allocate(bytes, CACHE_LINE);
+        return sparse.cut(bytes);
     }
 
     /** All that was asked for. The rest of a slab is never touched, and so takes no memory. */
@@ -93,7 +111,8 @@ final class Allocations implements AutoCloseable {
             throw new AssertionError("free cannot throw", e);
         }
         blocks.clear();
-        slabNext = 0;
+        dense.next = 0;
+        sparse.next = 0;
     }
 
     private static MethodHandle libc(String name, FunctionDescriptor signature) {
