@@ -45,6 +45,7 @@
         <protobuf-maven-plugin.version>3.10.3</protobuf-maven-plugin.version>
         <!-- Later versions send telemetry. -->
         <onnxruntime.version>1.28.0</onnxruntime.version>
+        <resilience4j.version>2.4.0</resilience4j.version>
         <!-- As in cli/jvm.options: C2 would otherwise keep a core busy with library code that a test runs only briefly. -->
         <test.jit.flags>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,dev.antiphon.*::*,0.1</test.jit.flags>
         <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jit.flags}</test.jvm.flags>
