@@ -60,6 +60,10 @@ public final class Replica {
         return health.description() != null;
     }
 
+    void fellSilent() {
+        health = new Health(null, "it fell silent during a turn");
+    }
+
     /** Asks the replica, and waits for its answer. */
     void check() {
         if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {

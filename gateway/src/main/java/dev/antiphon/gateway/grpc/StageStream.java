@@ -126,6 +126,12 @@ class StageStream<I, O> implements Stages.Link {
     }
 
     @Override
+    public final void lost() {
+        lastTried().ifPresent(Replica::fellSilent);
+        cancel();
+    }
+
+    @Override
     public final Optional<Stages.Model> model() {
         return Optional.ofNullable(answerer).map(stage -> new Stages.Model(stage.getModel(), stage.getRevision()));
     }

@@ -37,6 +37,11 @@ public interface Stages {
         /** Does nothing to a stream that has ended. */
         void cancel();
 
+        /** Cancels a stream that has fallen silent. Its replica counts as lost until it answers again. */
+        default void lost() {
+            cancel();
+        }
+
         /** That of the replica which has answered, as far as it is known. */
         default Optional<Model> model() {
             return Optional.empty();
