@@ -47,6 +47,7 @@ final class ApiException extends RuntimeException {
             case NO_SPEECH -> new ApiException(HttpStatus.BAD_REQUEST, "no_speech", blamed, message);
             case UNKNOWN_VOICE -> new ApiException(HttpStatus.BAD_REQUEST, "unknown_voice", blamed, message);
             case AT_CAPACITY -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "at_capacity", null, message);
+            case KEY_LIMIT -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "rate_limit_exceeded", null, message);
             case KAFKA_UNAVAILABLE ->
                 new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "kafka_unavailable", null, message);
             case STAGE_UNAVAILABLE ->

@@ -50,6 +50,7 @@ final class RealtimeSocket extends Endpoint {
                         sockets.settings.earlyStartBelowTurns(),
                         sockets.stages::thinkerTakesEarlyReplies,
                         sockets.metrics::count),
+                origin.tenant(),
                 this::fault);
         // On a thread of its own, since the conversation is in the middle of a step.
         outbox = new Outbox(() -> Thread.startVirtualThread(

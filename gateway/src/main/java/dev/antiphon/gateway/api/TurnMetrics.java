@@ -95,7 +95,7 @@ public final class TurnMetrics implements Turns.Observer {
 
     private static boolean isFault(Failure failure) {
         return switch (failure.reason()) {
-            case REJECTED, CONTEXT_EXCEEDED, NO_SPEECH, UNKNOWN_VOICE, AT_CAPACITY -> false;
+            case REJECTED, CONTEXT_EXCEEDED, NO_SPEECH, UNKNOWN_VOICE, AT_CAPACITY, KEY_LIMIT -> false;
             case KAFKA_UNAVAILABLE, STAGE_UNAVAILABLE, UPSTREAM_FAILED, UPSTREAM_TIMEOUT, STAGE_FAILED -> true;
         };
     }

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.conversation;
 import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Outcome;
 import dev.antiphon.gateway.turn.Task;
+import dev.antiphon.gateway.turn.Tenant;
 import dev.antiphon.gateway.turn.Turn;
 import dev.antiphon.gateway.turn.TurnEvent;
 import dev.antiphon.gateway.turn.Turns;
@@ -24,11 +25,13 @@ public final class Owner implements Host {
     public record Setup(Turns turns, int quietBelowTurns, BooleanSupplier mayGuess, Consumer<EarlyStart> counter) {}
 
     private final Setup setup;
+    private final Tenant tenant;
     private final Consumer<RuntimeException> onFault;
 
     /** Creates an owner that reports an unexpected fault of any step to {@code onFault}. */
-    public Owner(Setup setup, Consumer<RuntimeException> onFault) {
+    public Owner(Setup setup, Tenant tenant, Consumer<RuntimeException> onFault) {
         this.setup = setup;
+        this.tenant = tenant;
         this.onFault = onFault;
     }
 
@@ -66,7 +69,7 @@ public final class Owner implements Host {
 
     @Override
     public Job start(String turnId, Task task, Consumer<TurnEvent> events) {
-        Turn turn = setup.turns().startLive(turnId, task);
+        Turn turn = setup.turns().startLive(turnId, task, tenant);
         Gate gate = new Gate();
         Thread.ofVirtual().name("conversation-turn").start(() -> drive(turn, gate, events));
         return new Job() {

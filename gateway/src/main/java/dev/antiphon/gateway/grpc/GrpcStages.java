@@ -28,6 +28,8 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import dev.antiphon.v1.VoiceDescription;
+import io.grpc.ChannelCredentials;
+import io.grpc.InsecureChannelCredentials;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,10 +54,18 @@ public final class GrpcStages implements Stages, AutoCloseable {
 
     private final Map<String, String> voiceAliases = new HashMap<>();
 
-    /** Takes the addresses of each stage's replicas, and the operator's other names for voices. */
+    /** Without TLS. */
     public GrpcStages(Function<Service, List<String>> addresses, Map<String, String> voiceAliases) {
+        this(addresses, voiceAliases, InsecureChannelCredentials.create());
+    }
+
+    /** Takes the addresses of each stage's replicas, and the operator's other names for voices. */
+    public GrpcStages(
+            Function<Service, List<String>> addresses,
+            Map<String, String> voiceAliases,
+            ChannelCredentials credentials) {
         voiceAliases.forEach((alias, voice) -> this.voiceAliases.put(alias.toLowerCase(Locale.ROOT), voice.strip()));
-        Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service));
+        Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service), credentials);
         transcribe = new Route<>(
                 Stage.RECOGNISER,
                 replicas.apply(Service.ASR_SCORER),
@@ -154,6 +164,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
     public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
         GenerateRequest.Builder request = GenerateRequest.newBuilder()
                 .setAttempt(Messages.attempt(id))
+                .setCacheSalt(reply.cacheSalt())
                 .setSampling(Messages.sampling(reply.sampling()));
         lines.forEach(line -> request.addMessages(Messages.message(line)));
         lane.ifPresent(request::setLane);
@@ -171,10 +182,11 @@ public final class GrpcStages implements Stages, AutoCloseable {
     }
 
     @Override
-    public Link decide(AttemptId id, List<Line> lines, List<Task.Question> questions, Consumer<Signal> signals) {
-        DecideRequest.Builder request = DecideRequest.newBuilder().setAttempt(Messages.attempt(id));
+    public Link decide(AttemptId id, List<Line> lines, Task.Decide decision, Consumer<Signal> signals) {
+        DecideRequest.Builder request =
+                DecideRequest.newBuilder().setAttempt(Messages.attempt(id)).setCacheSalt(decision.cacheSalt());
         lines.forEach(line -> request.addMessages(Messages.message(line)));
-        questions.forEach(question -> request.addQuestions(Messages.question(question)));
+        decision.questions().forEach(question -> request.addQuestions(Messages.question(question)));
         var stream = new StageStream<>(decide, request.build(), signals);
         stream.finish();
         return stream;

@@ -6,6 +6,7 @@ import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
 import dev.antiphon.v1.VoiceDescription;
+import io.grpc.ChannelCredentials;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
@@ -27,12 +28,12 @@ public final class Replica {
     final AtomicInteger streams = new AtomicInteger();
     private volatile Health health = new Health(null, "it has not been asked yet");
 
-    Replica(String stage, InetSocketAddress socket) {
+    Replica(String stage, InetSocketAddress socket, ChannelCredentials credentials) {
         this.stage = stage;
         address = HostAndPort.fromParts(InetAddresses.toAddrString(socket.getAddress()), socket.getPort())
                 .toString();
-        channel = NettyChannelBuilder.forAddress(socket)
-                .usePlaintext()
+        // With TLS, its certificate must hold the name by which the socket's address was looked up.
+        channel = NettyChannelBuilder.forAddress(socket, credentials)
                 // Callbacks only post to a turn's mailbox.
                 .directExecutor()
                 // Fixed, so that it bounds what a stream can buffer here; left alone, it grows.

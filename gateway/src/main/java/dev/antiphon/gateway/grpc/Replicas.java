@@ -5,6 +5,7 @@ import com.google.common.net.HostAndPort;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.VoiceDescription;
+import io.grpc.ChannelCredentials;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -32,11 +33,13 @@ public final class Replicas implements AutoCloseable {
 
     private final Service service;
     private final List<HostAndPort> names;
+    private final ChannelCredentials credentials;
     private final Thread watcher;
     private volatile Map<InetSocketAddress, Replica> replicas = Map.of();
 
     /** @param addresses each {@code HOST:PORT}; none stands for the stage's default port on loopback */
-    Replicas(Service service, List<String> addresses) {
+    Replicas(Service service, List<String> addresses, ChannelCredentials credentials) {
+        this.credentials = credentials;
         this.service = service;
         names = addresses.isEmpty()
                 ? List.of(HostAndPort.fromParts("127.0.0.1", service.defaultPort()))
@@ -133,7 +136,9 @@ public final class Replicas implements AutoCloseable {
             for (InetSocketAddress socket : lookUp(name)) {
                 found.computeIfAbsent(
                         socket,
-                        _ -> known.containsKey(socket) ? known.get(socket) : new Replica(service.label(), socket));
+                        _ -> known.containsKey(socket)
+                                ? known.get(socket)
+                                : new Replica(service.label(), socket, credentials));
             }
         }
         replicas = found;

@@ -241,7 +241,7 @@ final class Exchange {
             case Task.Decide decide ->
                 links.add(
                         Stage.THINKER,
-                        setup.stages().decide(id, prompt.lines(), decide.questions(), mailbox.slotFor(Stage.THINKER)));
+                        setup.stages().decide(id, prompt.lines(), decide, mailbox.slotFor(Stage.THINKER)));
         }
     }
 

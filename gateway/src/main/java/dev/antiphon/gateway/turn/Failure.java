@@ -15,6 +15,8 @@ public record Failure(Reason reason, Stage stage, String message) {
         UNKNOWN_VOICE,
         /** Every replica is full. That is no fault. */
         AT_CAPACITY,
+        /** The client's API key has reached a limit of its own. */
+        KEY_LIMIT,
         KAFKA_UNAVAILABLE,
         /** No replica can be reached, or the one in use was lost. */
         STAGE_UNAVAILABLE,

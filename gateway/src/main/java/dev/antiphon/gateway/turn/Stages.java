@@ -77,7 +77,7 @@ public interface Stages {
     /** The lines stand for the reply's messages. The text is handed over to the lane, if it is to be spoken. */
     Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals);
 
-    Link decide(AttemptId id, List<Line> lines, List<Task.Question> questions, Consumer<Signal> signals);
+    Link decide(AttemptId id, List<Line> lines, Task.Decide decision, Consumer<Signal> signals);
 
     VoiceCatalogue voices();
 

@@ -13,6 +13,15 @@ public sealed interface Task {
         return null;
     }
 
+    /** The same, with a {@link Tenant#cacheSalt} if it is for the thinker. */
+    default Task salted(String salt) {
+        return switch (this) {
+            case Reply it -> new Reply(it.messages, it.sampling, it.tools, it.voicing, it.dialogue, salt);
+            case Decide it -> new Decide(it.messages, it.questions, salt);
+            default -> this;
+        };
+    }
+
     /** Speech to text. */
     record Transcribe(Recording recording) implements Task {}
 
@@ -31,15 +40,29 @@ public sealed interface Task {
             Sampling sampling,
             Tools tools,
             @Nullable Voicing voicing,
-            @Nullable Dialogue dialogue)
+            @Nullable Dialogue dialogue,
+            String cacheSalt)
             implements Task {
+        public Reply(
+                List<Message> messages,
+                Sampling sampling,
+                Tools tools,
+                @Nullable Voicing voicing,
+                @Nullable Dialogue dialogue) {
+            this(messages, sampling, tools, voicing, dialogue, "");
+        }
+
         public Reply(List<Message> messages, Sampling sampling, @Nullable Voicing voicing) {
             this(messages, sampling, Tools.NONE, voicing, null);
         }
     }
 
     /** Questions about messages, each of which gets a {@link TurnEvent.Answer}. Nothing is written. */
-    record Decide(List<Message> messages, List<Question> questions) implements Task {}
+    record Decide(List<Message> messages, List<Question> questions, String cacheSalt) implements Task {
+        public Decide(List<Message> messages, List<Question> questions) {
+            this(messages, questions, "");
+        }
+    }
 
     /** Its options are a choice's, or a score's levels from the lowest up. A predicate has none. */
     record Question(Kind kind, String instructions, List<Option> options) {

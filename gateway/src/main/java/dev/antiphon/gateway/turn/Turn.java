@@ -143,6 +143,11 @@ public final class Turn implements AutoCloseable {
         }
     }
 
+    /** In place of {@link #start}. */
+    synchronized void refuse(Failure failure) {
+        end(Ending.FAILED, failure);
+    }
+
     private synchronized @Nullable TurnEvent step(Mailbox.@Nullable Letter letter, Duration waited) {
         if (outcome != null) {
             return outcome;

@@ -4,6 +4,7 @@ import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Task.Message;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,7 +34,6 @@ public final class Turns {
 
     private final Setup setup;
     private final Observer observer;
-    private final Books books = new Books();
     private final AtomicInteger running = new AtomicInteger();
     private final AtomicLong liveAttempts = new AtomicLong();
     private volatile long fullAt;
@@ -50,9 +50,10 @@ public final class Turns {
      * @param requestedAt when the request had arrived in full, by the setup's clock
      */
     public Turn start(Task task, Origin origin, long requestedAt) {
-        Turn turn = create(new AttemptId(newId(), "1"), new Turn.Request(instructed(task), requestedAt, false));
+        Books books = new Books(origin.tenant());
+        Turn turn = books.create(new AttemptId(newId(), "1"), instructed(task), requestedAt, false);
         turn.release(origin);
-        turn.start();
+        books.start(turn);
         return turn;
     }
 
@@ -60,10 +61,11 @@ public final class Turns {
      * Starts a conversation's turn, which leaves no trace unless it is {@link Turn#release released}. Of the tries that
      * share an id, at most one may be.
      */
-    public Turn startLive(String id, Task task) {
+    public Turn startLive(String id, Task task, Tenant tenant) {
         AttemptId attempt = new AttemptId(id, Long.toString(liveAttempts.incrementAndGet()));
-        Turn turn = create(attempt, new Turn.Request(task, setup.nanoClock().getAsLong(), true));
-        turn.start();
+        Books books = new Books(tenant);
+        Turn turn = books.create(attempt, task, setup.nanoClock().getAsLong(), true);
+        books.start(turn);
         return turn;
     }
 
@@ -85,11 +87,6 @@ public final class Turns {
         return "turn_" + UUID.randomUUID().toString().replace("-", "");
     }
 
-    private Turn create(AttemptId id, Turn.Request request) {
-        running.incrementAndGet();
-        return new Turn(id, request, setup, books);
-    }
-
     private Task instructed(Task task) {
         if (task instanceof Task.Reply reply
                 && reply.voicing() != null
@@ -103,15 +100,40 @@ public final class Turns {
         return task;
     }
 
+    /** One turn's. */
     private final class Books implements Turn.Ledger {
+        private final Tenant tenant;
+        private final Optional<String> refusal;
+
+        Books(Tenant tenant) {
+            this.tenant = tenant;
+            refusal = tenant.enter();
+        }
+
+        Turn create(AttemptId id, Task task, long requestedAt, boolean live) {
+            running.incrementAndGet();
+            return new Turn(id, new Turn.Request(task.salted(tenant.cacheSalt()), requestedAt, live), setup, this);
+        }
+
+        void start(Turn turn) {
+            refusal.ifPresentOrElse(
+                    why -> turn.refuse(new Failure(Failure.Reason.KEY_LIMIT, Stage.THINKER, why)), turn::start);
+        }
+
         @Override
         public void opened() {
+            if (refusal.isEmpty()) {
+                tenant.charge();
+            }
             observer.started();
         }
 
         @Override
         public void stopped(Outcome outcome) {
             running.decrementAndGet();
+            if (refusal.isEmpty()) {
+                tenant.leave();
+            }
             if (outcome.failure() != null && outcome.failure().reason() == Failure.Reason.AT_CAPACITY) {
                 fullAt = setup.nanoClock().getAsLong();
             }

@@ -120,7 +120,7 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public Link decide(AttemptId id, List<Line> lines, List<Task.Question> questions, Consumer<Signal> signals) {
+    public Link decide(AttemptId id, List<Line> lines, Task.Decide decision, Consumer<Signal> signals) {
         throw new UnsupportedOperationException("decisions are tested over gRPC");
     }
 

@@ -198,7 +198,7 @@ class TurnTest implements Turns.Observer {
     private void startLive() throws InterruptedException {
         stages = new FakeStages();
         turn = new Turns(new Turns.Setup(stages, stages, () -> now += pace.toNanos(), Duration.ofSeconds(1), ""), this)
-                .startLive("live", new Task.Say("Turn left now.", STREAMED));
+                .startLive("live", new Task.Say("Turn left now.", STREAMED), Tenant.ANYBODY);
         signal(TALKER, ACCEPTED);
     }
 
