@@ -22,9 +22,13 @@ final class ListenOptions {
     @Nullable
     String apiKey;
 
+    @Option(names = "--no-auth", description = "Let the gateway listen beyond loopback without a key.")
+    boolean noAuth;
+
     Settings applyTo(Settings settings, Service listener) {
         return settings.listening(listener, host, port)
                 .with(Settings.KAFKA, kafka)
-                .with(Settings.API_KEY, apiKey);
+                .with(Settings.API_KEY, apiKey)
+                .with("antiphon.gateway.no-auth", noAuth ? true : null);
     }
 }

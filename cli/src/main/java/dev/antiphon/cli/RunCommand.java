@@ -85,8 +85,8 @@ final class RunCommand implements Callable<Integer> {
                 .filter(candidate -> candidate.service.label().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new ParameterException(spec.commandLine(), "there is no stage named " + name));
-        if (listen.apiKey != null) {
-            throw new ParameterException(spec.commandLine(), "only the gateway takes --api-key");
+        if (listen.apiKey != null || listen.noAuth) {
+            throw new ParameterException(spec.commandLine(), "only the gateway takes --api-key and --no-auth");
         }
         Settings settings = models.settings();
         return start(stage.service, stage.application, settings.with(stage.modelSetting(), stage.model(settings)));
