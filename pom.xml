@@ -19,6 +19,7 @@
     <modules>
         <module>proto</module>
         <module>lib/testing</module>
+        <module>lib/test-kafka</module>
         <module>lib/engine</module>
         <module>lib/models</module>
         <module>lib/audio</module>
@@ -63,6 +64,11 @@
             <dependency>
                 <groupId>dev.antiphon</groupId>
                 <artifactId>antiphon-testing</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.antiphon</groupId>
+                <artifactId>antiphon-test-kafka</artifactId>
                 <version>${project.version}</version>
             </dependency>
             <dependency>

@@ -69,7 +69,7 @@
     </dependencies>
 
     <profiles>
-        <!-- On unless the next one is, so that a first start does not download this large client. -->
+        <!-- On unless the next one is, so that a first start does not download these large libraries. -->
         <profile>
             <id>test-clients</id>
             <activation>
@@ -80,6 +80,11 @@
                     <groupId>com.openai</groupId>
                     <artifactId>openai-java</artifactId>
                     <version>4.109.0</version>
+                    <scope>test</scope>
+                </dependency>
+                <dependency>
+                    <groupId>dev.antiphon</groupId>
+                    <artifactId>antiphon-test-kafka</artifactId>
                     <scope>test</scope>
                 </dependency>
             </dependencies>

@@ -45,8 +45,8 @@
             <scope>test</scope>
         </dependency>
         <dependency>
-            <groupId>org.springframework.kafka</groupId>
-            <artifactId>spring-kafka-test</artifactId>
+            <groupId>dev.antiphon</groupId>
+            <artifactId>antiphon-test-kafka</artifactId>
             <scope>test</scope>
         </dependency>
     </dependencies>

@@ -61,7 +61,7 @@ class AsrScorerApplicationTest {
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws Exception {
         channel.shutdownNow();
         service.close();
         broker.close();

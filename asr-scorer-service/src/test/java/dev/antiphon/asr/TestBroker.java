@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.testing.kafka.TestKafka;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,24 +29,22 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** A real broker, seen as the gateway and an evaluation job see it. All turns go to one partition. */
 final class TestBroker implements AutoCloseable {
     static final String PREFIX = "test";
 
-    private final EmbeddedKafkaKraftBroker broker = new EmbeddedKafkaKraftBroker(1, 1);
+    private final TestKafka broker = new TestKafka();
     private final Kafka kafka;
     private final Admin admin;
     private final Producer<byte[], byte[]> turns;
     private final Consumer<String, byte[]> scores;
     private final List<ScoredTurn> seen = new ArrayList<>();
 
-    TestBroker() throws InterruptedException {
-        broker.afterPropertiesSet();
-        kafka = new Kafka("test", broker.getBrokersAsString(), PREFIX);
+    TestBroker() throws Exception {
+        kafka = new Kafka("test", broker.address(), PREFIX);
         assertThat(kafka.awaitReady(Duration.ofSeconds(90))).isTrue();
-        admin = Admin.create(Map.of("bootstrap.servers", kafka.address()));
+        admin = broker.admin();
         turns = new KafkaProducer<>(
                 Map.of("bootstrap.servers", kafka.address()), new ByteArraySerializer(), new ByteArraySerializer());
         scores = kafka.consumer("scores", Map.of());
@@ -107,11 +107,11 @@ final class TestBroker implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         scores.close();
         turns.close();
         admin.close();
         kafka.close();
-        broker.destroy();
+        broker.close();
     }
 }

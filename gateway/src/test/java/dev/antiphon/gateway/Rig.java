@@ -10,6 +10,7 @@ import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Lane;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.testing.kafka.TestKafka;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.SpokenTurn;
 import dev.antiphon.v1.StageDescription;
@@ -37,7 +38,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
-import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** A real gateway and broker, with scripted stages behind real gRPC. All the tests share one. */
 final class Rig implements AutoCloseable {
@@ -80,15 +80,14 @@ final class Rig implements AutoCloseable {
     final Replica codec2wav;
     final Client client;
 
-    private final EmbeddedKafkaKraftBroker broker = new EmbeddedKafkaKraftBroker(1, 1);
+    private final TestKafka broker = new TestKafka();
     private final List<AutoCloseable> owned = new ArrayList<>();
     private final Consumer<String, byte[]> spokenTurns;
     private final List<SpokenTurn> spoken = new ArrayList<>();
 
     Rig() throws Exception {
-        broker.afterPropertiesSet();
-        owned.add(broker::destroy);
-        Kafka kafka = own(new Kafka("rig", broker.getBrokersAsString(), "test"));
+        owned.add(broker);
+        Kafka kafka = own(new Kafka("rig", broker.address(), "test"));
         script = new ScriptedStages(own(new Handoffs(kafka)), own(new Lane(kafka)));
         recogniser = own(replica(Service.ASR_SCORER, script::recogniser));
         thinker = own(replica(Service.THINKER, script::thinker));
@@ -109,7 +108,7 @@ final class Rig implements AutoCloseable {
     Client gateway(Map<String, String> changes) {
         Map<String, String> settings = new HashMap<>(Map.of(
                 "antiphon.kafka.address",
-                broker.getBrokersAsString(),
+                broker.address(),
                 "antiphon.kafka.prefix",
                 "test",
                 "antiphon.gateway.port",

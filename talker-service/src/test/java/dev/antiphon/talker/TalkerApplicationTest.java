@@ -14,6 +14,7 @@ import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.testing.Fixtures;
+import dev.antiphon.testing.kafka.TestKafka;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Credit;
 import dev.antiphon.v1.DescribeRequest;
@@ -44,12 +45,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** The talker over real gRPC and a real broker, with two voices and room for one turn. */
 @Timeout(120)
 class TalkerApplicationTest {
-    private static final EmbeddedKafkaKraftBroker BROKER = new EmbeddedKafkaKraftBroker(1, 1);
+    private static TestKafka broker;
     private static Compute compute;
     private static RunningService talker;
     private static ManagedChannel channel;
@@ -57,7 +57,7 @@ class TalkerApplicationTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         Path pronunciations = Files.writeString(folder.resolve("words.txt"), "Москва = Moskva");
-        BROKER.afterPropertiesSet();
+        broker = new TestKafka();
         compute = new Compute(new ComputePool(1), new CpuDevice());
         Map<String, String> settings = Map.of(
                 "antiphon.talker.port",
@@ -69,7 +69,7 @@ class TalkerApplicationTest {
                 "antiphon.talker.pronunciations",
                 pronunciations.toString(),
                 "antiphon.kafka.address",
-                BROKER.getBrokersAsString());
+                broker.address());
         talker = Service.TALKER.start(TalkerApplication.class, settings, compute);
         channel = Grpc.newChannelBuilderForAddress("127.0.0.1", talker.port(), InsecureChannelCredentials.create())
                 .build();
@@ -77,11 +77,11 @@ class TalkerApplicationTest {
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws Exception {
         channel.shutdownNow();
         talker.close();
         compute.close();
-        BROKER.destroy();
+        broker.close();
     }
 
     @Test

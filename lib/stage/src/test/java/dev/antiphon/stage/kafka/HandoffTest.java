@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.stage.handoff.TurnText;
+import dev.antiphon.testing.kafka.TestKafka;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Handoff;
 import dev.antiphon.v1.TextSlice;
@@ -15,31 +16,30 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** Both ends of the handoff, over a real broker. */
 @Timeout(120)
 class HandoffTest {
-    private static final EmbeddedKafkaKraftBroker BROKER = new EmbeddedKafkaKraftBroker(1, 1);
+    private static TestKafka broker;
     private static Kafka kafka;
     private static Handoffs handoffs;
     private static Lane lane;
 
     @BeforeAll
-    static void start() throws InterruptedException {
-        BROKER.afterPropertiesSet();
-        kafka = new Kafka("test", BROKER.getBrokersAsString(), "test");
+    static void start() throws Exception {
+        broker = new TestKafka();
+        kafka = new Kafka("test", broker.address(), "test");
         handoffs = new Handoffs(kafka);
         lane = new Lane(kafka);
         assertThat(kafka.awaitReady(Duration.ofSeconds(90))).isTrue();
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws Exception {
         lane.close();
         handoffs.close();
         kafka.close();
-        BROKER.destroy();
+        broker.close();
     }
 
     private static Attempt attempt(String turn, String attempt) {
