@@ -7,7 +7,7 @@ import java.io.ByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the pieces of one reply, and times them. Moments are milliseconds on any one clock. For one thread. */
-final class Arrivals {
+public final class Arrivals {
     private static final double BYTES_PER_MS = Connection.SAMPLE_RATE * Pcm16.SAMPLE_BYTES / 1000.0;
 
     private final StringBuilder text = new StringBuilder();
@@ -20,11 +20,11 @@ final class Arrivals {
 
     private int stalls;
 
-    static double now() {
+    public static double now() {
         return System.nanoTime() / 1e6;
     }
 
-    void text(String piece, double at) {
+    public void text(String piece, double at) {
         if (!piece.isEmpty()) {
             firstTextAt = text.isEmpty() ? at : firstTextAt;
             lastAt = at;
@@ -32,7 +32,7 @@ final class Arrivals {
         }
     }
 
-    void audio(byte[] piece, double at) {
+    public void audio(byte[] piece, double at) {
         if (piece.length > 0) {
             firstAudioAt = isSilent() ? at : firstAudioAt;
             double stallMs = Math.max(0, at - playedOutAt());
@@ -48,16 +48,16 @@ final class Arrivals {
         return firstAudioAt + underrunMs + audioMs();
     }
 
-    boolean isSilent() {
+    public boolean isSilent() {
         return pcm.size() == 0;
     }
 
-    String text() {
+    public String text() {
         return text.toString();
     }
 
     /** Times count from {@code askedAt}. A reply with nothing in it ends at {@code doneAt}. */
-    Reply finish(String turnId, double askedAt, double doneAt, Sample.@Nullable Request usage) {
+    public Reply finish(String turnId, double askedAt, double doneAt, Sample.@Nullable Request usage) {
         byte[] speech = pcm.toByteArray();
         boolean spoke = speech.length > 0;
         Sample.Timing timing = new Sample.Timing(
