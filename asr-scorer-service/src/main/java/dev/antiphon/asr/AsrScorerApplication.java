@@ -13,6 +13,7 @@ import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.trace.Tracing;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
@@ -92,9 +93,10 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    ScoringLoop scoringLoop(ScorerModel model, ScoreMetrics metrics, Kafka kafka, AsrSettings settings) {
+    ScoringLoop scoringLoop(
+            ScorerModel model, ScoreMetrics metrics, Kafka kafka, Tracing tracing, AsrSettings settings) {
         TurnScorer scorer = new TurnScorer(model, settings);
-        return new ScoringLoop(kafka, scorer::score, settings.partTimeout(), metrics);
+        return new ScoringLoop(kafka, scorer::score, settings.partTimeout(), metrics, tracing);
     }
 
     @Bean

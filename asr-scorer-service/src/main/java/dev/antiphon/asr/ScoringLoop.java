@@ -5,6 +5,7 @@ import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Publisher;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.stage.trace.Tracing;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import java.time.Duration;
@@ -33,10 +34,12 @@ final class ScoringLoop implements AutoCloseable {
     private final Publisher scores;
     private final DeadLetters deadLetters;
     private final ScoreMetrics metrics;
+    private final Tracing tracing;
     private final Thread thread;
     private volatile boolean closed;
 
-    ScoringLoop(Kafka kafka, Scorer scorer, Duration partTimeout, ScoreMetrics metrics) {
+    ScoringLoop(Kafka kafka, Scorer scorer, Duration partTimeout, ScoreMetrics metrics, Tracing tracing) {
+        this.tracing = tracing;
         this.metrics = metrics;
         this.kafka = kafka;
         this.scorer = scorer;
@@ -78,9 +81,12 @@ final class ScoringLoop implements AutoCloseable {
     private void reportWhileInGroup(PendingTurn<SpokenTurn> turn, SpokenTurns turns)
             throws InterruptedException, ExecutionException {
         FutureTask<ScoredTurn> report = new FutureTask<>(() -> {
-            ScoredTurn event = scorer.score(turn);
-            report(event);
-            return event;
+            try (ScoreSpan span = new ScoreSpan(tracing, turn)) {
+                ScoredTurn event = scorer.score(turn);
+                report(event);
+                span.reported(event);
+                return event;
+            }
         });
         Thread worker = Thread.ofVirtual().name("score").start(report);
         try {
@@ -95,12 +101,12 @@ final class ScoringLoop implements AutoCloseable {
 
     private void report(ScoredTurn event) throws InterruptedException {
         if (!publish(event) && !publish(event.toBuilder().clearAlignment().build())) {
-            LOG.warn("The score of the turn {} is too large for Kafka, even without its alignment", event.getTurnId());
+            LOG.warn("The score is too large for Kafka, even without its alignment");
             metrics.count(ScoreMetrics.Fate.UNPUBLISHED, 1);
             return;
         }
         if (!event.getUnscoredReason().isEmpty()) {
-            LOG.warn("The turn {} is unscored: {}", event.getTurnId(), event.getUnscoredReason());
+            LOG.warn("The turn is unscored: {}", event.getUnscoredReason());
         }
         metrics.published(event);
     }
@@ -115,7 +121,7 @@ final class ScoringLoop implements AutoCloseable {
                 if (Publisher.wasTooLarge(e)) {
                     return false;
                 }
-                LOG.warn("The score of the turn {} will be sent again: {}", event.getTurnId(), e.getMessage());
+                LOG.warn("The score will be sent again: {}", e.getMessage());
                 Thread.sleep(PAUSE);
             }
         }

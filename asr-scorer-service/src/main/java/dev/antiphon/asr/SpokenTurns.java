@@ -7,6 +7,7 @@ import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.stage.kafka.TraceHeaders;
 import dev.antiphon.v1.SpokenTurn;
 import java.time.Duration;
 import java.util.Collection;
@@ -129,7 +130,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
             ledgers.put(partition, ledger);
         }
         try {
-            ledger.add(record.offset(), parse(record.value()));
+            ledger.add(record.offset(), parse(record.value(), TraceHeaders.read(record.headers())));
         } catch (InvalidProtocolBufferException e) {
             deadLetters.send(record, String.valueOf(e.getMessage()));
             metrics.deadLetter();
@@ -142,7 +143,8 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
         return last == null ? 0 : last.offset();
     }
 
-    private static Part<SpokenTurn> parse(byte @Nullable [] value) throws InvalidProtocolBufferException {
+    private static Part<SpokenTurn> parse(byte @Nullable [] value, Map<String, String> trace)
+            throws InvalidProtocolBufferException {
         SpokenTurn turn = value == null ? SpokenTurn.getDefaultInstance() : SpokenTurn.parseFrom(value);
         Optional<String> refusal = RecordFormat.refusal(turn.getFormatVersion());
         if (refusal.isPresent()) {
@@ -154,7 +156,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
         if (turn.getSerializedSize() - turn.getPcm().size() > MAX_DETAIL_BYTES) {
             throw new InvalidProtocolBufferException("it has more than " + MAX_DETAIL_BYTES + " bytes of text");
         }
-        return new Part<>(turn.getTurnId(), turn.getPart(), turn.getPartCount(), turn.getSerializedSize(), turn);
+        return new Part<>(turn.getTurnId(), turn.getPart(), turn.getPartCount(), turn.getSerializedSize(), turn, trace);
     }
 
     private void commit() {

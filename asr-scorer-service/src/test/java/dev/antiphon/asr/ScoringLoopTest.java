@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.asr.scoring.PendingTurn;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.stage.trace.Tracing;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -37,12 +38,12 @@ class ScoringLoopTest {
                 }
                 return countParts(turn);
             };
-            try (var _ = new ScoringLoop(broker.kafka(), stalling, PATIENCE, first)) {
+            try (var _ = new ScoringLoop(broker.kafka(), stalling, PATIENCE, first, Tracing.OFF)) {
                 stuck.await();
                 assertThat(first.counters()).containsEntry("turns_scored", 1L).containsEntry("records_unreadable", 3L);
             }
 
-            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, second)) {
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, second, Tracing.OFF)) {
                 broker.publish(part("half arrived", 1, 2));
                 assertThat(broker.awaitScores("half arrived"))
                         .map(ScoredTurn::getTranscript)
@@ -69,7 +70,7 @@ class ScoringLoopTest {
             broker.publish(part("last", 0, 1));
 
             ScoreMetrics refused = new ScoreMetrics(new SimpleMeterRegistry());
-            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, refused)) {
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, refused, Tracing.OFF)) {
                 // Each start meets the deleted records again.
                 while (refused.counters().get("scoring_restarts") < 2) {
                     Thread.sleep(20);
@@ -82,7 +83,7 @@ class ScoringLoopTest {
 
             broker.limitRecords(Topic.DEAD_LETTERS, 1000);
             ScoreMetrics metrics = new ScoreMetrics(new SimpleMeterRegistry());
-            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, metrics)) {
+            try (var _ = new ScoringLoop(broker.kafka(), ScoringLoopTest::countParts, PATIENCE, metrics, Tracing.OFF)) {
                 broker.awaitScores("last");
             }
             assertThat(metrics.counters())

@@ -2,6 +2,7 @@ package dev.antiphon.asr.scoring;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,6 +16,8 @@ public final class PendingTurn<C> {
 
     private @Nullable String defect;
     private boolean overdue;
+    private String id = "";
+    private Map<String, String> trace = Map.of();
 
     final long firstOffset;
     long lastOffset;
@@ -25,6 +28,14 @@ public final class PendingTurn<C> {
     PendingTurn(int partCount, long firstOffset) {
         this.partCount = partCount;
         this.firstOffset = firstOffset;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Map<String, String> trace() {
+        return trace;
     }
 
     /** In order. A turn with a defect has only the earliest part that came. */
@@ -44,6 +55,8 @@ public final class PendingTurn<C> {
 
     /** A repeated part is dropped. */
     void add(Part<C> part) {
+        id = part.turnId();
+        trace = part.trace();
         if (part.count() != partCount) {
             spoil("its parts disagree on how many there are");
         } else if (defect != null) {

@@ -31,6 +31,7 @@ import org.springframework.context.annotation.Import;
     ApiKeyFilter.class,
     OriginFilter.class,
     MemoryFilter.class,
+    TraceFilter.class,
     RealtimeController.class,
     RealtimeSockets.class,
     RealtimeMetrics.class,

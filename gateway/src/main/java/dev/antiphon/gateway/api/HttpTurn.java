@@ -32,6 +32,8 @@ final class HttpTurn implements AutoCloseable {
         this.turn = turn;
         this.request = request;
         this.blame = blame;
+        // Until TraceFilter ends the request, so that a failure to answer it is logged as the turn's too.
+        var _ = turn.context().enter();
         response.setHeader("X-Antiphon-Turn-Id", turn.id());
         // OpenAI's clients show this one, and LiveKit logs a warning without it.
         response.setHeader("X-Request-Id", turn.id());

@@ -5,6 +5,7 @@ import dev.antiphon.gateway.dictation.DictationEvent;
 import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
+import dev.antiphon.stage.trace.TurnContext;
 import jakarta.websocket.CloseReason;
 import jakarta.websocket.CloseReason.CloseCode;
 import jakarta.websocket.CloseReason.CloseCodes;
@@ -69,8 +70,10 @@ final class SpeechSocket extends Endpoint {
 
     /** Before the handshake, so that a socket which never opens is still let go. */
     void start(Runnable onClosed) {
+        TurnContext handshake = TurnContext.current();
         Thread.ofVirtual().name("speech-socket").start(() -> {
-            try (memory;
+            try (var _ = handshake.enter();
+                    memory;
                     dictation;
                     Session socket = opened.get(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
                 socket.close(speak(socket));

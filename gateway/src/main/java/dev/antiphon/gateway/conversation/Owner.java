@@ -25,6 +25,7 @@ public final class Owner implements Host {
     public record Setup(Turns turns, int quietBelowTurns, BooleanSupplier mayGuess, Consumer<EarlyStart> counter) {}
 
     private final Setup setup;
+    private final Lineage lineage = new Lineage();
     private final Tenant tenant;
     private final Consumer<RuntimeException> onFault;
 
@@ -69,18 +70,20 @@ public final class Owner implements Host {
 
     @Override
     public Job start(String turnId, Task task, Consumer<TurnEvent> events) {
-        Turn turn = setup.turns().startLive(turnId, task, tenant);
+        Turn turn = lineage.start(task, () -> setup.turns().startLive(turnId, task, tenant));
         Gate gate = new Gate();
-        Thread.ofVirtual().name("conversation-turn").start(() -> drive(turn, gate, events));
+        Thread.ofVirtual().name("conversation-turn").start(turn.context().wrap(() -> drive(turn, gate, events)));
         return new Job() {
             @Override
             public void release(Origin origin) {
+                lineage.answered();
                 turn.release(origin);
             }
 
             @Override
             public Outcome cancel() {
                 gate.shut = true;
+                lineage.cancelled(turn);
                 return turn.cancel();
             }
         };

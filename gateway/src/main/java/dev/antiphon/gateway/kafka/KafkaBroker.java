@@ -16,6 +16,9 @@ import dev.antiphon.stage.kafka.KafkaUnavailableException;
 import dev.antiphon.stage.kafka.Publisher;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.stage.kafka.Topic;
+import dev.antiphon.stage.kafka.TraceHeaders;
+import dev.antiphon.stage.trace.Span;
+import dev.antiphon.stage.trace.TurnContext;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.Gaps;
@@ -79,14 +82,20 @@ public final class KafkaBroker implements Broker, AutoCloseable {
             sampledOut.increment();
             return;
         }
-        CompletableFuture<?>[] stored = parts(outcome, spoken, origin).stream()
-                .map(part -> spokenTurns.publish(outcome.turnId(), part))
-                .toArray(CompletableFuture[]::new);
-        CompletableFuture.allOf(stored).exceptionally(failure -> {
-            unpublished.increment();
-            Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
-            LOG.warn("Turn {} will not be scored: {}", outcome.turnId(), cause.getMessage());
-            return null;
+        TurnContext sending = TurnContext.current().start("send spoken-turns", Span.Kind.PRODUCER);
+        CompletableFuture<?>[] stored;
+        try (var _ = sending.enter()) {
+            stored = parts(outcome, spoken, origin).stream()
+                    .map(part -> spokenTurns.publish(outcome.turnId(), part))
+                    .toArray(CompletableFuture[]::new);
+        }
+        CompletableFuture.allOf(stored).whenComplete((_, failure) -> {
+            TraceHeaders.sent(sending, failure);
+            if (failure != null) {
+                unpublished.increment();
+                Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+                sending.run(() -> LOG.warn("The turn will not be scored: {}", cause.getMessage()));
+            }
         });
     }
 

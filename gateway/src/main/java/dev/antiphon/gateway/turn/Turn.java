@@ -3,6 +3,7 @@ package dev.antiphon.gateway.turn;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Outcome.Ending;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
+import dev.antiphon.stage.trace.TurnContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -37,6 +38,9 @@ public final class Turn implements AutoCloseable {
         /** The turn has become one that counts. */
         void opened();
 
+        /** How long a turn that counts took to its first token. */
+        void wrote(Duration firstToken);
+
         /** Of every turn. */
         void stopped(Outcome outcome);
 
@@ -52,6 +56,7 @@ public final class Turn implements AutoCloseable {
     private final Ledger ledger;
     private final Mailbox mailbox = new Mailbox();
     private final Exchange exchange;
+    private final TurnTrace trace;
 
     /** Null until it is released. */
     private @Nullable Origin origin;
@@ -63,11 +68,17 @@ public final class Turn implements AutoCloseable {
         this.id = id;
         this.setup = setup;
         this.ledger = ledger;
+        trace = new TurnTrace(id.turn(), request, setup.nanoClock());
         exchange = new Exchange(id, request, setup, mailbox);
     }
 
     public String id() {
         return id.turn();
+    }
+
+    /** For a thread that works on the turn's behalf. */
+    public TurnContext context() {
+        return trace.context;
     }
 
     /** Takes one step, which waits a tenth of a second at most. After the end it gives the outcome, and nothing else. */
@@ -118,6 +129,7 @@ public final class Turn implements AutoCloseable {
     /** Closes the turn, and says how far it got. */
     public synchronized Outcome cancel() {
         close();
+        trace.dropped();
         return Objects.requireNonNull(outcome);
     }
 
@@ -128,15 +140,16 @@ public final class Turn implements AutoCloseable {
         }
         this.origin = origin;
         ledger.opened();
+        trace.released(origin);
         if (outcome != null) {
-            ledger.closed(outcome, origin);
+            settle(outcome);
         } else {
             exchange.release();
         }
     }
 
     synchronized void start() {
-        try {
+        try (var _ = context().enter()) {
             exchange.start();
         } catch (RuntimeException e) {
             fail(e, Stage.THINKER);
@@ -152,8 +165,8 @@ public final class Turn implements AutoCloseable {
         if (outcome != null) {
             return outcome;
         }
-        try {
-            return exchange.step(letter, waited);
+        try (var _ = context().enter()) {
+            return trace.saw(exchange.step(letter, waited));
         } catch (RuntimeException e) {
             fail(e, letter == null ? Stage.THINKER : letter.from());
             return outcome;
@@ -164,7 +177,7 @@ public final class Turn implements AutoCloseable {
         if (cause instanceof TurnAborted aborted) {
             end(Ending.FAILED, aborted.failure);
         } else {
-            LOG.error("Turn {} met an unexpected fault", id.turn(), cause);
+            context().run(() -> LOG.error("The turn met an unexpected fault", cause));
             end(Ending.FAILED, new Failure(Reason.STAGE_FAILED, suspect, "the turn failed: " + cause.getMessage()));
         }
     }
@@ -175,8 +188,17 @@ public final class Turn implements AutoCloseable {
         }
         outcome = exchange.end(ending, failure);
         ledger.stopped(outcome);
-        if (origin != null) {
-            ledger.closed(outcome, origin);
+        settle(outcome);
+    }
+
+    private void settle(Outcome ended) {
+        try (var _ = context().enter()) {
+            if (origin != null) {
+                Optional.ofNullable(trace.firstToken()).ifPresent(ledger::wrote);
+                ledger.closed(ended, origin);
+            }
+        } finally {
+            trace.settle(ended);
         }
     }
 }

@@ -26,6 +26,9 @@ public final class Turns {
     public interface Observer {
         void started();
 
+        /** From the end of a request to its reply's first token. A conversation times its own. */
+        default void wrote(Duration firstToken) {}
+
         void ended(Outcome outcome);
     }
 
@@ -126,6 +129,11 @@ public final class Turns {
                 tenant.charge();
             }
             observer.started();
+        }
+
+        @Override
+        public void wrote(Duration firstToken) {
+            observer.wrote(firstToken);
         }
 
         @Override

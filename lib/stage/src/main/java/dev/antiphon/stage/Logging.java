@@ -61,7 +61,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static ConsoleAppender<ILoggingEvent> standardError(LoggerContext logback) {
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
         encoder.setContext(logback);
-        encoder.setPattern("%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n");
+        encoder.setPattern("%d{HH:mm:ss.SSS} %-5level %logger{0}%replace( [%X{turn_id}]){' \\[]', ''}: %msg%n");
         encoder.start();
         ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
         appender.setContext(logback);

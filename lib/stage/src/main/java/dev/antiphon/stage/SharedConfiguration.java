@@ -3,6 +3,7 @@ package dev.antiphon.stage;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Lane;
+import dev.antiphon.stage.trace.Tracing;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.springframework.context.annotation.Bean;
@@ -20,6 +21,11 @@ class SharedConfiguration {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         registry.config().commonTags("service", service.label());
         return registry;
+    }
+
+    @Bean
+    Tracing tracing() {
+        return Tracing.OFF;
     }
 
     @Bean

@@ -3,6 +3,8 @@ package dev.antiphon.stage;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.grpc.IncomingTurns;
+import dev.antiphon.stage.trace.Tracing;
 import io.grpc.BindableService;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,6 +20,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.env.Environment;
+import org.springframework.grpc.server.GlobalServerInterceptor;
 
 /** The beans of the four gRPC servers. */
 @Configuration(proxyBeanMethods = false)
@@ -49,6 +52,12 @@ class StageConfiguration implements ApplicationListener<ContextClosedEvent> {
     @Bean
     Calls calls(Service service, MeterRegistry meters) {
         return new Calls(service.label(), meters);
+    }
+
+    @Bean
+    @GlobalServerInterceptor
+    IncomingTurns incomingTurns(Tracing tracing) {
+        return new IncomingTurns(tracing);
     }
 
     /** Callbacks only hand over to each call's own thread, so they run on the transport's and save a hop. */

@@ -3,6 +3,7 @@ package dev.antiphon.stage.grpc;
 import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.kafka.KafkaUnavailableException;
+import dev.antiphon.stage.trace.TurnContext;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -70,7 +71,7 @@ public final class Calls implements AutoCloseable {
             StreamObserver<O> responses, O heartbeat, Handler<I, O> handler) {
         Call<I, O> call = new Call<>(stage, (ServerCallStreamObserver<O>) responses, heartbeat);
         active.add(call);
-        return call.start(() -> run(call, handler));
+        return call.start(TurnContext.current().wrap(() -> run(call, handler)));
     }
 
     /** Calls in progress, and those that have ended, by how. */

@@ -1,6 +1,8 @@
 package dev.antiphon.stage.kafka;
 
 import dev.antiphon.stage.handoff.Slicer;
+import dev.antiphon.stage.trace.Span;
+import dev.antiphon.stage.trace.TurnContext;
 import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Handoff;
 import dev.antiphon.v1.TextSlice;
@@ -18,13 +20,19 @@ public final class HandoffWriter implements AutoCloseable {
     private final ScheduledExecutorService timer;
     private final Slicer slicer = new Slicer(System::nanoTime, new Records());
     private final CompletableFuture<Void> delivered = new CompletableFuture<>();
+    private final TurnContext sending = TurnContext.current().start("send handoff", Span.Kind.PRODUCER);
     private boolean tickScheduled;
     private boolean abandoned;
 
     HandoffWriter(Attempt attempt, Function<Handoff, CompletableFuture<Void>> publish, ScheduledExecutorService timer) {
         this.attempt = attempt;
-        this.publish = publish;
+        this.publish = record -> {
+            try (var _ = sending.enter()) {
+                return publish.apply(record);
+            }
+        };
         this.timer = timer;
+        delivered.whenComplete((_, failure) -> TraceHeaders.sent(sending, failure));
     }
 
     /**
@@ -60,6 +68,7 @@ public final class HandoffWriter implements AutoCloseable {
     @Override
     public synchronized void close() {
         abandoned = true;
+        TraceHeaders.sent(sending, null);
     }
 
     private void scheduleTick() {

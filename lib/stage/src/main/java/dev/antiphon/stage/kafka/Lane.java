@@ -38,6 +38,7 @@ public final class Lane implements AutoCloseable {
         private final Attempt attempt;
         private final int lane;
         private final TurnText text = new TurnText();
+        private final Receipt receipt = new Receipt();
 
         private Turn(Attempt attempt, int lane) {
             this.attempt = attempt;
@@ -56,6 +57,7 @@ public final class Lane implements AutoCloseable {
         @Override
         public void close() {
             turns.remove(attempt, this);
+            receipt.end();
         }
     }
 
@@ -162,6 +164,7 @@ public final class Lane implements AutoCloseable {
         if (turn == null) {
             return;
         }
+        turn.receipt.add(record, handoff.hasEnd());
         RecordFormat.refusal(handoff.getFormatVersion()).ifPresent(turn.text::fail);
         if (handoff.hasSlice()) {
             turn.text.slice(

@@ -68,7 +68,8 @@ public final class Publisher implements AutoCloseable {
     }
 
     CompletableFuture<Void> publish(@Nullable Integer partition, String key, MessageLite value) {
-        return enqueue(new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), value.toByteArray()));
+        return enqueue(new ProducerRecord<>(
+                topic, partition, key.getBytes(UTF_8), value.toByteArray(), TraceHeaders.current()));
     }
 
     private CompletableFuture<Void> enqueue(ProducerRecord<byte[], byte[]> record) {

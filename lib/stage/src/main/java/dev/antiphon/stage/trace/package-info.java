@@ -1,0 +1,5 @@
+/** Which turn a thread works for, as its log lines and spans say. Only {@code OtlpTracing} knows OpenTelemetry. */
+@NullMarked
+package dev.antiphon.stage.trace;
+
+import org.jspecify.annotations.NullMarked;
