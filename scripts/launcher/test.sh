@@ -64,7 +64,7 @@ export_test_settings() {
 
 lint_scripts() {
     prepare_python
-    "$venv/bin/shellcheck" --external-sources --check-sourced antiphon .ci/run scripts/launcher/identify.sh
+    "$venv/bin/shellcheck" --external-sources --check-sourced antiphon .ci/run scripts/launcher/{identify,lay-out}.sh
     "$venv/bin/ruff" check --quiet scripts
     "$venv/bin/ruff" format --quiet --check scripts
     if [ -n "$(find scripts -name '*.py')" ]; then

@@ -1,7 +1,6 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.eval.UsageException;
-import java.util.concurrent.Callable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,7 +28,9 @@ import picocli.CommandLine.ScopeType;
             GateCommand.class,
             PullCommand.class,
             DoctorCommand.class,
-            Main.TestCommand.class
+            SourceCommand.Tests.class,
+            SourceCommand.Drills.class,
+            SourceCommand.Release.class
         })
 public final class Main {
     @Option(
@@ -77,14 +78,5 @@ public final class Main {
 
     private static String line(String message) {
         return "antiphon: " + message.strip().replaceAll("\\s*\\R\\s*", " ");
-    }
-
-    /** Here for the list of commands: the launcher runs the tests itself, before anything is built. */
-    @Command(name = "test", description = "Run the linters and all tests, or those of one module.")
-    static final class TestCommand implements Callable<Integer> {
-        @Override
-        public Integer call() {
-            throw new CommandException("the tests run from a checkout, with ./antiphon test");
-        }
     }
 }

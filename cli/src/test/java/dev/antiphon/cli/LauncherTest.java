@@ -204,6 +204,9 @@ class LauncherTest {
         machine.hide("espeak-ng", "mvn");
         assertRuns(machine.launch("doctor").finish());
         assertRuns(machine.launch("serve", "--help").finish());
+        assertRuns(machine.launch("transcribe", "talk.wav").finish());
+        assertRuns(machine.launch("serve", "--talker", "Qwen/Qwen3-TTS-12Hz-0.6B-CustomVoice")
+                .finish());
         assertRuns(machine.launch("ask", "Hello", "--url", "127.0.0.1:1").finish());
     }
 
@@ -261,6 +264,26 @@ class LauncherTest {
     @Test
     void namesAModuleThatDoesNotExist() throws Exception {
         machine.launch("test", "nowhere").finish().assertOneLineFailure(2, "no module named nowhere");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "drill, 'KafkaDrill,RollingRestartDrill'",
+        "drill rolling-restart, RollingRestartDrill",
+        "drill fuzz KafkaDrill, 'WavFuzzTest,KafkaDrill'"
+    })
+    void drillsRunInTheirLongForm(String command, String classes) throws Exception {
+        machine.addRealTool("tr");
+        for (String name : List.of("KafkaDrill", "RollingRestartDrill", "WavFuzzTest")) {
+            Files.createFile(machine.checkout.resolve("cli/src/test/java/" + name + ".java"));
+        }
+
+        machine.launch(command.split(" ", -1)).finish().output();
+
+        assertThat(machine.top.resolve("maven-arguments"))
+                .content()
+                .endsWith("test -Dtest=" + classes + " -Dantiphon.drill=long -Dantiphon.fuzz.rounds=200000\n");
+        machine.launch("drill", "fire").finish().assertOneLineFailure(2, "fire", "kafka, rolling-restart, fuzz");
     }
 
     private void replaceTheTestsWith(String commands) throws IOException {

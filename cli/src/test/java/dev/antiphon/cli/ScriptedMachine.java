@@ -38,8 +38,9 @@ final class ScriptedMachine implements AutoCloseable {
             echo "[INFO] chatter"
             [ -z "$BUILD_FAILS" ] || { echo "[ERROR] $BUILD_FAILS"; exit 1; }
             sleep "${BUILD_SECONDS:-0}"
+            echo "$*" > "$TOP/maven-arguments"
             mkdir -p cli/target/classes
-            printf '%s' "$TOP/library.jar" > cli/target/class-path
+            printf '%s' "${LIBRARIES:-$TOP/library.jar}" > cli/target/class-path
             """;
 
     final Path top;
@@ -138,7 +139,7 @@ final class ScriptedMachine implements AutoCloseable {
         write(top.resolve(home + "/release"), "JAVA_VERSION=\"" + version + "\"\n");
         script(home + "/bin/java", "printf '%s\\n' 'java " + version + "' \"pid $$\" \"in $PWD\" \"$@\"");
         script(home + "/bin/javac", "");
-        script(home + "/bin/jar", "");
+        script(home + "/bin/jar", ": > \"$4\"");
     }
 
     private void script(String name, String body) throws IOException {

@@ -46,6 +46,9 @@ class UsageTest {
             2 | serve --device tpu                      | tpu
             2 | serve --thinker-model qwen3             | need --thinker URL
             1 | pull --thinker http://me:pw@127.0.0.1:1 | no login
+            1 | test cli                                | needs the sources
+            1 | drill fuzz                              | needs the sources
+            1 | package                                 | needs the sources
             2 | run singer                              | no stage named singer
             2 | run kafka --host 0.0.0.0                | only on 127.0.0.1
             2 | run talker --api-key k                  | only the gateway

@@ -101,6 +101,16 @@ public final class Fixtures {
         return program("ANTIPHON_TEST_LLAMA_SERVER");
     }
 
+    /** Docker Compose, which needs no engine to read its files. */
+    public static Path compose() {
+        return program("ANTIPHON_TEST_COMPOSE");
+    }
+
+    /** {@code kubectl}, {@code kube-apiserver} or {@code etcd}. */
+    public static Path kubernetes(String tool) {
+        return program("ANTIPHON_TEST_KUBERNETES").resolve(tool);
+    }
+
     /** Skips the test unless {@code present}; under CI, where nothing may be absent, fails it. */
     public static void require(boolean present, String whyNot) {
         if (!present && System.getenv("CI") != null) {
