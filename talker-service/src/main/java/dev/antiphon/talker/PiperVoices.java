@@ -88,9 +88,21 @@ final class PiperVoices implements Voices {
                 .setLanguage(voice.language())
                 .build();
         return new Turn(accepted, text -> {
-            speech.speak(text);
+            speech.speak(text, said(request));
             request.call().send(SpeechStops.allSpoken());
         });
+    }
+
+    private static Speech.Said said(Request request) {
+        List<FrameBatch> voiced = request.open().getResumeList().stream()
+                .filter(batch -> batch.getFrameCount() > 0)
+                .toList();
+        return new Speech.Said(
+                request.resumesAt(),
+                voiced.size(),
+                voiced.stream()
+                        .mapToDouble(batch -> batch.getFrameCount() * batch.getFrameMs() + batch.getPauseMs())
+                        .sum());
     }
 
     private static VoiceDescription describe(Voice voice) {

@@ -16,12 +16,14 @@ import dev.antiphon.v1.SpeakAccepted;
 import dev.antiphon.v1.SpeakEvent;
 import dev.antiphon.v1.VoiceDescription;
 import io.grpc.Status;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 
 /** The speakers of a Qwen3-TTS checkpoint. Each is a voice, and speaks all its languages. */
 final class QwenVoices implements Voices {
@@ -60,7 +62,8 @@ final class QwenVoices implements Voices {
         String language = request.open().getLanguage();
         QwenSpeech speech = talker.speech(
                 new QwenSpeech.Options(speaker, language, request.speed(), request.seed(), request.lexicon()),
-                request.call().pacing());
+                request.call().pacing(),
+                said(request));
         SpeakAccepted accepted = SpeakAccepted.newBuilder()
                 .setCodec(talker.codec())
                 .setVoice(speaker)
@@ -95,8 +98,8 @@ final class QwenVoices implements Voices {
     private void speak(QwenSpeech speech, TurnText text, Request request)
             throws InterruptedException, TimeoutException {
         try {
-            Optional<Drain> drain = speech.speak(text, (frames, start, end) -> {
-                FrameBatch.Builder batch = batch(frames)
+            Optional<Drain> drain = speech.speak(text, (frames, utterance, start, end) -> {
+                FrameBatch.Builder batch = batch(frames, utterance)
                         .setSpan(Voices.span(start, end))
                         .setTempo(request.speed())
                         .setFrameMs(speech.frameMs());
@@ -108,8 +111,31 @@ final class QwenVoices implements Voices {
         }
     }
 
-    private FrameBatch.Builder batch(List<int[]> frames) {
-        CodecIds.Builder ids = CodecIds.newBuilder().setCodebooks(talker.codebooks());
+    private static QwenSpeech.Said said(Request request) {
+        int utterance = 0;
+        int framesBefore = 0;
+        List<int[]> frames = new ArrayList<>();
+        for (FrameBatch batch : request.open().getResumeList()) {
+            CodecIds ids = batch.getCodecIds();
+            if (ids.getCodebooks() <= 0 || ids.getIdsCount() != (long) batch.getFrameCount() * ids.getCodebooks()) {
+                throw new IllegalArgumentException("a batch to go on from lacks its codec ids");
+            }
+            if (ids.getUtterance() != utterance) {
+                utterance = ids.getUtterance();
+                framesBefore += frames.size();
+                frames.clear();
+            }
+            for (int at = 0; at < ids.getIdsCount(); at += ids.getCodebooks()) {
+                frames.add(IntStream.range(at, at + ids.getCodebooks())
+                        .map(ids::getIds)
+                        .toArray());
+            }
+        }
+        return new QwenSpeech.Said(request.resumesAt(), utterance, framesBefore, frames);
+    }
+
+    private FrameBatch.Builder batch(List<int[]> frames, int utterance) {
+        CodecIds.Builder ids = CodecIds.newBuilder().setCodebooks(talker.codebooks()).setUtterance(utterance);
         frames.stream().flatMapToInt(Arrays::stream).forEach(ids::addIds);
         return FrameBatch.newBuilder()
                 .setCodec(talker.codec())

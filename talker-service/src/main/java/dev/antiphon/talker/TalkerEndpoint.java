@@ -69,11 +69,17 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
                     : Objects.requireNonNullElseGet(defaultSeed, ThreadLocalRandom.current()::nextLong);
             var request = new Voices.Request(
                     open, open.hasSpeed() ? open.getSpeed() : 1, seed, lexicon.with(open.getPronunciationsMap()), call);
-            return voices.open(request)
+            Voices.Turn turn = voices.open(request)
                     .orElseThrow(() -> Status.NOT_FOUND
                             .withDescription("there is no voice named '" + open.getVoice() + "'; this talker has "
                                     + voices.names())
                             .asRuntimeException());
+            return new Voices.Turn(
+                    turn.accepted().toBuilder()
+                            .setSeed(seed)
+                            .setResumed(open.getResumeCount())
+                            .build(),
+                    turn.speaking());
         } catch (IllegalArgumentException e) {
             throw Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asRuntimeException();
         }

@@ -15,9 +15,16 @@ import java.util.concurrent.TimeoutException;
 /** The model that a talker has loaded, in the terms of {@code Speak}. */
 interface Voices extends AutoCloseable {
     /** A turn that has opened, with the talker's defaults filled in. */
-    record Request(SpeakOpen open, float speed, long seed, Lexicon lexicon, Call<SpeakRequest, SpeakEvent> call) {}
+    record Request(SpeakOpen open, float speed, long seed, Lexicon lexicon, Call<SpeakRequest, SpeakEvent> call) {
+        /** Where the spans of a lost replica's batches end; 0 for a new turn. */
+        int resumesAt() {
+            return open.getResumeCount() == 0
+                    ? 0
+                    : open.getResumeList().getLast().getSpan().getEnd();
+        }
+    }
 
-    /** A turn that a voice has taken. {@code accepted} lacks only the lane. */
+    /** A turn that a voice has taken. {@code accepted} describes the voice; the endpoint adds the rest. */
     record Turn(SpeakAccepted accepted, Speaking speaking) {}
 
     @FunctionalInterface

@@ -142,6 +142,36 @@ class TalkerApplicationTest {
     }
 
     @Test
+    void itGoesOnFromALostReplicasBatchesWithTheirSeedAndWithinTheirCredit() throws Exception {
+        List<FrameBatch> batches = new ArrayList<>();
+        long seed;
+        try (Turn turn = new Turn(SpeakOpen.newBuilder())) {
+            turn.text.append("One. Two.");
+            turn.text.end().get();
+            batches.add(turn.next().getFrames());
+            batches.add(turn.next().getFrames());
+            seed = turn.accepted.getSeed();
+        }
+        try (Turn turn = new Turn(SpeakOpen.newBuilder()
+                .setSeed(seed)
+                .setCredit(Credit.newBuilder().setLimitMs(1))
+                .addResume(batches.getFirst().toBuilder().clearLatents().clearWords()))) {
+            turn.text.append("One. Two.");
+            turn.text.end().get();
+            for (int beat = 0; beat < 3; beat++) {
+                assertThat(turn.call.read().hasHeartbeat()).isTrue();
+            }
+            turn.call.write(SpeakRequest.newBuilder()
+                    .setCredit(Credit.getDefaultInstance())
+                    .build());
+
+            assertThat(turn.accepted.getResumed()).isEqualTo(1);
+            assertThat(turn.next().getFrames()).isEqualTo(batches.getLast());
+            turn.assertAllSpoken();
+        }
+    }
+
+    @Test
     void whenFullItRefusesUntilATurnIsCancelled() throws Exception {
         try (Turn first = new Turn(SpeakOpen.newBuilder())) {
             first.text.append("Go. " + "This is never finished. ".repeat(200) + "Your code is");

@@ -22,6 +22,11 @@ public final class Speech {
     /** {@code wholeText} says that all the text was known before the turn began. */
     public record Options(Delivery delivery, long seed, boolean wholeText, Lexicon lexicon) {}
 
+    /** What a lost replica made of the turn's first {@code codePoints}: so many phrases with sound, this long. */
+    public record Said(int codePoints, int phrases, double audioMs) {
+        public static final Said NOTHING = new Said(0, 0, 0);
+    }
+
     /** Takes each phrase in order, and may wait. */
     @FunctionalInterface
     public interface Listener {
@@ -34,6 +39,7 @@ public final class Speech {
     private final Listener listener;
     private final SplittableRandom random;
     private double madeMs;
+    private int resumesAt;
 
     public Speech(Voice voice, Options options, Pacing pacing, Listener listener) {
         this.voice = voice;
@@ -54,11 +60,16 @@ public final class Speech {
                         new Options(new Delivery(voice.defaultSpeaker(), 1), 0, false, Lexicon.EMPTY),
                         new Pacing(System::nanoTime),
                         _ -> {})
-                .speak(text);
+                .speak(text, Said.NOTHING);
     }
 
-    /** Returns once all the text has been voiced. */
-    public void speak(TurnText text) throws InterruptedException, TimeoutException {
+    /** Returns once all the text has been voiced. What was said already is only read, so the rest sounds as it would have. */
+    public void speak(TurnText text, Said said) throws InterruptedException, TimeoutException {
+        resumesAt = said.codePoints();
+        madeMs = said.audioMs();
+        for (int phrase = 0; phrase < said.phrases(); phrase++) {
+            random.split();
+        }
         Phraser phraser = new Phraser(voice.reading(), options.lexicon(), options.wholeText());
         List<Phrase> phrases = new ArrayList<>();
         TurnText.Piece piece;
@@ -77,13 +88,19 @@ public final class Speech {
 
     private void say(List<Phrase> phrases) throws InterruptedException, TimeoutException {
         for (Phrase phrase : phrases) {
+            if (phrase.start() < resumesAt && phrase.end() <= resumesAt) {
+                continue;
+            }
             Pronunciation sounds = voice.pronounce(phrase);
-            if (sounds.isSilent()) {
-                listener.accept(VoicedPhrase.silent(phrase));
-            } else if (phrase.words().size() > 1
+            if (phrase.words().size() > 1
                     && sounds.phonemes().length()
                             > MOST_PHONEMES * options.delivery().modelSpeed()) {
                 say(phrase.halves());
+            } else if (phrase.start() < resumesAt) {
+                // The lost replica cut the text elsewhere, as one of another build or dictionary may.
+                say(List.of(phrase.from(resumesAt)));
+            } else if (sounds.isSilent()) {
+                listener.accept(VoicedPhrase.silent(phrase));
             } else {
                 pacing.awaitRoom((long) madeMs);
                 VoicedPhrase voiced =

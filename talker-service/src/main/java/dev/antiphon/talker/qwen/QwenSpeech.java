@@ -34,17 +34,30 @@ public final class QwenSpeech {
         }
     }
 
+    /**
+     * Where a lost replica left the turn.
+     *
+     * @param read how much of the raw text it had read, in code points
+     * @param utterance the last that it drew frames of
+     * @param framesBefore those of the earlier utterances
+     * @param frames those of the last
+     */
+    public record Said(int read, int utterance, int framesBefore, List<int[]> frames) {
+        public static final Said NOTHING = new Said(0, 0, 0, List.of());
+    }
+
     /** Takes each chunk in order, and may wait. */
     @FunctionalInterface
     public interface Listener {
         /** The raw text from {@code start} to {@code end}, in code points, was read for {@code frames}. */
-        void accept(List<int[]> frames, int start, int end) throws InterruptedException, TimeoutException;
+        void accept(List<int[]> frames, int utterance, int start, int end) throws InterruptedException, TimeoutException;
     }
 
     private final QwenTalker talker;
     private final Options options;
     private final Prompt prompt;
     private final Pacing pacing;
+    private final Said said;
 
     /** Bounded by the length of a turn's text, and by the frames that an utterance leaves unsent. */
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
@@ -57,11 +70,14 @@ public final class QwenSpeech {
     private int frames;
     private int read;
 
-    QwenSpeech(QwenTalker talker, Options options, Prompt prompt, Pacing pacing) {
+    QwenSpeech(QwenTalker talker, Options options, Prompt prompt, Pacing pacing, Said said) {
         this.talker = talker;
         this.options = options;
         this.prompt = prompt;
         this.pacing = pacing;
+        this.said = said;
+        frames = said.framesBefore();
+        read = said.read();
     }
 
     /** How long the listener takes to play a frame. */
@@ -81,12 +97,12 @@ public final class QwenSpeech {
                     case Event.Drawn drawn -> send(drawn, listener);
                     case Event.Failed(RuntimeException cause) -> throw cause;
                 }
-                if (current == null && !scripts.isEmpty()) {
+                while (current == null && !scripts.isEmpty()) {
                     start(scripts.remove());
                 }
             }
             if (read < length) {
-                listener.accept(List.of(), read, length);
+                listener.accept(List.of(), Math.max(0, utterances - 1), read, length);
             }
             return Optional.ofNullable(lastDrain);
         } finally {
@@ -115,9 +131,17 @@ public final class QwenSpeech {
     }
 
     private void start(Script script) {
+        int index = utterances++;
+        if (index < said.utterance()) {
+            return;
+        }
         framesBefore = frames;
         var outlet = new Utterance.Outlet(pacing, frameMs(), framesBefore, events::add);
-        var utterance = new Utterance(prompt, script, options.seed() + utterances++, talker.drains(), outlet);
+        var utterance = new Utterance(prompt, script, options.seed() + index, talker.drains(), outlet);
+        if (index == said.utterance()) {
+            utterance.goOnFrom(said.frames());
+            frames += said.frames().size();
+        }
         script.watch(utterance::wake);
         current = utterance;
         talker.add(utterance);
@@ -125,8 +149,9 @@ public final class QwenSpeech {
 
     private void send(Event.Drawn drawn, Listener listener) throws InterruptedException, TimeoutException {
         if (!drawn.frames().isEmpty()) {
-            listener.accept(drawn.frames(), read, drawn.read());
-            read = drawn.read();
+            int end = Math.max(read, drawn.read());
+            listener.accept(drawn.frames(), utterances - 1, read, end);
+            read = end;
             frames += drawn.frames().size();
         }
         if (current != null && drawn.stopped()) {

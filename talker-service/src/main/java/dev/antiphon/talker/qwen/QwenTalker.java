@@ -12,6 +12,7 @@ import dev.antiphon.models.Tokenizer;
 import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.talker.drain.DrainPolicy;
 import dev.antiphon.talker.drain.Drains;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,10 +129,16 @@ public final class QwenTalker implements AutoCloseable {
     /**
      * A turn for one of the {@link #speakers}.
      *
-     * @throws IllegalArgumentException for a language that the checkpoint lacks
+     * @throws IllegalArgumentException for a language that the checkpoint lacks, or frames that it cannot have drawn
      */
-    public QwenSpeech speech(QwenSpeech.Options options, Pacing pacing) {
-        return new QwenSpeech(this, options, prompts.prompt(options.speaker(), options.language()), pacing);
+    public QwenSpeech speech(QwenSpeech.Options options, Pacing pacing, QwenSpeech.Said said) {
+        for (int[] frame : said.frames()) {
+            if (frame.length != config.codebooks()
+                    || Arrays.stream(frame).anyMatch(code -> code < 0 || code >= config.codes())) {
+                throw new IllegalArgumentException("the frames to go on from are not those of " + codec);
+            }
+        }
+        return new QwenSpeech(this, options, prompts.prompt(options.speaker(), options.language()), pacing, said);
     }
 
     @Override
@@ -155,7 +162,9 @@ public final class QwenTalker implements AutoCloseable {
     }
 
     void add(Utterance utterance) {
-        if (!loop.add(utterance)) {
+        if (utterance.length() > capacity.positions()) {
+            utterance.onFailed(new TooLongException(utterance.frames()));
+        } else if (!loop.add(utterance)) {
             utterance.onCancelled();
         }
     }

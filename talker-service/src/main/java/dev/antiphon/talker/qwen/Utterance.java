@@ -38,6 +38,9 @@ final class Utterance extends Scheduled {
     private final List<int[]> frames = new ArrayList<>();
     private final int[] seen;
     private boolean drainKnowsEnd;
+    /** How many of the first frames came from a lost replica, and are still to pass the drain. */
+    private int undrained;
+
     private volatile int sent;
 
     Utterance(Prompt prompt, Script script, long seed, Drains drains, Outlet outlet) {
@@ -47,6 +50,13 @@ final class Utterance extends Scheduled {
         this.outlet = outlet;
         drain = drains.begin();
         seen = new int[TopK.seenColumns(drains.stopToken() + 1)];
+    }
+
+    /** Before it is scheduled: takes a lost replica's frames as its own. They are computed as after a preemption. */
+    void goOnFrom(List<int[]> earlier) {
+        earlier.forEach(this::add);
+        undrained = earlier.size();
+        sent = earlier.size();
     }
 
     @Override
@@ -138,6 +148,9 @@ final class Utterance extends Scheduled {
                 drainKnowsEnd = true;
             });
         }
+        // No sooner, since the rule must know of an end that those frames have passed. It is ready only once it can.
+        frames.subList(0, undrained).forEach(frame -> drain.keep(frame[0]));
+        undrained = 0;
         return drain;
     }
 
@@ -147,10 +160,9 @@ final class Utterance extends Scheduled {
         for (int[] frame : drawn) {
             if (drain.keep(frame[0])) {
                 kept.add(frame);
-                seen[frame[0] / Integer.SIZE] |= 1 << (frame[0] % Integer.SIZE);
+                add(frame);
             }
         }
-        frames.addAll(kept);
         return kept;
     }
 
@@ -166,6 +178,11 @@ final class Utterance extends Scheduled {
     void sent(int count) {
         sent = count;
         wake();
+    }
+
+    private void add(int[] frame) {
+        frames.add(frame);
+        seen[frame[0] / Integer.SIZE] |= 1 << (frame[0] % Integer.SIZE);
     }
 
     private long madeMs() {

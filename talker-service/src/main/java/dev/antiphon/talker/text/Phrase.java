@@ -40,6 +40,15 @@ public record Phrase(int start, int end, List<Word> words, Pause pause) {
         words = List.copyOf(words);
     }
 
+    /** Without the words that start before {@code position}, which is within it. */
+    public Phrase from(int position) {
+        return new Phrase(
+                position,
+                end,
+                words.stream().filter(word -> word.start() >= position).toList(),
+                pause);
+    }
+
     /** Cuts a phrase of at least two words in two, and if it can, not within what is read as one. */
     public List<Phrase> halves() {
         int middle = words.size() / 2;

@@ -60,7 +60,7 @@ class PauseTest {
         try (ComputePool pool = new ComputePool(1);
                 Voice voice = new Voice(files, pool)) {
             var options = new Speech.Options(new Delivery(0, SPEED), 7, false, Lexicon.EMPTY);
-            new Speech(voice, options, new Pacing(System::nanoTime), phrases::add).speak(text);
+            new Speech(voice, options, new Pacing(System::nanoTime), phrases::add).speak(text, Speech.Said.NOTHING);
         }
         pauses = new ArrayList<>();
         FloatBuffer audio = FloatBuffer.allocate(20 * rate);

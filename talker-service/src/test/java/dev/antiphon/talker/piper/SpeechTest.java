@@ -15,7 +15,9 @@ import dev.antiphon.models.onnx.StopSwitch;
 import dev.antiphon.stage.flow.Pacing;
 import dev.antiphon.stage.handoff.TurnText;
 import dev.antiphon.talker.phonemes.Pronunciation.Extent;
+import dev.antiphon.talker.piper.Speech.Said;
 import dev.antiphon.talker.reading.Lexicon;
+import dev.antiphon.testing.Fixtures;
 import dev.antiphon.testing.PiperTts;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,17 +112,47 @@ class SpeechTest {
         assertThat(voiced.getLast().phrase().end()).isEqualTo(text.length());
     }
 
+    @Test
+    void afterAnyPhraseAnotherReplicaSaysTheRestJustAsTheFirstWouldHave() throws Exception {
+        String text = "Well 😀 as you asked me, it costs $7.25, or so.\n\n1. **Pay** by [card](http://x.y).\n2. "
+                + "WXWXWXWXWX ".repeat(6) + "\n\n```\nint a. Int b.\n```\nSee Dr. Né, the 2nd";
+        var options = new Speech.Options(new Delivery(0, 1), 7, false, Lexicon.EMPTY);
+        try (Voice tiny = new Voice(PiperVoice.open(ModelStore.fromEnvironment(), "" + Fixtures.tinyVoice()), pool)) {
+            List<VoicedPhrase> whole = speak(tiny, text, options, Said.NOTHING);
+            assertThat(whole).hasSizeGreaterThan(5);
+
+            for (int taken = 1; taken <= whole.size(); taken++) {
+                Said before = new Said(whole.get(taken - 1).phrase().end(), taken, 0);
+                assertThat(speak(tiny, text, options, before))
+                        .usingRecursiveComparison()
+                        .isEqualTo(whole.subList(taken, whole.size()));
+            }
+        }
+    }
+
+    @Test
+    void aPhraseThatAnotherBuildCutElsewhereGoesOnFromItsNextWord() throws Exception {
+        var options = new Speech.Options(new Delivery(0, 1), 7, true, Lexicon.EMPTY);
+        List<VoicedPhrase> rest = speak(voice, SENTENCE, options, new Said(SENTENCE.indexOf("if"), 1, 0));
+
+        assertThat(rest).hasSize(1);
+        assertThat(rest.getFirst().phrase().start()).isEqualTo(SENTENCE.indexOf("if"));
+        assertThat(rest.getFirst().phrase().words())
+                .map(word -> SENTENCE.substring(word.start(), word.end()))
+                .containsExactly("if", "the", "fog", "lifts");
+    }
+
     private static List<VoicedPhrase> speak(Voice speaker, String said, float speed, long seed) throws Exception {
+        return speak(speaker, said, new Speech.Options(new Delivery(0, speed), seed, true, Lexicon.EMPTY), Said.NOTHING);
+    }
+
+    private static List<VoicedPhrase> speak(Voice speaker, String said, Speech.Options options, Said before)
+            throws Exception {
         TurnText text = new TurnText();
         text.slice(0, said);
-        text.end(said.length(), said.endsWith("."));
+        text.end(said.codePointCount(0, said.length()), said.endsWith("."));
         List<VoicedPhrase> voiced = new ArrayList<>();
-        new Speech(
-                        speaker,
-                        new Speech.Options(new Delivery(0, speed), seed, true, Lexicon.EMPTY),
-                        new Pacing(System::nanoTime),
-                        voiced::add)
-                .speak(text);
+        new Speech(speaker, options, new Pacing(System::nanoTime), voiced::add).speak(text, before);
         return voiced;
     }
 

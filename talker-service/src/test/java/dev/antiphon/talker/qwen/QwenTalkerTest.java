@@ -10,6 +10,7 @@ import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.handoff.TurnText;
 import dev.antiphon.talker.drain.Drain;
 import dev.antiphon.talker.drain.DrainPolicy;
+import dev.antiphon.talker.qwen.QwenSpeech.Said;
 import dev.antiphon.talker.reading.Lexicon;
 import dev.antiphon.testing.Fixtures;
 import java.util.ArrayList;
@@ -71,6 +72,43 @@ class QwenTalkerTest {
     }
 
     @Test
+    void afterAnyChunkAnotherReplicaDrawsTheSameCodesAndStopsAlike() throws Exception {
+        Turn whole = new Turn().add("Hello there, and thank you.").end().start();
+        Drain drain = whole.result.get().orElseThrow();
+        assertThat(drain.drainedMs()).isPositive();
+
+        for (Said place : whole.places) {
+            // The text may reach the new replica later than its frames do.
+            Turn rest = new Turn().after(place).add("Hello th").start();
+            Drain resumed = rest.add("ere, and thank you.").end().result.get().orElseThrow();
+
+            assertGoesOn(whole, place, rest);
+            assertThat(resumed.stop()).isEqualTo(drain.stop());
+            assertThat(resumed.drainedMs()).isEqualTo(drain.drainedMs());
+        }
+    }
+
+    @Test
+    void aLongTextGoesOnFromTheEndOfAnUtteranceOrWithinALaterOne() throws Exception {
+        String text = "今天天气很好，我们一起去公园。".repeat(25);
+        Turn whole = new Turn().add(text).end().start();
+        whole.result.get();
+        int second = whole.places.stream().map(Said::utterance).toList().indexOf(1);
+
+        for (Said place : whole.places.subList(second - 1, second + 1)) {
+            Turn rest = new Turn().after(place).add(text).end().start();
+            rest.result.get();
+            assertGoesOn(whole, place, rest);
+        }
+    }
+
+    private static void assertGoesOn(Turn whole, Said place, Turn rest) {
+        int taken = place.framesBefore() + place.frames().size();
+        assertThat(rest.frames).containsExactlyElementsOf(whole.frames.subList(taken, whole.frames.size()));
+        rest.assertSpansCoverTheText();
+    }
+
+    @Test
     void textWithNothingToSayHasOnlyItsSpan() throws Exception {
         Turn turn = new Turn().add("… 👍").end().start();
 
@@ -108,10 +146,15 @@ class QwenTalkerTest {
     @Test
     void whatItCannotDoIsRefusedByName() {
         assertThatThrownBy(() ->
-                        TALKER.speech(new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing))
+                        TALKER.speech(new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing, Said.NOTHING))
                 .hasMessage("the voice ash speaks the languages de, en, ja, zh, not sw");
         assertThatThrownBy(() -> new QwenSpeech.Options("ash", "", 0.5f, 0, Lexicon.EMPTY))
                 .hasMessageContaining("speed must be from 1 to 4");
+        assertThatThrownBy(() -> TALKER.speech(
+                        new QwenSpeech.Options("ash", "", 1, 0, Lexicon.EMPTY),
+                        new Turn().pacing,
+                        new Said(0, 0, 0, List.of(new int[] {1}))))
+                .hasMessageStartingWith("the frames to go on from are not those of");
     }
 
     private static final class Turn {
@@ -120,11 +163,21 @@ class QwenTalkerTest {
         final List<int[]> frames = new CopyOnWriteArrayList<>();
         final List<Integer> spanEnds = new ArrayList<>(List.of(0));
         final Semaphore arrived = new Semaphore(0);
+        /** What another replica would be told after each chunk. */
+        final List<Said> places = new ArrayList<>();
+
+        Said said = Said.NOTHING;
         final FutureTask<Optional<Drain>> result =
-                new FutureTask<>(() -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing)
+                new FutureTask<>(() -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing, said)
                         .speak(text, this::take));
         Thread thread;
         int length;
+
+        Turn after(Said place) {
+            said = place;
+            spanEnds.add(place.read());
+            return this;
+        }
 
         Turn add(String slice) {
             text.slice(length, slice);
@@ -146,10 +199,13 @@ class QwenTalkerTest {
             assertThat(spanEnds).isSorted().endsWith(length);
         }
 
-        private void take(List<int[]> chunk, int start, int end) {
+        private void take(List<int[]> chunk, int utterance, int start, int end) {
+            Said last = places.isEmpty() ? Said.NOTHING : places.getLast();
+            int before = last.utterance() == utterance ? last.framesBefore() : frames.size();
             assertThat(start).isEqualTo(spanEnds.getLast());
             spanEnds.add(end);
             frames.addAll(chunk);
+            places.add(new Said(end, utterance, before, List.copyOf(frames).subList(before, frames.size())));
             arrived.release();
         }
     }
