@@ -136,6 +136,11 @@ class StageStream<I, O> implements Stages.Link {
         return Optional.ofNullable(answerer).map(stage -> new Stages.Model(stage.getModel(), stage.getRevision()));
     }
 
+    @Override
+    public final Optional<String> replica() {
+        return lastTried().map(Replica::address);
+    }
+
     /** The replica in use, or the last that was. */
     final Optional<Replica> lastTried() {
         return Optional.ofNullable(lastTried);

@@ -42,6 +42,11 @@ public interface Stages {
             cancel();
         }
 
+        /** The address of the replica in use, or of the last that was. */
+        default Optional<String> replica() {
+            return Optional.empty();
+        }
+
         /** That of the replica which has answered, as far as it is known. */
         default Optional<Model> model() {
             return Optional.empty();
