@@ -18,7 +18,7 @@ record GatewaySettings(
         @DefaultValue Map<String, String> voices,
         @DefaultValue(VoiceDetectors.AUTO) String vad,
         @DefaultValue("1") double scoreRate,
-        @DefaultValue("1500ms") Duration heartbeatTimeout,
+        @DefaultValue("1s") Duration heartbeatTimeout,
         @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {
     private static final String SPOKEN_SYSTEM_MESSAGE = "You are a helpful voice assistant. Your reply is read aloud, "
             + "so answer in one or two short, plain sentences, without lists, Markdown or emoji.";

@@ -43,7 +43,8 @@ class DecodeFlowTest {
         var credit = new Stages.Credit(OptionalInt.of(1), OptionalInt.of(1));
         try (Rig.Replica replica = Rig.replica(Service.CODEC2WAV, (_, _) -> new Mute());
                 GrpcStages stages = new GrpcStages(_ -> List.of(replica.address()), Map.of())) {
-            Stages.DecoderLink link = stages.decode(new Stages.AttemptId("turn", "1"), "codec", credit, signals::add);
+            Stages.DecoderLink link =
+                    stages.decode(new Stages.AttemptId("turn", "1"), "codec", null, credit, signals::add);
             while (!link.isBackedUp() && signals.isEmpty()) {
                 link.credit(credit);
             }

@@ -135,7 +135,8 @@ final class QwenVoices implements Voices {
     }
 
     private FrameBatch.Builder batch(List<int[]> frames, int utterance) {
-        CodecIds.Builder ids = CodecIds.newBuilder().setCodebooks(talker.codebooks()).setUtterance(utterance);
+        CodecIds.Builder ids =
+                CodecIds.newBuilder().setCodebooks(talker.codebooks()).setUtterance(utterance);
         frames.stream().flatMapToInt(Arrays::stream).forEach(ids::addIds);
         return FrameBatch.newBuilder()
                 .setCodec(talker.codec())

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stop;
 import dev.antiphon.gateway.turn.Turns;
 import io.micrometer.core.instrument.Counter;
@@ -29,6 +30,7 @@ public final class TurnMetrics implements Turns.Observer {
     private final AtomicLong active = new AtomicLong();
     private final Map<String, Counter> endings = new LinkedHashMap<>();
     private final Map<Stop.Reason, Counter> stops = new EnumMap<>(Stop.Reason.class);
+    private final Map<Stage, Counter> failovers = new EnumMap<>(Stage.class);
     private final KafkaBroker broker;
     private final Timer firstAudio;
     private final DistributionSummary realTimeFactor;
@@ -41,6 +43,9 @@ public final class TurnMetrics implements Turns.Observer {
         }
         for (Stop.Reason reason : Stop.Reason.values()) {
             stops.put(reason, meters.counter("antiphon.speech.stops", "reason", StopJson.word(reason)));
+        }
+        for (Stage stage : Stage.values()) {
+            failovers.put(stage, meters.counter("antiphon.failovers", "stage", stage.toString()));
         }
         firstAudio = latency("antiphon.first.audio", meters);
         realTimeFactor = DistributionSummary.builder("antiphon.rtf")
@@ -85,10 +90,16 @@ public final class TurnMetrics implements Turns.Observer {
         }
     }
 
+    @Override
+    public void tookOver(Stage stage) {
+        Objects.requireNonNull(failovers.get(stage)).increment();
+    }
+
     Map<String, Long> counters() {
         Map<String, Long> counters = new LinkedHashMap<>();
         counters.put("turns_active", active.get());
         endings.forEach((ending, counter) -> counters.put("turns_" + ending, (long) counter.count()));
+        failovers.forEach((stage, counter) -> counters.put("failovers_" + stage, (long) counter.count()));
         counters.putAll(new TreeMap<>(broker.counters()));
         return counters;
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A form's file, decoded as the recogniser asks for it. One thread reads it, while the request's own may close it. */
 final class UploadAudio implements Upload.Source, AutoCloseable {
-    private final AudioDecoder decoder;
+    private final UploadForm form;
+    private AudioDecoder decoder;
     private byte @Nullable [] first;
     private boolean closed;
     private volatile long bytes;
@@ -18,14 +19,8 @@ final class UploadAudio implements Upload.Source, AutoCloseable {
 
     /** Decodes the first piece, so that what is not audio is refused before a turn starts. */
     UploadAudio(UploadForm form) throws IOException {
-        OptionalInt rawRate = form.rawRate();
-        try {
-            decoder = rawRate.isPresent()
-                    ? AudioDecoder.openRaw(form.file(), rawRate.getAsInt(), Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH)
-                    : AudioDecoder.open(form.file(), Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH);
-        } catch (RuntimeException e) {
-            throw Recordings.forClient(e, "file");
-        }
+        this.form = form;
+        decoder = open(form);
         try {
             first = next();
         } catch (IOException | RuntimeException e) {
@@ -53,6 +48,28 @@ final class UploadAudio implements Upload.Source, AutoCloseable {
         }
         bytes = bytes + piece.length;
         return piece;
+    }
+
+    @Override
+    public synchronized void rewind() throws IOException {
+        if (!closed) {
+            decoder.close();
+            decoder = open(form);
+            first = null;
+            bytes = 0;
+            fault = null;
+        }
+    }
+
+    private static AudioDecoder open(UploadForm form) throws IOException {
+        OptionalInt rawRate = form.rawRate();
+        try {
+            return rawRate.isPresent()
+                    ? AudioDecoder.openRaw(form.file(), rawRate.getAsInt(), Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH)
+                    : AudioDecoder.open(form.file(), Recording.SAMPLE_RATE, Limits.UPLOAD_LENGTH);
+        } catch (RuntimeException e) {
+            throw Recordings.forClient(e, "file");
+        }
     }
 
     /** Of what has been decoded. */

@@ -41,6 +41,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The four stages over gRPC. */
 public final class GrpcStages implements Stages, AutoCloseable {
@@ -143,7 +144,10 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .setPrompt(recording.prompt())
                 .setLive(live);
         var stream = new StageStream<>(
-                transcribe, TranscribeRequest.newBuilder().setOptions(options).build(), signals);
+                transcribe,
+                candidates(id, Stage.RECOGNISER, ""),
+                TranscribeRequest.newBuilder().setOptions(options).build(),
+                signals);
         byte[] pcm = recording.pcm();
         for (int start = 0; start < pcm.length; start += AUDIO_PIECE_BYTES) {
             int length = Math.min(AUDIO_PIECE_BYTES, pcm.length - start);
@@ -157,7 +161,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
 
     @Override
     public Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals) {
-        return new UploadStream(transcribe, id, upload, signals);
+        return new UploadStream(transcribe, candidates(id, Stage.RECOGNISER, ""), id, upload, signals);
     }
 
     @Override
@@ -176,7 +180,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
         List<Replica> candidates = dialogue == null
                 ? generate.replicas().candidates()
                 : generate.replicas().candidatesFor(dialogue.id());
-        var stream = new StageStream<>(generate, candidates, request.build(), signals);
+        var stream = new StageStream<>(generate, withoutLost(id, candidates), request.build(), signals);
         stream.finish();
         return stream;
     }
@@ -187,37 +191,72 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 DecideRequest.newBuilder().setAttempt(Messages.attempt(id)).setCacheSalt(decision.cacheSalt());
         lines.forEach(line -> request.addMessages(Messages.message(line)));
         decision.questions().forEach(question -> request.addQuestions(Messages.question(question)));
-        var stream = new StageStream<>(decide, request.build(), signals);
+        var stream = new StageStream<>(decide, candidates(id, Stage.THINKER, ""), request.build(), signals);
         stream.finish();
         return stream;
     }
 
     @Override
-    public PacedLink speak(
-            AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals) {
+    public PacedLink speak(AttemptId id, Speech speech, Credit credit, Consumer<Signal> signals) {
+        Task.Voicing voicing = speech.voicing();
         String name = Objects.requireNonNullElse(voicing.voice(), "");
         SpeakOpen.Builder open = SpeakOpen.newBuilder()
                 .setVoice(name)
                 .setLanguage(voicing.language())
                 .putAllPronunciations(voicing.pronunciations())
-                .setWholeText(wholeText)
+                .setWholeText(speech.wholeText())
                 .setAttempt(Messages.attempt(id))
                 .setCredit(Messages.credit(credit));
         Optional.ofNullable(voicing.speed()).map(Double::floatValue).ifPresent(open::setSpeed);
         Optional.ofNullable(voicing.seed()).ifPresent(open::setSeed);
-        List<Replica> candidates = speak.replicas()
-                .candidatesWith(voice -> name.equals(voice.getName()) || name.startsWith(voice.getName() + ":"));
+        speech.taken().forEach(frames -> open.addResume(((Messages.Batch) frames).batch()));
         return new SpeakStream(
-                speak, candidates, SpeakRequest.newBuilder().setOpen(open).build(), signals);
+                speak,
+                candidates(id, Stage.TALKER, name),
+                SpeakRequest.newBuilder().setOpen(open).build(),
+                signals);
     }
 
     @Override
-    public DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals) {
+    public DecoderLink decode(
+            AttemptId id, String codec, Signal.@Nullable Bookmark bookmark, Credit credit, Consumer<Signal> signals) {
         DecodeOpen.Builder open = DecodeOpen.newBuilder()
                 .setAttempt(Messages.attempt(id))
                 .setCodec(codec)
                 .setCredit(Messages.credit(credit));
-        return new DecodeStream(decode, open.build(), signals);
+        if (bookmark != null) {
+            open.setResume(((DecodeStream.Bookmark) bookmark).message());
+        }
+        return new DecodeStream(decode, candidates(id, Stage.CODEC2WAV, codec), open.build(), signals);
+    }
+
+    @Override
+    public List<Peer> peers(Stage stage, String need) {
+        return able(stage, need).stream()
+                .map(replica -> new Peer(replica.address(), replica.isUp()))
+                .toList();
+    }
+
+    private List<Replica> candidates(AttemptId id, Stage stage, String need) {
+        return withoutLost(id, able(stage, need));
+    }
+
+    private static List<Replica> withoutLost(AttemptId id, List<Replica> replicas) {
+        return replicas.stream()
+                .filter(replica -> !id.lost().contains(replica.address()))
+                .toList();
+    }
+
+    private List<Replica> able(Stage stage, String need) {
+        return switch (stage) {
+            case RECOGNISER -> transcribe.replicas().candidates();
+            case THINKER -> generate.replicas().candidates();
+            case TALKER ->
+                speak.replicas()
+                        .candidatesWith(
+                                voice -> need.equals(voice.getName()) || need.startsWith(voice.getName() + ":"));
+            case CODEC2WAV -> decode.replicas().candidatesWith(voice -> need.equals(voice.getCodec()));
+        };
     }
 
     @Override

@@ -79,6 +79,12 @@ final class Messages {
         }
 
         @Override
+        public Batch outline() {
+            return new Batch(
+                    batch.toBuilder().clearCodec().clearLatents().clearWords().build());
+        }
+
+        @Override
         public Optional<Codes> codes() {
             if (!batch.hasCodecIds()) {
                 return Optional.empty();
@@ -237,7 +243,12 @@ final class Messages {
         if (event.hasAccepted()) {
             SpeakAccepted accepted = event.getAccepted();
             return new Signal.Accepted(
-                    accepted.getLane(), accepted.getCodec(), accepted.getVoice(), accepted.getLanguage());
+                    accepted.getLane(),
+                    accepted.getCodec(),
+                    accepted.getVoice(),
+                    accepted.getLanguage(),
+                    accepted.hasSeed() ? accepted.getSeed() : null,
+                    accepted.getResumed());
         }
         if (event.hasStop()) {
             return StopMessages.read(event.getStop())

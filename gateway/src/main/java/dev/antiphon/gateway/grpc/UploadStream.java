@@ -14,6 +14,8 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +28,7 @@ final class UploadStream implements Stages.Link {
 
     UploadStream(
             Route<TranscribeRequest, TranscribeEvent> route,
+            List<Replica> candidates,
             Stages.AttemptId id,
             Upload upload,
             Consumer<Signal> signals) {
@@ -40,8 +43,11 @@ final class UploadStream implements Stages.Link {
                         .setTranslate(upload.translate())
                         .setTimeWords(upload.timeWords()));
         stream = new StageStream<>(
-                route, TranscribeRequest.newBuilder().setOptions(options).build(), signals);
-        feeder = Thread.ofPlatform().name("upload").daemon().start(() -> feed(upload.source(), signals));
+                route,
+                candidates,
+                TranscribeRequest.newBuilder().setOptions(options).build(),
+                signals);
+        feeder = Thread.ofPlatform().name("upload").daemon().start(() -> feed(upload, id.isTakeover(), signals));
     }
 
     @Override
@@ -55,23 +61,44 @@ final class UploadStream implements Stages.Link {
         feeder.interrupt();
     }
 
-    private void feed(Upload.Source source, Consumer<Signal> signals) {
+    @Override
+    public void lost() {
+        stream.lost();
+        feeder.interrupt();
+    }
+
+    @Override
+    public Optional<String> replica() {
+        return stream.replica();
+    }
+
+    private void feed(Upload upload, boolean again, Consumer<Signal> signals) {
         try {
-            while (stream.awaitRoom()) {
-                byte[] pcm = source.next();
-                if (pcm.length == 0) {
-                    stream.finish();
-                    return;
+            // The feeder of a stream that was lost may still be reading a piece.
+            synchronized (upload) {
+                if (again && stream.awaitRoom()) {
+                    upload.source().rewind();
                 }
-                stream.write(TranscribeRequest.newBuilder()
-                        .setAudio(UnsafeByteOperations.unsafeWrap(pcm))
-                        .build());
+                copy(upload.source());
             }
         } catch (InterruptedException e) {
-            // The turn has ended.
+            // The stream has ended.
         } catch (IOException | RuntimeException e) {
             signals.accept(new Signal.Failed(new Failure(
                     Failure.Reason.REJECTED, Stage.RECOGNISER, "the audio cannot be read: " + e.getMessage())));
+        }
+    }
+
+    private void copy(Upload.Source source) throws IOException, InterruptedException {
+        while (stream.awaitRoom()) {
+            byte[] pcm = source.next();
+            if (pcm.length == 0) {
+                stream.finish();
+                return;
+            }
+            stream.write(TranscribeRequest.newBuilder()
+                    .setAudio(UnsafeByteOperations.unsafeWrap(pcm))
+                    .build());
         }
     }
 

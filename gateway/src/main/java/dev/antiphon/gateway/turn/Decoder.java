@@ -1,16 +1,17 @@
 package dev.antiphon.gateway.turn;
 
+import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Stages.Credit;
 import dev.antiphon.gateway.turn.Stages.DecoderLink;
 import java.util.ArrayDeque;
-import java.util.Optional;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** A turn's stream to codec2wav, which outlives a replica: it keeps the batches that another would need. */
 final class Decoder {
-    private final Links links;
-    private final Mailbox mailbox;
+    private final Turn.Wiring wiring;
+    private final String codec;
     private final Queue<Signal.Frames> kept = new ArrayDeque<>();
     private DecoderLink link;
     private int firstKept;
@@ -22,10 +23,10 @@ final class Decoder {
     /** Audio from a replica of an older build has no bookmark. */
     private boolean movable = true;
 
-    Decoder(DecoderLink link, Links links, Mailbox mailbox) {
-        this.link = links.add(Stage.CODEC2WAV, link);
-        this.links = links;
-        this.mailbox = mailbox;
+    Decoder(Turn.Wiring wiring, String codec, AttemptId id, Credit credit) {
+        this.wiring = wiring;
+        this.codec = codec;
+        link = open(id, credit);
     }
 
     void send(Signal.Frames frames) {
@@ -64,22 +65,21 @@ final class Decoder {
         }
     }
 
-    /** Goes on at another replica, after the last audio taken. False if none can. */
-    boolean move(Credit credit) {
-        if (!movable) {
-            return false;
-        }
-        link.cancel();
-        mailbox.forget(Stage.CODEC2WAV);
-        Optional<DecoderLink> other = link.elsewhere(bookmark, credit, mailbox.slotFor(Stage.CODEC2WAV));
-        if (other.isEmpty()) {
-            return false;
-        }
-        link = links.add(Stage.CODEC2WAV, other.get());
+    List<Stages.Peer> peers() {
+        return movable ? wiring.stages().peers(Stage.CODEC2WAV, codec) : List.of();
+    }
+
+    /** Goes on at another replica, after the last audio taken. */
+    void move(AttemptId id, Credit credit) {
+        link = open(id, credit);
         kept.forEach(link::send);
         if (finished) {
             link.finish();
         }
-        return true;
+    }
+
+    private DecoderLink open(AttemptId id, Credit credit) {
+        var signals = wiring.mailbox().slotFor(Stage.CODEC2WAV);
+        return wiring.links().add(Stage.CODEC2WAV, wiring.stages().decode(id, codec, bookmark, credit, signals));
     }
 }

@@ -6,7 +6,6 @@ import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Recording;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What passes between one turn and the stages: it opens each stream in its time, and takes their signals. A failure is
  * thrown as {@link TurnAborted}. The {@link Turn}'s lock guards it.
  */
-final class Exchange {
+final class Exchange implements Failover.Streams {
     /** A chat's longer recording is bulk work, which must not get ahead of replies that are being spoken. */
     static final Duration AWAITED_LENGTH = Duration.ofSeconds(30);
 
@@ -30,17 +29,16 @@ final class Exchange {
     private final Links links;
     private final Prompt prompt;
     private final @Nullable Relay relay;
-    private final StringBuilder text = new StringBuilder();
-    private final GivenText given = new GivenText();
-    private final List<Task.ToolCall> calls = new ArrayList<>();
-    private final List<TokenLogprobs> logprobsOfNextText = new ArrayList<>();
+    private final Failover failover;
+    private final GivenText text = new GivenText();
+    private final Repeats repeats = new Repeats();
 
     private boolean replying;
     private @Nullable String transcript;
     private String language = "";
-    private Signal.@Nullable Finished finished;
+    private Thought thought = new Thought();
 
-    Exchange(AttemptId id, Turn.Request request, Turns.Setup setup, Mailbox mailbox) {
+    Exchange(AttemptId id, Turn.Request request, Turns.Setup setup, Mailbox mailbox, Consumer<Stage> tookOver) {
         this.id = id;
         task = request.task();
         live = request.live();
@@ -55,13 +53,14 @@ final class Exchange {
                     case Task.Reply reply -> reply.messages();
                     case Task.Decide decide -> decide.messages();
                 });
+        var wiring = new Turn.Wiring(setup.stages(), links, mailbox);
+        failover = new Failover(id, wiring, this, tookOver);
         Task.Voicing voicing = task.voicing();
         relay = voicing == null
                 ? null
                 : new Relay(
-                        id,
-                        new Turn.Wiring(setup.stages(), links, mailbox),
-                        voicing,
+                        wiring,
+                        new Speaker(wiring, voicing, task instanceof Task.Say),
                         new Soundtrack(pace(voicing), setup.nanoClock(), request.requestedAt()));
     }
 
@@ -78,7 +77,7 @@ final class Exchange {
                 throw TurnAborted.withoutKafka();
             }
             // Before the transcript is there, so that a full talker refuses before anything is computed.
-            relay.open(task instanceof Task.Say);
+            relay.openTalker(id);
         }
         transcribeNext();
         replyOncePrepared();
@@ -87,8 +86,13 @@ final class Exchange {
     /** The letter is null if none came. */
     @Nullable
     TurnEvent step(Mailbox.@Nullable Letter letter, Duration waited) {
+        links.listenedFor(waited);
         watchdog.waited(waited, letter != null && !(letter.signal() instanceof Signal.Alive));
         TurnEvent event = letter == null ? null : handle(letter.from(), letter.signal());
+        Optional<Failure> silence = failover.waited(waited, event == null);
+        if (silence.isPresent()) {
+            throw abort(silence.get());
+        }
         replyOncePrepared();
         if (relay != null) {
             relay.waited(waited);
@@ -99,7 +103,6 @@ final class Exchange {
             }
         }
         if (event == null && mailbox.isEmpty()) {
-            watchdog.lost().ifPresent(this::abortUnlessSurvived);
             watchdog.check();
         }
         return event;
@@ -111,15 +114,14 @@ final class Exchange {
 
     void dictate(String more) {
         text.append(more);
-        given.append(more);
     }
 
     void endDictation() {
-        given.end();
+        text.end();
     }
 
     List<TimedWord> takeWords() {
-        return relay().takeWords(text);
+        return relay().takeWords(text.soFar());
     }
 
     void release() {
@@ -131,15 +133,26 @@ final class Exchange {
     /** Closes every stream. */
     Outcome end(Ending ending, @Nullable Failure failure) {
         links.cancelAll();
-        given.abandon();
-        String reply = text.toString();
+        text.abandon();
+        String reply = text.soFar().toString();
         Outcome.Spoken spoken = relay == null ? null : relay.spoken(reply, ending == Ending.COMPLETED);
         return new Outcome(
-                id.turn(), ending, failure, prompt.lastHeard(), language, reply, List.copyOf(calls), finished, spoken);
+                id.turn(),
+                ending,
+                failure,
+                prompt.lastHeard(),
+                language,
+                reply,
+                List.copyOf(thought.calls),
+                thought.finished,
+                spoken);
     }
 
     private @Nullable TurnEvent handle(Stage from, Signal signal) {
         links.heardFrom(from);
+        if (!(signal instanceof Signal.Alive || signal instanceof Signal.Failed)) {
+            failover.answered(from);
+        }
         switch (signal) {
             case Signal.Alive _ -> {}
             case Signal.Heard heard -> {
@@ -147,23 +160,34 @@ final class Exchange {
                 language = heard.language();
             }
             case Signal.HeardPart part -> {
-                return part.passage();
+                return repeats.unlessGiven(part.passage());
             }
             case Signal.Answered answered -> {
-                return answered.answer();
+                return repeats.unlessGiven(answered.answer());
             }
-            case Signal.Weighed token -> logprobsOfNextText.add(token.logprobs());
-            case Signal.Called called -> calls.add(called.call());
-            case Signal.Accepted accepted -> relay().accept(accepted);
+            case Signal.Weighed token -> thought.weighed(token.logprobs());
+            case Signal.Called called -> thought.calls.add(called.call());
+            case Signal.Accepted accepted -> {
+                relay().accept(accepted, failover.attempt());
+                // A thinker that has begun writes to the lane of the talker that was lost.
+                if (replying) {
+                    handOff();
+                }
+            }
             case Signal.Frames frames -> relay().forward(frames);
             case Signal.Stopped stopped -> relay().stopped(stopped.stop());
-            case Signal.Finished end -> finished = end;
-            case Signal.Failed failed -> abortUnlessSurvived(failed.failure());
+            case Signal.Finished end -> {
+                thought.finished = end;
+                text.end();
+            }
+            case Signal.Failed failed -> {
+                if (!failover.survives(failed.failure())) {
+                    throw abort(failed.failure());
+                }
+            }
             case Signal.Text more -> {
                 text.append(more.text());
-                var event = new TurnEvent.Text(more.text(), List.copyOf(logprobsOfNextText));
-                logprobsOfNextText.clear();
-                return event;
+                return thought.wrote(more.text());
             }
             case Signal.Sound sound -> {
                 return sound(relay().play(sound));
@@ -175,10 +199,72 @@ final class Exchange {
         return null;
     }
 
-    private void abortUnlessSurvived(Failure failure) {
-        if (relay == null || !relay.survives(failure)) {
-            throw new TurnAborted(failure);
+    @Override
+    public boolean hasFinished(Stage stage) {
+        return switch (stage) {
+            case RECOGNISER -> transcript != null;
+            case THINKER -> thought.finished != null;
+            case TALKER -> relay().hasStopped();
+            case CODEC2WAV -> false;
+        };
+    }
+
+    @Override
+    public void complete(Stage stage) {
+        closed(stage);
+    }
+
+    @Override
+    public List<Stages.Peer> peers(Stage stage) {
+        boolean textCanCross = relay == null || setup.broker().isReady();
+        return switch (stage) {
+            case RECOGNISER -> setup.stages().peers(stage, "");
+            case THINKER ->
+                hasWritten() || !textCanCross ? List.of() : setup.stages().peers(stage, "");
+            case TALKER -> textCanCross ? relay().speaker().peers() : List.of();
+            case CODEC2WAV -> relay().decoder().peers();
+        };
+    }
+
+    @Override
+    public void reopen(Stage stage, boolean refused) {
+        switch (stage) {
+            case RECOGNISER -> {
+                startAgain();
+                transcribeNext();
+            }
+            case THINKER -> {
+                startAgain();
+                thought = new Thought();
+                text.abandon();
+                // Slices of the lost attempt may have reached the talker, or still may. It takes none of them once it
+                // is open for the next.
+                if (relay != null && !refused) {
+                    failover.restart(Stage.TALKER);
+                }
+            }
+            case TALKER -> {
+                text.abandon();
+                relay().openTalker(failover.attempt());
+            }
+            case CODEC2WAV -> relay().moveDecoder(failover.attempt());
         }
+    }
+
+    private void startAgain() {
+        replying = false;
+        repeats.startAgain();
+    }
+
+    /** The talker may have had the thinker's first tokens before the gateway. */
+    private boolean hasWritten() {
+        return !text.soFar().isEmpty() || (relay != null && !relay.speaker().hasSaidNothing());
+    }
+
+    private TurnAborted abort(Failure failure) {
+        return failure.stage() == Stage.THINKER && failure.reason() == Reason.STAGE_UNAVAILABLE && hasWritten()
+                ? new TurnAborted(failure.reason(), failure.stage(), "the reply broke off, since " + failure.message())
+                : new TurnAborted(failure);
     }
 
     private @Nullable TurnEvent closed(Stage stage) {
@@ -188,11 +274,12 @@ final class Exchange {
                 if (transcript == null) {
                     throw TurnAborted.stoppedEarly(stage);
                 }
+                repeats.checkAllCameAgain();
                 prompt.heard(transcript);
                 transcribeNext();
             }
             case THINKER -> {
-                if (finished == null) {
+                if (thought.finished == null) {
                     throw TurnAborted.stoppedEarly(stage);
                 }
             }
@@ -212,45 +299,54 @@ final class Exchange {
             boolean awaited = live || (forThinker && next.get().length().compareTo(AWAITED_LENGTH) <= 0);
             links.add(
                     Stage.RECOGNISER,
-                    setup.stages().transcribe(id, next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));
+                    setup.stages()
+                            .transcribe(failover.attempt(), next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));
         }
     }
 
     private void replyOncePrepared() {
-        OptionalInt lane = relay == null ? OptionalInt.empty() : relay.lane();
+        Optional<Speaker.Lane> lane =
+                relay == null ? Optional.empty() : relay.speaker().lane();
         if (replying || prompt.nextUnheard().isPresent() || (relay != null && lane.isEmpty())) {
             return;
         }
         replying = true;
+        Stages stages = setup.stages();
+        AttemptId attempt = failover.attempt();
         switch (task) {
             case Task.Transcribe _ -> {}
             case Task.TranscribeFile file ->
                 links.add(
-                        Stage.RECOGNISER,
-                        setup.stages().transcribe(id, file.upload(), mailbox.slotFor(Stage.RECOGNISER)));
+                        Stage.RECOGNISER, stages.transcribe(attempt, file.upload(), mailbox.slotFor(Stage.RECOGNISER)));
             case Task.Say say -> {
                 dictate(say.text());
                 endDictation();
-                handOff(lane.orElseThrow());
+                handOff();
             }
-            case Task.Dictate _ -> handOff(lane.orElseThrow());
-            case Task.Reply reply ->
+            case Task.Dictate _ -> handOff();
+            case Task.Reply reply -> {
+                // Its slices must carry the attempt that the talker is open for.
+                String name = lane.map(Speaker.Lane::attempt).orElse(attempt).attempt();
+                var writing = new AttemptId(id.turn(), name, attempt.lost());
+                OptionalInt partition =
+                        lane.stream().mapToInt(Speaker.Lane::partition).findAny();
                 links.add(
                         Stage.THINKER,
-                        setup.stages().generate(id, prompt.lines(), reply, lane, mailbox.slotFor(Stage.THINKER)));
+                        stages.generate(writing, prompt.lines(), reply, partition, mailbox.slotFor(Stage.THINKER)));
+            }
             case Task.Decide decide ->
                 links.add(
-                        Stage.THINKER,
-                        setup.stages().decide(id, prompt.lines(), decide, mailbox.slotFor(Stage.THINKER)));
+                        Stage.THINKER, stages.decide(attempt, prompt.lines(), decide, mailbox.slotFor(Stage.THINKER)));
         }
     }
 
-    private void handOff(int lane) {
+    private void handOff() {
+        Speaker.Lane lane = relay().speaker().lane().orElseThrow();
         Consumer<Signal> signals = mailbox.slotFor(Stage.TALKER);
-        given.sendTo(setup.broker()
+        text.sendTo(setup.broker()
                 .handOff(
-                        id,
-                        lane,
+                        lane.attempt(),
+                        lane.partition(),
                         reason -> signals.accept(
                                 new Signal.Failed(new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason)))));
     }

@@ -2,17 +2,23 @@ package dev.antiphon.gateway.turn;
 
 import org.jspecify.annotations.Nullable;
 
-/** Text that the client gives to be spoken. It waits here until a talker has named its lane. */
+/**
+ * A turn's text so far, which the gateway hands to a talker itself: a client's always, and a thinker's once the talker
+ * that it writes to is lost.
+ */
 final class GivenText {
-    private final StringBuilder waiting = new StringBuilder();
+    private final StringBuilder text = new StringBuilder();
     private Broker.@Nullable Handoff handoff;
     private boolean ended;
 
-    void append(String text) {
-        if (handoff == null) {
-            waiting.append(text);
-        } else {
-            handoff.append(text);
+    CharSequence soFar() {
+        return text;
+    }
+
+    void append(String more) {
+        text.append(more);
+        if (handoff != null) {
+            handoff.append(more);
         }
     }
 
@@ -23,9 +29,10 @@ final class GivenText {
         ended = true;
     }
 
+    /** From its start, and then as it grows. */
     void sendTo(Broker.Handoff opened) {
         handoff = opened;
-        opened.append(waiting.toString());
+        opened.append(text.toString());
         if (ended) {
             opened.end();
         }
@@ -34,6 +41,7 @@ final class GivenText {
     void abandon() {
         if (handoff != null) {
             handoff.abandon();
+            handoff = null;
         }
     }
 }

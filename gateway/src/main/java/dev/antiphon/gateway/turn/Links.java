@@ -11,9 +11,6 @@ import java.util.Optional;
  * stream, so neither a slow client nor a pause of this process looks like a lost replica.
  */
 final class Links {
-    /** The first word may have to wait for a connection. */
-    private static final Duration CONNECTING = Duration.ofSeconds(4);
-
     private static final class Watched {
         final Link link;
         Duration silenceLeft;
@@ -34,7 +31,7 @@ final class Links {
     }
 
     <T extends Link> T add(Stage stage, T link) {
-        open.put(stage, new Watched(link, silenceLimit.plus(CONNECTING)));
+        open.put(stage, new Watched(link, silenceLimit));
         return link;
     }
 
@@ -73,11 +70,23 @@ final class Links {
         }
     }
 
-    Optional<Stage> lost() {
-        return open.entrySet().stream()
-                .filter(entry -> entry.getValue().silenceLeft.isNegative())
-                .map(Map.Entry::getKey)
-                .findFirst();
+    /** By how much the stage's silence has passed the limit; not positive until then. */
+    Duration overdue(Stage stage) {
+        Watched watched = open.get(stage);
+        return watched == null ? Duration.ZERO : watched.silenceLeft.negated();
+    }
+
+    Optional<String> replica(Stage stage) {
+        return Optional.ofNullable(open.get(stage)).flatMap(watched -> watched.link.replica());
+    }
+
+    /** Ends a silent stream, and reports its replica. */
+    void lost(Stage stage) {
+        Optional.ofNullable(open.remove(stage)).ifPresent(watched -> watched.link.lost());
+    }
+
+    void cancel(Stage stage) {
+        Optional.ofNullable(open.remove(stage)).ifPresent(watched -> watched.link.cancel());
     }
 
     /** The earliest stage that has not finished. */

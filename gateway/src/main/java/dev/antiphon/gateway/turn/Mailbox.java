@@ -38,6 +38,10 @@ final class Mailbox {
         return letters.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
     }
 
+    boolean holds(Stage stage) {
+        return letters.stream().anyMatch(letter -> letter.from() == stage);
+    }
+
     boolean isEmpty() {
         return letters.isEmpty();
     }

@@ -2,74 +2,48 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
-import dev.antiphon.gateway.turn.Stages.PacedLink;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** The spoken half of a turn: frames go from the talker to codec2wav, audio comes back, and credit goes to both. */
 final class Relay {
-    private final AttemptId id;
-    private final Stages stages;
-    private final Links links;
-    private final Mailbox mailbox;
-    private final Task.Voicing voicing;
+    private final Turn.Wiring wiring;
+    private final Speaker speaker;
     private final Soundtrack soundtrack;
-    private String voice = "";
-    private @Nullable PacedLink talker;
     private @Nullable Decoder decoder;
-    private Signal.@Nullable Accepted accepted;
     private @Nullable Stop stop;
     private Duration sinceCredit = Duration.ZERO;
 
-    Relay(AttemptId id, Turn.Wiring wiring, Task.Voicing voicing, Soundtrack soundtrack) {
-        this.id = id;
-        this.stages = wiring.stages();
-        this.links = wiring.links();
-        this.mailbox = wiring.mailbox();
-        this.voicing = voicing;
+    Relay(Turn.Wiring wiring, Speaker speaker, Soundtrack soundtrack) {
+        this.wiring = wiring;
+        this.speaker = speaker;
         this.soundtrack = soundtrack;
     }
 
-    void open(boolean wholeText) {
-        VoiceCatalogue voices = stages.voices();
-        voice = voices.resolve(voicing.voice())
-                .orElseThrow(
-                        () -> new TurnAborted(Reason.UNKNOWN_VOICE, Stage.TALKER, voices.refusal(voicing.voice())));
-        talker = links.add(
-                Stage.TALKER,
-                stages.speak(id, voicing.by(voice), wholeText, soundtrack.credit(), mailbox.slotFor(Stage.TALKER)));
+    Speaker speaker() {
+        return speaker;
     }
 
-    /** Empty until the talker has named it. */
-    OptionalInt lane() {
-        return accepted == null ? OptionalInt.empty() : OptionalInt.of(accepted.lane());
+    void openTalker(AttemptId id) {
+        speaker.open(id, soundtrack.credit());
     }
 
-    void accept(Signal.Accepted accepted) {
-        if (!voice.isEmpty() && !accepted.voice().equals(voice)) {
-            throw new TurnAborted(
-                    Reason.UNKNOWN_VOICE,
-                    Stage.TALKER,
-                    "the talker took the voice " + accepted.voice() + " for '" + voice + "'");
+    void moveDecoder(AttemptId id) {
+        decoder().move(id, soundtrack.credit());
+    }
+
+    /** The decoder opens with the first talker's answer, and never notices that another has taken over. */
+    void accept(Signal.Accepted accepted, AttemptId id) {
+        speaker.accept(accepted);
+        if (decoder == null) {
+            decoder = new Decoder(wiring, accepted.codec(), id, soundtrack.credit());
         }
-        this.accepted = accepted;
-        decoder = new Decoder(
-                stages.decode(id, accepted.codec(), soundtrack.credit(), mailbox.slotFor(Stage.CODEC2WAV)),
-                links,
-                mailbox);
-    }
-
-    /** Whether the turn goes on in spite of a failure, as it does if another replica takes over from a lost decoder. */
-    boolean survives(Failure failure) {
-        return failure.stage() == Stage.CODEC2WAV
-                && failure.reason() == Reason.STAGE_UNAVAILABLE
-                && decoder().move(soundtrack.credit());
     }
 
     void forward(Signal.Frames frames) {
+        speaker.took(frames);
         soundtrack.expect(frames);
         decoder().send(frames);
     }
@@ -117,30 +91,32 @@ final class Relay {
         sinceCredit = Duration.ZERO;
         Stages.Credit credit = soundtrack.credit();
         decoder().credit(credit);
-        if (talker != null) {
-            talker.credit(credit);
-        }
+        speaker.credit(credit);
     }
 
     void stopped(Stop how) {
         stop = how;
     }
 
+    boolean hasStopped() {
+        return stop != null;
+    }
+
     void talkerClosed() {
-        talker = null;
+        speaker.closed();
         finishDecoderOnceDone();
     }
 
     /** No credit can follow the finish. A pause needs none: a finished decoder still plays all that it was sent. */
     private void finishDecoderOnceDone() {
-        if (talker == null && soundtrack.framesMissing() <= 0) {
+        if (speaker.isClosed() && soundtrack.framesMissing() <= 0) {
             decoder().finish();
         }
     }
 
     /** Returns the last of the audio. */
     byte[] decoderClosed() {
-        if (talker != null || soundtrack.framesMissing() > 0) {
+        if (!speaker.isClosed() || soundtrack.framesMissing() > 0) {
             throw TurnAborted.stoppedEarly(Stage.CODEC2WAV);
         }
         return soundtrack.flush();
@@ -148,6 +124,7 @@ final class Relay {
 
     /** Null if no talker took the turn. */
     Outcome.@Nullable Spoken spoken(String text, boolean completed) {
+        Signal.Accepted accepted = speaker.accepted();
         if (accepted == null) {
             return null;
         }
@@ -160,12 +137,12 @@ final class Relay {
                 soundtrack.timeline(text),
                 completed ? null : soundtrack.voicedMs(),
                 soundtrack.playout(),
-                links.models(),
+                wiring.links().models(),
                 stop,
                 soundtrack.codes());
     }
 
-    private Decoder decoder() {
+    Decoder decoder() {
         return Objects.requireNonNull(decoder, "the talker spoke before it named its lane");
     }
 }

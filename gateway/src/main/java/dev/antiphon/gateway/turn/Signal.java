@@ -38,7 +38,21 @@ public sealed interface Signal {
             @Nullable Summary summary)
             implements Signal {}
 
-    record Accepted(int lane, String codec, String voice, String language) implements Signal {}
+    /**
+     * @param seed null from a talker of an older build
+     * @param resumed how many of a lost replica's batches it goes on from
+     */
+    record Accepted(
+            int lane,
+            String codec,
+            String voice,
+            String language,
+            @Nullable Long seed,
+            int resumed) implements Signal {
+        public Accepted(int lane, String codec, String voice, String language) {
+            this(lane, codec, voice, language, null, 0);
+        }
+    }
 
     /** A batch on its way from the talker to codec2wav. Only they look inside. */
     non-sealed interface Frames extends Signal {
@@ -54,6 +68,11 @@ public sealed interface Signal {
 
         /** Of the silence after the last frame. */
         int pauseMs();
+
+        /** As little of it as another talker needs to go on. */
+        default Frames outline() {
+            return this;
+        }
 
         /** Present for codec ids, whose marks say only what text the talker has read, and which have no words. */
         default Optional<Codes> codes() {

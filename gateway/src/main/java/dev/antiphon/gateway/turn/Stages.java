@@ -3,6 +3,7 @@ package dev.antiphon.gateway.turn;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,27 @@ import org.jspecify.annotations.Nullable;
  * resumed; its last is {@link Signal.Closed} or {@link Signal.Failed}.
  */
 public interface Stages {
-    /** One try at a turn. */
-    record AttemptId(String turn, String attempt) {}
+    /** One try at a turn. Its streams avoid the addresses of the replicas that the turn has just {@code lost}. */
+    record AttemptId(String turn, String attempt, Set<String> lost) {
+        public AttemptId(String turn, String attempt) {
+            this(turn, attempt, Set.of());
+        }
+
+        public boolean isTakeover() {
+            return !lost.isEmpty();
+        }
+    }
+
+    /** A replica. One that is not up may just have started. */
+    record Peer(String address, boolean up) {}
+
+    /**
+     * What a talker is opened for.
+     *
+     * @param wholeText whether all the text is known already, so that it need not start early at a clause
+     * @param taken the {@link Signal.Frames#outline}s of a lost replica's batches, which it goes on from
+     */
+    record Speech(Task.Voicing voicing, boolean wholeText, List<Signal.Frames> taken) {}
 
     /** A message with all its speech turned into text. */
     record Line(String role, String text, List<Shown> shown, List<Task.ToolCall> calls, String callId) {}
@@ -65,18 +85,12 @@ public interface Stages {
 
         /** After the last frames. */
         void finish();
-
-        /**
-         * The same stream at a replica that it has not lost, or empty if none is up. The batches that the bookmark
-         * names must be sent again; without one, all of them.
-         */
-        Optional<DecoderLink> elsewhere(Signal.@Nullable Bookmark bookmark, Credit credit, Consumer<Signal> signals);
     }
 
     /** A live recording, to which somebody awaits a reply, goes ahead of others. */
     Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals);
 
-    /** It gives {@link Passage}s before the transcript. */
+    /** It gives {@link Passage}s before the transcript. A takeover rewinds the upload. */
     Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals);
 
     /** The lines stand for the reply's messages. The text is handed over to the lane, if it is to be spoken. */
@@ -86,8 +100,12 @@ public interface Stages {
 
     VoiceCatalogue voices();
 
-    /** When the whole text is known already, the talker need not start early at a clause. */
-    PacedLink speak(AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals);
+    PacedLink speak(AttemptId id, Speech speech, Credit credit, Consumer<Signal> signals);
 
-    DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals);
+    /** To go on from a bookmark, the batches that it names must be sent again. */
+    DecoderLink decode(
+            AttemptId id, String codec, Signal.@Nullable Bookmark bookmark, Credit credit, Consumer<Signal> signals);
+
+    /** The replicas that a stream could open at. {@code need} is a talker's voice or a codec2wav's codec. */
+    List<Peer> peers(Stage stage, String need);
 }

@@ -199,6 +199,11 @@ public sealed interface Task {
             return new Voicing(voice, speed, seed, pronunciations, streamed, other);
         }
 
+        /** Null keeps its own. */
+        Voicing seeded(@Nullable Long other) {
+            return new Voicing(voice, speed, other == null ? seed : other, pronunciations, streamed, language);
+        }
+
         Voicing by(String other) {
             return new Voicing(other, speed, seed, pronunciations, streamed, language);
         }

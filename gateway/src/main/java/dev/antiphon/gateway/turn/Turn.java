@@ -41,6 +41,8 @@ public final class Turn implements AutoCloseable {
         /** How long a turn that counts took to its first token. */
         void wrote(Duration firstToken);
 
+        void tookOver(Stage stage);
+
         /** Of every turn. */
         void stopped(Outcome outcome);
 
@@ -69,7 +71,7 @@ public final class Turn implements AutoCloseable {
         this.setup = setup;
         this.ledger = ledger;
         trace = new TurnTrace(id.turn(), request, setup.nanoClock());
-        exchange = new Exchange(id, request, setup, mailbox);
+        exchange = new Exchange(id, request, setup, mailbox, ledger::tookOver);
     }
 
     public String id() {

@@ -30,6 +30,9 @@ public final class Turns {
         default void wrote(Duration firstToken) {}
 
         void ended(Outcome outcome);
+
+        /** A replica has taken over from a lost one, in any turn, released or not. */
+        default void tookOver(Stage stage) {}
     }
 
     /** How long a stage that has refused a turn is taken to be full. */
@@ -134,6 +137,11 @@ public final class Turns {
         @Override
         public void wrote(Duration firstToken) {
             observer.wrote(firstToken);
+        }
+
+        @Override
+        public void tookOver(Stage stage) {
+            observer.tookOver(stage);
         }
 
         @Override

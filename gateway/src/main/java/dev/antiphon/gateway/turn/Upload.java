@@ -20,10 +20,15 @@ public record Upload(
         boolean translate,
         boolean timeWords,
         boolean asScorer) {
-    /** Read by one thread, which is interrupted when the turn ends. */
+    /** Read by one thread at a time, which is interrupted when its stream ends. */
     @FunctionalInterface
     public interface Source {
         /** The next piece, in the form of {@link Task.Recording#pcm}; empty at the end. A fault fails the turn. */
         byte[] next() throws IOException;
+
+        /** Back to the start, for another recogniser. */
+        default void rewind() throws IOException {
+            throw new IOException("its recogniser was lost, and it cannot be read twice");
+        }
     }
 }

@@ -2,9 +2,8 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Failure.Reason;
 import java.time.Duration;
-import java.util.Optional;
 
-/** Notices stages that have gone silent, and aborts a turn that gets nowhere. */
+/** Aborts a turn that gets nowhere. */
 final class Watchdog {
     /** For stages that send heartbeats and nothing else. */
     static final Duration STALL_LIMIT = Duration.ofMinutes(10);
@@ -24,14 +23,7 @@ final class Watchdog {
     }
 
     void waited(Duration time, boolean progressed) {
-        links.listenedFor(time);
         stalled = progressed ? Duration.ZERO : stalled.plus(time);
-    }
-
-    /** A stage that has gone silent. */
-    Optional<Failure> lost() {
-        return links.lost()
-                .map(stage -> new Failure(Reason.STAGE_UNAVAILABLE, stage, "the " + stage + " stopped answering"));
     }
 
     void check() {

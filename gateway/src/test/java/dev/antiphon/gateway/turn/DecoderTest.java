@@ -43,7 +43,7 @@ class DecoderTest implements Turns.Observer {
             signal(TALKER, new Batch(frames, List.of()));
         }
         first = stages.links.get(CODEC2WAV);
-        first.spare = spare -> stages.links.put(CODEC2WAV, spare);
+        stages.replicas = 2;
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Stages and a broker that do only what a test makes them do. */
 final class FakeStages implements Stages, Broker {
@@ -23,6 +24,8 @@ final class FakeStages implements Stages, Broker {
     }
 
     static final class FakeLink implements DecoderLink {
+        final AttemptId id;
+        final String replica;
         final Consumer<Signal> signals;
         final List<Credit> credits = new ArrayList<>();
         boolean asked = true;
@@ -31,10 +34,12 @@ final class FakeStages implements Stages, Broker {
         boolean backedUp;
         int frames;
         Signal.Bookmark resumedFrom;
-        /** Gets the link that takes over. Null while there is no other replica. */
-        Consumer<FakeLink> spare;
+        Speech speech;
+        boolean reported;
 
-        FakeLink(Consumer<Signal> signals) {
+        FakeLink(AttemptId id, String replica, Consumer<Signal> signals) {
+            this.id = id;
+            this.replica = replica;
             this.signals = signals;
         }
 
@@ -78,14 +83,14 @@ final class FakeStages implements Stages, Broker {
         }
 
         @Override
-        public Optional<DecoderLink> elsewhere(Signal.Bookmark bookmark, Credit credit, Consumer<Signal> newSignals) {
-            if (spare == null) {
-                return Optional.empty();
-            }
-            FakeLink other = new FakeLink(newSignals);
-            other.resumedFrom = bookmark;
-            spare.accept(other);
-            return Optional.of(other);
+        public void lost() {
+            reported = true;
+            over = true;
+        }
+
+        @Override
+        public Optional<String> replica() {
+            return Optional.of(replica);
         }
     }
 
@@ -97,31 +102,49 @@ final class FakeStages implements Stages, Broker {
     List<Line> lines;
     Consumer<String> failHandoff;
 
-    private FakeLink open(Stage stage, Consumer<Signal> signals) {
-        links.put(stage, new FakeLink(signals));
+    /** Of each stage. A stream opens at the first that it need not avoid. */
+    int replicas = 1;
+
+    boolean sparesUp = true;
+    AttemptId handedOffAs;
+
+    private FakeLink open(Stage stage, AttemptId id, Consumer<Signal> signals) {
+        String replica = peers(stage, "").stream()
+                .map(Peer::address)
+                .filter(address -> !id.lost().contains(address))
+                .findFirst()
+                .orElseThrow();
+        links.put(stage, new FakeLink(id, replica, signals));
         return links.get(stage);
+    }
+
+    @Override
+    public List<Peer> peers(Stage stage, String need) {
+        return IntStream.rangeClosed(1, replicas)
+                .mapToObj(number -> new Peer(stage + "-" + number, number == 1 || sparesUp))
+                .toList();
     }
 
     @Override
     public Link transcribe(AttemptId id, Task.Recording recording, boolean live, Consumer<Signal> signals) {
         awaited.add(live);
-        return open(Stage.RECOGNISER, signals);
+        return open(Stage.RECOGNISER, id, signals);
     }
 
     @Override
     public Link transcribe(AttemptId id, Upload upload, Consumer<Signal> signals) {
-        throw new UnsupportedOperationException("uploads are tested over gRPC");
+        return open(Stage.RECOGNISER, id, signals);
     }
 
     @Override
     public Link generate(AttemptId id, List<Line> lines, Task.Reply reply, OptionalInt lane, Consumer<Signal> signals) {
         this.lines = lines;
-        return open(Stage.THINKER, signals);
+        return open(Stage.THINKER, id, signals);
     }
 
     @Override
     public Link decide(AttemptId id, List<Line> lines, Task.Decide decision, Consumer<Signal> signals) {
-        throw new UnsupportedOperationException("decisions are tested over gRPC");
+        return open(Stage.THINKER, id, signals);
     }
 
     @Override
@@ -130,14 +153,18 @@ final class FakeStages implements Stages, Broker {
     }
 
     @Override
-    public PacedLink speak(
-            AttemptId id, Task.Voicing voicing, boolean wholeText, Credit credit, Consumer<Signal> signals) {
-        return open(Stage.TALKER, signals);
+    public PacedLink speak(AttemptId id, Speech speech, Credit credit, Consumer<Signal> signals) {
+        FakeLink link = open(Stage.TALKER, id, signals);
+        link.speech = speech;
+        return link;
     }
 
     @Override
-    public DecoderLink decode(AttemptId id, String codec, Credit credit, Consumer<Signal> signals) {
-        return open(Stage.CODEC2WAV, signals);
+    public DecoderLink decode(
+            AttemptId id, String codec, Signal.Bookmark bookmark, Credit credit, Consumer<Signal> signals) {
+        FakeLink link = open(Stage.CODEC2WAV, id, signals);
+        link.resumedFrom = bookmark;
+        return link;
     }
 
     @Override
@@ -148,6 +175,8 @@ final class FakeStages implements Stages, Broker {
     @Override
     public Handoff handOff(AttemptId id, int lane, Consumer<String> onFailure) {
         failHandoff = onFailure;
+        handedOffAs = id;
+        handedOff.clear();
         return new Handoff() {
             @Override
             public void append(String text) {

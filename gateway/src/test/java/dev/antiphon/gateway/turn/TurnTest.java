@@ -102,7 +102,7 @@ class TurnTest implements Turns.Observer {
     @Test
     void aStageWithoutHeartbeatsIsLost() throws InterruptedException {
         startSaying("Hello");
-        listen(Duration.ofSeconds(1), TALKER);
+        listen(Duration.ofSeconds(1).plus(Failover.GRACE), TALKER);
         assertThat(endings).isEmpty();
         listen(Duration.ofMillis(100), TALKER);
         assertThat(failure())

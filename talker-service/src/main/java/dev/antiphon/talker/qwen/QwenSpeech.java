@@ -50,7 +50,8 @@ public final class QwenSpeech {
     @FunctionalInterface
     public interface Listener {
         /** The raw text from {@code start} to {@code end}, in code points, was read for {@code frames}. */
-        void accept(List<int[]> frames, int utterance, int start, int end) throws InterruptedException, TimeoutException;
+        void accept(List<int[]> frames, int utterance, int start, int end)
+                throws InterruptedException, TimeoutException;
     }
 
     private final QwenTalker talker;

@@ -143,7 +143,8 @@ class SpeechTest {
     }
 
     private static List<VoicedPhrase> speak(Voice speaker, String said, float speed, long seed) throws Exception {
-        return speak(speaker, said, new Speech.Options(new Delivery(0, speed), seed, true, Lexicon.EMPTY), Said.NOTHING);
+        return speak(
+                speaker, said, new Speech.Options(new Delivery(0, speed), seed, true, Lexicon.EMPTY), Said.NOTHING);
     }
 
     private static List<VoicedPhrase> speak(Voice speaker, String said, Speech.Options options, Said before)

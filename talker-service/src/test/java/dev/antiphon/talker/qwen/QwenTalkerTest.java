@@ -145,8 +145,8 @@ class QwenTalkerTest {
 
     @Test
     void whatItCannotDoIsRefusedByName() {
-        assertThatThrownBy(() ->
-                        TALKER.speech(new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing, Said.NOTHING))
+        assertThatThrownBy(() -> TALKER.speech(
+                        new QwenSpeech.Options("ash", "sw", 1, 0, Lexicon.EMPTY), new Turn().pacing, Said.NOTHING))
                 .hasMessage("the voice ash speaks the languages de, en, ja, zh, not sw");
         assertThatThrownBy(() -> new QwenSpeech.Options("ash", "", 0.5f, 0, Lexicon.EMPTY))
                 .hasMessageContaining("speed must be from 1 to 4");
@@ -167,8 +167,8 @@ class QwenTalkerTest {
         final List<Said> places = new ArrayList<>();
 
         Said said = Said.NOTHING;
-        final FutureTask<Optional<Drain>> result =
-                new FutureTask<>(() -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing, said)
+        final FutureTask<Optional<Drain>> result = new FutureTask<>(
+                () -> TALKER.speech(new QwenSpeech.Options("ash", "en", 1, 3, Lexicon.EMPTY), pacing, said)
                         .speak(text, this::take));
         Thread thread;
         int length;
