@@ -8,6 +8,7 @@ import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Result;
 import dev.antiphon.testing.Fixtures;
+import dev.antiphon.testing.Schemas;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -136,6 +137,10 @@ class EvalTest {
     }
 
     private Result result(String under) {
-        return JsonFiles.MAPPER.readValue(folder.resolve("out").resolve(under).resolve("result.json"), Result.class);
+        String json = JsonFiles.MAPPER
+                .readTree(folder.resolve("out").resolve(under).resolve("result.json"))
+                .toString();
+        Schemas.assertValid("eval", json);
+        return JsonFiles.MAPPER.readValue(json, Result.class);
     }
 }

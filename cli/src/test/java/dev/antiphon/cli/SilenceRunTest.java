@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.talker.drain.SilenceTable;
+import dev.antiphon.testing.Schemas;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
@@ -30,6 +32,8 @@ class SilenceRunTest {
         assertThat(SilenceTable.read(folder.resolve("silence.json"), "c"))
                 .isEqualTo(new SilenceTable("c", Set.of(50), Set.of(30, 50)));
         JsonNode result = Json.MAPPER.readTree(folder.resolve("result.json"));
+        Schemas.assertValid("silence", result.toString());
+        Schemas.assertValid("silence-table", Files.readString(folder.resolve("silence.json")));
         assertThat(result.path("frames").intValue()).isEqualTo(12);
         assertThat(result.path("turns_without_speech").intValue()).isOne();
         assertThat(result.at("/ids/30/quiet").intValue()).isEqualTo(3);

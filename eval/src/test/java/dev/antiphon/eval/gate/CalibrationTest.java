@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.eval.result.Metric;
+import dev.antiphon.testing.Schemas;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ class CalibrationTest extends Workbench {
                 .contains(
                         "| wer | 0.02 | 0.04 | 0.01 | 0.04 |", "| wer | none | 0.04 | applied | 0.04 | at most 0.05 |");
         assertThat(read("cal/result.json")).contains("\"thresholds_written\" : true");
+        Schemas.assertValid("counted", read("cal/repeat-1/tts/counted.json"));
     }
 
     @Test

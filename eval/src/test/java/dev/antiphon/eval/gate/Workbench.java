@@ -3,6 +3,7 @@ package dev.antiphon.eval.gate;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.eval.UsageException;
+import dev.antiphon.testing.Schemas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,12 @@ abstract class Workbench implements Terminal {
     Outcome calibrate(Policy policy) throws IOException, InterruptedException {
         var request = new Calibration.Request(
                 selection(), repeats, policy, answers, thresholds(), folder.resolve("cal"), fresh);
-        return new Calibration(request, this).run(_ -> server);
+        Outcome outcome = new Calibration(request, this).run(_ -> server);
+        Schemas.assertValid("calibrate", outcome.json());
+        if (outcome.json().contains("\"thresholds_written\":true")) {
+            Schemas.assertValid("thresholds", read("thresholds.json"));
+        }
+        return outcome;
     }
 
     Outcome recalibrate(Policy policy) throws IOException, InterruptedException {
@@ -98,7 +104,9 @@ abstract class Workbench implements Terminal {
     }
 
     Outcome gate() throws IOException, InterruptedException {
-        return new Gate(selection(), thresholds(), folder.resolve("gate"), this).run(_ -> server);
+        Outcome outcome = new Gate(selection(), thresholds(), folder.resolve("gate"), this).run(_ -> server);
+        Schemas.assertValid("gate", outcome.json());
+        return outcome;
     }
 
     static void assertRefused(ThrowingCallable command, String... words) {

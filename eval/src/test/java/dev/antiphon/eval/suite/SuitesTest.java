@@ -12,6 +12,7 @@ import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Metric;
 import dev.antiphon.eval.result.Result;
 import dev.antiphon.eval.result.Sample;
+import dev.antiphon.testing.Schemas;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -215,6 +216,9 @@ class SuitesTest {
         Path data = Files.writeString(folder.resolve(file), content);
         Plan plan =
                 new Plan(suite, data, 1, 7, null, null, null, null, null, null, Plan.Line.CLEAN, suite != Suite.TTS);
-        return new Evaluations(gateway, Set.of(suite), folder).prepare(plan).run(folder.resolve("out"));
+        Result result =
+                new Evaluations(gateway, Set.of(suite), folder).prepare(plan).run(folder.resolve("out"));
+        Schemas.assertValid("eval", Files.readString(folder.resolve("out/result.json")));
+        return result;
     }
 }

@@ -47,7 +47,7 @@ final class ChatController {
                 new ChatStream(chat, completion, response).write(turn);
             } else {
                 chat.encoding().requireAvailable();
-                Json.write(whole(completion, turn, memory), response);
+                Json.writeTimed(whole(completion, turn, memory), response, requestedAt);
             }
         } catch (FfmpegException e) {
             throw ApiErrors.of(e, "audio.format");

@@ -55,7 +55,8 @@ final class DecisionController {
                 questions.stream().map(DecisionQuestion::task).toList());
         Turn started = turns.start(task, origin, requestedAt);
         try (var turn = new HttpTurn(started, request, response, failure -> blame(failure, input.field()))) {
-            Json.write(reply(turn, questions, summary ? new SummaryJson(reader.mediaTime()) : null), response);
+            ObjectNode reply = reply(turn, questions, summary ? new SummaryJson(reader.mediaTime()) : null);
+            Json.writeTimed(reply, response, requestedAt);
         }
     }
 

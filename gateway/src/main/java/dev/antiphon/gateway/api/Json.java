@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -92,6 +93,13 @@ final class Json {
         response.setContentType(MediaType.APPLICATION_JSON_VALUE);
         response.setContentLength(body.length);
         response.getOutputStream().write(body);
+    }
+
+    /** Also tells how long the reply took by this clock, since {@code requestedAt} of {@link System#nanoTime}. */
+    static void writeTimed(JsonNode tree, HttpServletResponse response, long requestedAt) throws IOException {
+        double ms = (System.nanoTime() - requestedAt) / 1e6;
+        response.setHeader("Server-Timing", String.format(Locale.ROOT, "total;dur=%.3f", ms));
+        write(tree, response);
     }
 
     private static ApiException malformed(String message) {
