@@ -12,6 +12,7 @@ import dev.antiphon.v1.AudioChunk;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecideRequest;
+import dev.antiphon.v1.DecodeBookmark;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeRequest;
 import dev.antiphon.v1.DrainKind;
@@ -316,11 +317,12 @@ final class ScriptedStages {
             SpeakAccepted.Builder accepted = SpeakAccepted.newBuilder()
                     .setLane(turn.lane())
                     .setCodec("tone")
+                    .setResumed(open.getResumeCount())
                     .setVoice(open.getVoice().isEmpty() ? "hum" : open.getVoice())
                     .setLanguage(open.getLanguage().isEmpty() ? "en" : open.getLanguage());
             call.send(SpeakEvent.newBuilder().setAccepted(accepted).build());
             if (open.getLanguage().equals("zh")) {
-                talkInCodes(turn.text(), call);
+                talkInCodes(turn.text(), open.getResumeCount(), call);
                 return;
             }
             int spoken = 0;
@@ -334,6 +336,10 @@ final class ScriptedStages {
                         throw Status.INVALID_ARGUMENT
                                 .withDescription("the voice cannot speak Han")
                                 .asRuntimeException();
+                    }
+                    if (spoken < open.getResumeCount()) {
+                        spoken++;
+                        continue;
                     }
                     call.pacing().awaitRoom(paced ? (long) spoken * FRAME_MS : 0);
                     TextSpan.Builder span =
@@ -358,7 +364,7 @@ final class ScriptedStages {
         }
     }
 
-    private void talkInCodes(TurnText text, Call<SpeakRequest, SpeakEvent> call) throws Exception {
+    private void talkInCodes(TurnText text, int first, Call<SpeakRequest, SpeakEvent> call) throws Exception {
         StringBuilder whole = new StringBuilder();
         TurnText.Piece piece;
         do {
@@ -367,7 +373,7 @@ final class ScriptedStages {
         } while (!piece.last());
         int[] characters = whole.codePoints().toArray();
         boolean paced = characters[0] != '_';
-        for (int frame = 0; frame < characters.length; frame++) {
+        for (int frame = first; frame < characters.length; frame++) {
             call.pacing().awaitRoom(paced ? (long) frame * FRAME_MS : 0);
             SpeakEvent.Builder event = SpeakEvent.newBuilder();
             FrameBatch.Builder batch = event.getFramesBuilder()
@@ -391,23 +397,26 @@ final class ScriptedStages {
     }
 
     private static void sound(Call<DecodeRequest, DecodeEvent> call) throws Exception {
-        call.first();
-        int done = 0;
+        DecodeBookmark resume = call.first().getOpen().getResume();
+        int done = resume.getFirstBatch();
         for (DecodeRequest batch = call.next(); batch != null; batch = call.next(), done++) {
             call.pacing().awaitRoom(batch.getFrames().getCodec().equals(UNPACED) ? 0 : (long) done * FRAME_MS);
             // An odd seam, so that the gateway's chunks do not come out aligned by luck.
             float[] head = tone(done * FRAME_SAMPLES, 317);
             float[] rest = tone(done * FRAME_SAMPLES + head.length, FRAME_SAMPLES - head.length);
-            call.send(audio(head, done));
-            call.send(audio(rest, done + 1));
+            if (done > resume.getFirstBatch() || resume.getRepeatedSamples() == 0) {
+                call.send(audio(head, done, head.length));
+            }
+            call.send(audio(rest, done + 1, 0));
         }
     }
 
-    private static DecodeEvent audio(float[] samples, int framesDone) {
+    private static DecodeEvent audio(float[] samples, int framesDone, int samplesOfNext) {
         AudioChunk.Builder chunk = AudioChunk.newBuilder()
                 .setPcm(ByteString.copyFrom(Pcm16.toBytes(samples)))
                 .setSampleRate(RATE)
                 .setFramesDone(framesDone);
+        chunk.getBookmarkBuilder().setFirstBatch(framesDone).setRepeatedSamples(samplesOfNext);
         return DecodeEvent.newBuilder().setAudio(chunk).build();
     }
 }
