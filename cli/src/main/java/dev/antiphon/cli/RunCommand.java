@@ -1,6 +1,7 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.gateway.GatewayApplication;
+import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -94,8 +95,9 @@ final class RunCommand implements Callable<Integer> {
 
     private String start(Service service, Class<?> application, Settings settings) {
         Scratch.folder();
-        return Shutdown.closeLater(service.start(
-                        application, listen.applyTo(settings, service).flags(), null))
-                .address();
+        RunningService running = Shutdown.closeLater(
+                service.start(application, listen.applyTo(settings, service).flags(), null));
+        Shutdown.drainOnSigterm(running::drain);
+        return running.address();
     }
 }

@@ -26,9 +26,9 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Shutdown.expectSignal();
         Settings settings = listen.applyTo(models.settings(), Service.GATEWAY);
-        URI url = Shutdown.closeLater(new Server(EnumSet.allOf(Stage.class)))
-                .start(settings)
-                .url();
+        Server server = Shutdown.closeLater(new Server(EnumSet.allOf(Stage.class)));
+        URI url = server.start(settings).url();
+        Shutdown.drainOnSigterm(server::drain);
         Shutdown.closeLater(() -> System.err.println("Stopping..."));
 
         System.err.printf(

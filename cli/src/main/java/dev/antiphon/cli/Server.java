@@ -122,6 +122,14 @@ final class Server implements AutoCloseable {
         return settings;
     }
 
+    /** The stages have no other client, so they are idle once the gateway is. */
+    void drain() {
+        RunningService front = gateway;
+        if (front != null) {
+            front.drain();
+        }
+    }
+
     @Override
     public void close() throws InterruptedException {
         if (!ready) {

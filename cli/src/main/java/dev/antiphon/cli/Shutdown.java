@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.stage.StopSignals;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -9,11 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The one way out of the process, whether a command ends or a signal arrives. What was opened last closes first. */
 final class Shutdown {
-    private static final int INTERRUPTED = 130;
     private static final Duration PATIENCE = Duration.ofSeconds(25);
     private static final Deque<AutoCloseable> OPEN = new ConcurrentLinkedDeque<>();
 
-    private static volatile int status = INTERRUPTED;
+    private static volatile int status = StopSignals.INTERRUPTED;
     private static volatile boolean begun;
 
     private Shutdown() {}
@@ -31,6 +31,11 @@ final class Shutdown {
     /** From now on a signal is the command's normal end. */
     static void expectSignal() {
         status = 0;
+    }
+
+    /** For a server that is ready: from now on SIGTERM lets it finish its work first. */
+    static void drainOnSigterm(Runnable drain) {
+        StopSignals.handle(drain, () -> exit(0), () -> halt(StopSignals.INTERRUPTED));
     }
 
     /** Never returns: the process ends when it is told to stop. */

@@ -87,6 +87,11 @@ final class Client implements AutoCloseable {
         return gateway.bean(type);
     }
 
+    /** As on SIGTERM. */
+    Thread drain() {
+        return Thread.startVirtualThread(gateway::drain);
+    }
+
     String address() {
         return gateway.address();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.StageHealth;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
@@ -53,7 +54,7 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    record Replica(Server server, Calls calls, Semaphore slots) implements AutoCloseable {
+    record Replica(Server server, Calls calls, Semaphore slots, StageHealth health) implements AutoCloseable {
         String address() {
             return "127.0.0.1:" + server.getPort();
         }
@@ -132,7 +133,9 @@ final class Rig implements AutoCloseable {
     static Replica replica(Service service, BiFunction<Calls, Semaphore, BindableService> endpoint) throws IOException {
         Calls calls = new Calls(service.label(), new SimpleMeterRegistry());
         Semaphore slots = new Semaphore(8);
+        StageHealth health = new StageHealth(calls);
         Server server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .addService(health)
                 .addService(endpoint.apply(calls, slots))
                 .addService(new StageGrpc.StageImplBase() {
                     @Override
@@ -150,7 +153,7 @@ final class Rig implements AutoCloseable {
                 })
                 .build()
                 .start();
-        return new Replica(server, calls, slots);
+        return new Replica(server, calls, slots, health);
     }
 
     /** Waits for all the parts of a turn, and returns every record of it so far. */

@@ -30,6 +30,8 @@ import org.springframework.context.annotation.Import;
     ApiKey.class,
     ApiKeyFilter.class,
     OriginFilter.class,
+    DrainFilter.class,
+    SocketDrain.class,
     MemoryFilter.class,
     TraceFilter.class,
     RealtimeController.class,

@@ -40,6 +40,8 @@ final class RealtimeSocket extends Endpoint {
     private Host.@Nullable Alarm nextPing;
     private Host.@Nullable Alarm expiry;
     private int unansweredPings;
+    private boolean leaving;
+    private boolean hurried;
     private boolean closed;
 
     RealtimeSocket(RealtimeSockets sockets, SessionDocument session, Origin origin) {
@@ -127,6 +129,21 @@ final class RealtimeSocket extends Endpoint {
         });
     }
 
+    /** Closes it with 1012 if no turn is under way, and lets no other begin. A hurried one waits for no playback. */
+    void leaveBetweenTurns(boolean hurried) {
+        owner.run(() -> {
+            leaving = true;
+            this.hurried = hurried;
+            leaveIfDue();
+        });
+    }
+
+    private void leaveIfDue() {
+        if (leaving && !closed && conversation.isBetweenTurns() && (hurried || !conversation.isPlaying())) {
+            close(CloseCodes.SERVICE_RESTART, "the server is stopping");
+        }
+    }
+
     void awaitClosed(Duration limit) throws InterruptedException {
         outbox.awaitClosed(limit);
     }
@@ -134,6 +151,7 @@ final class RealtimeSocket extends Endpoint {
     private void receive(Runnable step) {
         owner.run(() -> {
             unansweredPings = 0;
+            leaveIfDue();
             if (!closed) {
                 step.run();
             }

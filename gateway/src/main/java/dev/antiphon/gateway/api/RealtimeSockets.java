@@ -28,6 +28,7 @@ final class RealtimeSockets implements SmartLifecycle {
     final Semaphore messageRoom = new Semaphore(3 * MessageBuffer.MAX_LENGTH);
 
     private final Set<RealtimeSocket> open = new HashSet<>();
+    private boolean admitting = true;
     private boolean stopped;
 
     RealtimeSockets(
@@ -48,8 +49,8 @@ final class RealtimeSockets implements SmartLifecycle {
     }
 
     synchronized RealtimeSocket admit(SessionDocument session, Origin origin) {
-        if (stopped) {
-            throw new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stopping", null, "the server is stopping");
+        if (stopped || !admitting) {
+            throw DrainFilter.refusal();
         }
         if (open.size() >= settings.maxConversations()) {
             metrics.refused.increment();
@@ -70,6 +71,14 @@ final class RealtimeSockets implements SmartLifecycle {
     synchronized void remove(RealtimeSocket socket) {
         open.remove(socket);
         metrics.active.set(open.size());
+    }
+
+    synchronized void stopAdmitting() {
+        admitting = false;
+    }
+
+    synchronized List<RealtimeSocket> all() {
+        return List.copyOf(open);
     }
 
     @Override

@@ -59,6 +59,7 @@ final class SpeechSocket extends Endpoint {
 
     private final CompletableFuture<Session> opened = new CompletableFuture<>();
     private final AtomicReference<@Nullable CloseReason> closing = new AtomicReference<>();
+    private volatile boolean leaving;
     /** Under the dictation's lock. */
     private long heldBytes;
 
@@ -123,6 +124,11 @@ final class SpeechSocket extends Endpoint {
         dictation.close();
     }
 
+    /** It will close with 1012 once all its utterances are over. */
+    void leaveBetweenUtterances() {
+        leaving = true;
+    }
+
     private void receive(Supplier<Optional<ObjectNode>> step) {
         if (closing.get() == null) {
             step.get().ifPresent(replies::add);
@@ -147,6 +153,9 @@ final class SpeechSocket extends Endpoint {
             event.map(SpeechProtocol::write).ifPresent(due::addAll);
             for (ObjectNode json : due) {
                 socket.getBasicRemote().sendText(EventSize.fit(json));
+            }
+            if (leaving && dictation.isIdle() && replies.isEmpty()) {
+                close(CloseCodes.SERVICE_RESTART, "the server is stopping");
             }
         }
     }

@@ -10,6 +10,7 @@ import jakarta.websocket.DeploymentException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -32,6 +33,7 @@ final class SpeechSockets implements SmartLifecycle {
     private final MemoryFilter memory;
     private final int limit;
     private final Set<SpeechSocket> open = new HashSet<>();
+    private boolean admitting = true;
     private boolean stopped;
 
     SpeechSockets(SocketGate gate, Turns turns, Stages stages, MemoryFilter memory, Environment settings) {
@@ -62,8 +64,8 @@ final class SpeechSockets implements SmartLifecycle {
     }
 
     private synchronized SpeechSocket admit(Origin origin) {
-        if (stopped) {
-            throw new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "stopping", null, "the server is stopping");
+        if (stopped || !admitting) {
+            throw DrainFilter.refusal();
         }
         if (open.size() >= limit) {
             throw new ApiException(
@@ -81,6 +83,14 @@ final class SpeechSockets implements SmartLifecycle {
     private synchronized void remove(SpeechSocket socket) {
         open.remove(socket);
         notifyAll();
+    }
+
+    synchronized void stopAdmitting() {
+        admitting = false;
+    }
+
+    synchronized List<SpeechSocket> all() {
+        return List.copyOf(open);
     }
 
     @Override

@@ -32,9 +32,16 @@ final class StatusController {
     private final TurnMetrics metrics;
     private final RealtimeMetrics realtime;
     private final VoiceDetectors detectors;
+    private final DrainFilter drain;
 
     StatusController(
-            GrpcStages stages, Kafka kafka, TurnMetrics metrics, RealtimeMetrics realtime, VoiceDetectors detectors) {
+            GrpcStages stages,
+            Kafka kafka,
+            TurnMetrics metrics,
+            RealtimeMetrics realtime,
+            VoiceDetectors detectors,
+            DrainFilter drain) {
+        this.drain = drain;
         this.realtime = realtime;
         this.stages = stages;
         this.kafka = kafka;
@@ -80,6 +87,9 @@ final class StatusController {
     }
 
     private List<String> missing() {
+        if (drain.isDraining()) {
+            return List.of(Service.GATEWAY.label());
+        }
         return Stream.concat(
                         stages.replicas().stream()
                                 .filter(stage -> !stage.isUp()

@@ -127,6 +127,16 @@ public final class Conversation {
         settle();
     }
 
+    /** Whether nobody is speaking, and no transcript, response or tool's result is awaited. */
+    public boolean isBetweenTurns() {
+        return !intake.isInTurn() && transcriber.isIdle() && responses.isIdle() && !history.hasUnansweredCall();
+    }
+
+    /** Whether the client is taken to be playing a reply. */
+    public boolean isPlaying() {
+        return parts.playback().endsAt() > parts.host().nowMs();
+    }
+
     /** Stops all its work, and fails any response with this reason. No command may follow. */
     public void close(String reason) {
         closed = true;

@@ -125,6 +125,11 @@ public final class Dictation implements AutoCloseable {
         return passages.size() + ready.size();
     }
 
+    /** Whether every utterance has ended, and the listener has taken all their events. */
+    public synchronized boolean isIdle() {
+        return (open == null || open.failed) && backlog() == 0;
+    }
+
     /** Takes one step, which waits a tenth of a second at most. For one thread. */
     public Optional<DictationEvent> advance() throws InterruptedException {
         Passage first;

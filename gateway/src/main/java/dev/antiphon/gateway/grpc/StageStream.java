@@ -4,6 +4,7 @@ import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
+import dev.antiphon.stage.grpc.Unavailable;
 import dev.antiphon.v1.StageDescription;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
@@ -245,7 +246,7 @@ class StageStream<I, O> implements Stages.Link {
                 backedUp = false;
                 if (status.isOk()) {
                     signals.accept(new Signal.Closed());
-                } else if (didNothing(status)) {
+                } else if (didNothing(status, trailers)) {
                     tryNext(status);
                 } else {
                     signals.accept(new Signal.Failed(Statuses.failure(route.stage(), status)));
@@ -255,10 +256,12 @@ class StageStream<I, O> implements Stages.Link {
         }
 
         /** Only then can another replica take the same attempt: a thinker that began may have handed text over. */
-        private boolean didNothing(Status status) {
+        private boolean didNothing(Status status, Metadata trailers) {
             return switch (status.getCode()) {
                 case RESOURCE_EXHAUSTED -> !answered;
-                case UNAVAILABLE -> call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) == null;
+                case UNAVAILABLE ->
+                    Unavailable.of(trailers).equals(Optional.of(Unavailable.DRAINING))
+                            || call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) == null;
                 default -> false;
             };
         }

@@ -32,6 +32,15 @@ public final class RunningService implements AutoCloseable {
         return context;
     }
 
+    /** Reports not ready, takes no new work, and waits for what it has, up to its {@code drain-timeout}. Close it next. */
+    public void drain() {
+        try {
+            bean(Drain.class).run();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** Gives work in progress a few seconds to finish. */
     @Override
     public void close() {

@@ -55,6 +55,10 @@ public enum Service {
         try {
             RunningService running = new Startup(this, application, null).start(args);
             Runtime.getRuntime().addShutdownHook(new Thread(running::close, label + "-shutdown"));
+            StopSignals.handle(
+                    running::drain,
+                    () -> System.exit(0),
+                    () -> Runtime.getRuntime().halt(StopSignals.INTERRUPTED));
             System.err.println(label + " is ready on " + running.address());
         } catch (StartException e) {
             System.err.println(e.getMessage());

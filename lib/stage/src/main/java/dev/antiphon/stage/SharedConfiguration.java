@@ -14,7 +14,7 @@ import org.springframework.core.env.Environment;
 
 /** The beans of every service. One that asks for none of the lazy ones never connects to Kafka. */
 @Configuration(proxyBeanMethods = false)
-@Import(HttpConfiguration.class)
+@Import({Drain.class, HttpConfiguration.class})
 class SharedConfiguration {
     @Bean
     PrometheusMeterRegistry meterRegistry(Service service) {

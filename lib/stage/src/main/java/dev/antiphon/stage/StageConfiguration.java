@@ -5,8 +5,6 @@ import dev.antiphon.engine.Device;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.grpc.IncomingTurns;
 import dev.antiphon.stage.trace.Tracing;
-import io.grpc.BindableService;
-import io.grpc.protobuf.services.HealthStatusManager;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -14,11 +12,9 @@ import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerAutoConfiguration;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
-import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.env.Environment;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 
@@ -26,10 +22,7 @@ import org.springframework.grpc.server.GlobalServerInterceptor;
 @Configuration(proxyBeanMethods = false)
 @Import(DescribeEndpoint.class)
 @ImportAutoConfiguration({SslAutoConfiguration.class, GrpcServerAutoConfiguration.class})
-class StageConfiguration implements ApplicationListener<ContextClosedEvent> {
-    /** Serving from the first: the port opens only after the model is warm. */
-    private final HealthStatusManager health = new HealthStatusManager();
-
+class StageConfiguration {
     @Bean
     @ConditionalOnMissingBean
     Compute compute(Environment environment) {
@@ -67,12 +60,7 @@ class StageConfiguration implements ApplicationListener<ContextClosedEvent> {
     }
 
     @Bean
-    BindableService grpcHealth() {
-        return health.getHealthService();
-    }
-
-    @Override
-    public void onApplicationEvent(ContextClosedEvent event) {
-        health.enterTerminalState();
+    StageHealth grpcHealth(Calls calls) {
+        return new StageHealth(calls);
     }
 }

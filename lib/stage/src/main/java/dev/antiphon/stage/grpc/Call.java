@@ -2,6 +2,7 @@ package dev.antiphon.stage.grpc;
 
 import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.flow.Pacing;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
@@ -130,7 +131,7 @@ public final class Call<I extends MessageLite, O> {
     }
 
     /** The slot is free before the client hears, so that its next call finds room. */
-    void end(Status status) {
+    void end(Status status, Metadata trailers) {
         if (occupied != null) {
             occupied.release();
         }
@@ -139,7 +140,7 @@ public final class Call<I extends MessageLite, O> {
             if (status.isOk() && !cancelled) {
                 responses.onCompleted();
             } else {
-                responses.onError((cancelled ? Status.CANCELLED : status).asRuntimeException());
+                responses.onError((cancelled ? Status.CANCELLED : status).asRuntimeException(trailers));
             }
         }
     }

@@ -4,6 +4,7 @@ import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.kafka.KafkaUnavailableException;
 import dev.antiphon.stage.trace.TurnContext;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -46,6 +47,7 @@ public final class Calls implements AutoCloseable {
     private final Set<Call<?, ?>> active = ConcurrentHashMap.newKeySet();
     private final Map<String, Timer> endings = new HashMap<>();
     private final ScheduledExecutorService heart;
+    private volatile boolean taking = true;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It beats until the executor stops.
     public Calls(String stage, MeterRegistry meters) {
@@ -74,6 +76,23 @@ public final class Calls implements AutoCloseable {
         return call.start(TurnContext.current().wrap(() -> run(call, handler)));
     }
 
+    /** From now on every new call is refused, in a way that sends it to another replica. */
+    public void stopTaking() {
+        taking = false;
+    }
+
+    public boolean isTaking() {
+        return taking;
+    }
+
+    public boolean isIdle() {
+        return active.isEmpty();
+    }
+
+    public void cancelAll() {
+        active.forEach(Call::cancel);
+    }
+
     /** Calls in progress, and those that have ended, by how. */
     public Map<String, Long> counters() {
         Map<String, Long> counters = new HashMap<>();
@@ -84,9 +103,13 @@ public final class Calls implements AutoCloseable {
 
     private <I extends MessageLite, O> void run(Call<I, O> call, Handler<I, O> handler) {
         long started = System.nanoTime();
-        Status status = Status.OK;
+        // Read after the call became active, so that a drain either waits for it or refuses it.
+        boolean taken = taking;
+        Status status = taken ? Status.OK : Status.UNAVAILABLE.withDescription("it is stopping");
         try {
-            handler.handle(call);
+            if (taken) {
+                handler.handle(call);
+            }
         } catch (Throwable e) {
             status = call.cancelled() ? Status.CANCELLED : statusOf(e);
         }
@@ -94,11 +117,12 @@ public final class Calls implements AutoCloseable {
             case OK -> call.cancelled() ? "cancelled" : "completed";
             case CANCELLED -> "cancelled";
             case RESOURCE_EXHAUSTED, INVALID_ARGUMENT -> "refused";
-            default -> "failed";
+            default -> taken ? "failed" : "refused";
         };
         Objects.requireNonNull(endings.get(ending)).record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
         active.remove(call);
-        call.end(status);
+        Unavailable why = taken ? Unavailable.UNABLE : Unavailable.DRAINING;
+        call.end(status, status.getCode() == Status.Code.UNAVAILABLE ? why.trailers() : new Metadata());
     }
 
     private Status statusOf(Throwable failure) {
@@ -125,7 +149,7 @@ public final class Calls implements AutoCloseable {
     @Override
     public void close() {
         heart.shutdownNow();
-        active.forEach(Call::cancel);
+        cancelAll();
         try {
             for (Call<?, ?> call : active) {
                 call.awaitEnd(Duration.ofSeconds(2));
