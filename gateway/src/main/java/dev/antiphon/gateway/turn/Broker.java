@@ -1,10 +1,16 @@
 package dev.antiphon.gateway.turn;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A turn's way to Kafka. No method waits. */
 public interface Broker {
     boolean isReady();
+
+    /** Why it is not ready, if Kafka answers but something is missing, such as a topic or a permission. */
+    default Optional<String> misconfiguration() {
+        return Optional.empty();
+    }
 
     /** One attempt's text on its way to a talker. */
     interface Handoff {

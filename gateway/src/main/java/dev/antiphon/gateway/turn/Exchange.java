@@ -74,7 +74,7 @@ final class Exchange implements Failover.Streams {
     void start() {
         if (relay != null) {
             if (!setup.broker().isReady()) {
-                throw TurnAborted.withoutKafka();
+                throw TurnAborted.withoutKafka(setup.broker());
             }
             // Before the transcript is there, so that a full talker refuses before anything is computed.
             relay.openTalker(id);

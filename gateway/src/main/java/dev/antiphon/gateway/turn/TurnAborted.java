@@ -21,10 +21,11 @@ final class TurnAborted extends RuntimeException {
         return new TurnAborted(Reason.STAGE_FAILED, stage, "the " + stage + " stopped before its work was done");
     }
 
-    static TurnAborted withoutKafka() {
+    static TurnAborted withoutKafka(Broker broker) {
         return new TurnAborted(
                 Reason.KAFKA_UNAVAILABLE,
                 Stage.TALKER,
-                "Kafka cannot be reached, so nothing can be spoken; text replies and transcription still work");
+                broker.misconfiguration().orElse("Kafka cannot be reached")
+                        + ", so nothing can be spoken; text replies and transcription still work");
     }
 }

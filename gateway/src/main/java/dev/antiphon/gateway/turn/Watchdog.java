@@ -28,7 +28,7 @@ final class Watchdog {
 
     void check() {
         if (spoken && stalled.compareTo(STALL_LIMIT_WITHOUT_KAFKA) > 0 && !broker.isReady()) {
-            throw TurnAborted.withoutKafka();
+            throw TurnAborted.withoutKafka(broker);
         }
         if (stalled.compareTo(STALL_LIMIT) > 0) {
             Stage stage = links.first().orElse(Stage.THINKER);
