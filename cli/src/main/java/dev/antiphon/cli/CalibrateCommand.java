@@ -50,6 +50,7 @@ final class CalibrateCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         var request =
                 new Calibration.Request(options.selection(), repeats, policy, answers, options.thresholds, out, fresh);
-        return options.report(client.json, () -> new Calibration(request, options).run(client::evaluator));
+        return Outcomes.report(
+                client.command, client.json, () -> new Calibration(request, options).run(client::evaluator));
     }
 }

@@ -88,7 +88,7 @@ record Check(String name, Status status, String detail) {
                 : new Check("memory", Status.OK, size(total));
     }
 
-    private static Check program(String name, String versionFlag, Status ifMissing) throws InterruptedException {
+    static Check program(String name, String versionFlag, Status ifMissing) throws InterruptedException {
         try {
             Process process = new ProcessBuilder(name, versionFlag)
                     .redirectErrorStream(true)

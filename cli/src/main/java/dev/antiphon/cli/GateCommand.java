@@ -27,6 +27,6 @@ final class GateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Gate gate = new Gate(options.selection(), options.thresholds, out, options);
-        return options.report(client.json, () -> gate.run(client::evaluator));
+        return Outcomes.report(client.command, client.json, () -> gate.run(client::evaluator));
     }
 }

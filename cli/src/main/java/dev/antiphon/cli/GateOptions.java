@@ -1,12 +1,8 @@
 package dev.antiphon.cli;
 
-import dev.antiphon.eval.gate.Outcome;
 import dev.antiphon.eval.gate.Selection;
 import dev.antiphon.eval.gate.Terminal;
 import java.io.Console;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +15,6 @@ import picocli.CommandLine.Spec;
 /** What {@code calibrate} and {@code gate} share: the flags that choose the stages, and the terminal. */
 @SuppressWarnings("NullAway.Init") // picocli sets the spec.
 final class GateOptions implements Terminal {
-    interface Job {
-        Outcome run() throws IOException, InterruptedException;
-    }
-
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -63,24 +55,6 @@ final class GateOptions implements Terminal {
 
     Selection selection() {
         return new Selection(preset, data, stages, limit, evidence, anyHardware);
-    }
-
-    /** Prints the job's outcome, and fails if it did. */
-    int report(boolean json, Job job) throws InterruptedException {
-        Outcome outcome;
-        try {
-            outcome = job.run();
-        } catch (IOException e) {
-            throw CommandException.cannot(
-                    "write " + (e instanceof FileSystemException about ? about.getFile() : "the results"), e);
-        }
-        PrintWriter out = command.commandLine().getOut();
-        (json ? List.of(outcome.json()) : outcome.lines()).forEach(out::println);
-        out.flush();
-        if (outcome.failure() != null) {
-            throw new CommandException(outcome.failure());
-        }
-        return 0;
     }
 
     @Override

@@ -16,6 +16,8 @@ import picocli.CommandLine.Mixin;
             "It listens on port 8080, and brings its own Kafka unless --kafka names one."
         })
 final class ServeCommand implements Callable<Integer> {
+    static final String LISTENING = "Antiphon is listening on ";
+
     @Mixin
     ListenOptions listen = new ListenOptions();
 
@@ -34,7 +36,7 @@ final class ServeCommand implements Callable<Integer> {
         System.err.printf(
                 "Ready in %.1f s. Ctrl-C stops it. Try: ./antiphon ask \"Why is the sky blue?\" -o reply.wav --url %s%n",
                 ManagementFactory.getRuntimeMXBean().getUptime() / 1000.0, url);
-        System.out.println("Antiphon is listening on " + url);
+        System.out.println(LISTENING + url);
         Shutdown.awaitSignal();
         return 0;
     }

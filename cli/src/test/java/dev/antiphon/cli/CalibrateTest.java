@@ -36,7 +36,7 @@ class CalibrateTest {
             // Stopped, it holds its folder for as long as the second command takes.
             Process stop = new ProcessBuilder("sh", "-c", "kill -STOP " + first.process.pid()).start();
             assertThat(stop.waitFor()).isZero();
-            UsageTest.run(command).assertOneLineFailure(2, "another calibrate or gate is running");
+            UsageTest.run(command).assertOneLineFailure(2, "another command is writing to");
             assertThat(first.process.destroyForcibly().waitFor()).isEqualTo(128 + 9);
         }
         assertThat(repeat(3).resolve("counted.json")).doesNotExist();

@@ -8,6 +8,8 @@ import dev.antiphon.eval.gate.Decider.Decision;
 import dev.antiphon.eval.gate.Thresholds.Entry;
 import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Metric;
+import dev.antiphon.eval.result.OutFolder;
+import dev.antiphon.eval.result.Outcome;
 import dev.antiphon.eval.result.Setup;
 import dev.antiphon.eval.suite.Evaluator;
 import dev.antiphon.eval.suite.Run;

@@ -2,6 +2,7 @@ package dev.antiphon.eval.gate;
 
 import dev.antiphon.eval.gate.CalibrationResult.OfStage;
 import dev.antiphon.eval.gate.Decider.Decision;
+import dev.antiphon.eval.report.Markdown;
 import dev.antiphon.eval.result.Metric;
 import dev.antiphon.eval.result.Setup;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pools a run's samples. A failure counts against quality, and never towards speed. */
-final class Totals {
+public final class Totals {
     /** A live caller sets the pace, so these would measure the caller. */
     private static final Set<Metric> PACED = Set.of(
             Metric.E2EL_P50_MS,
@@ -46,7 +46,7 @@ final class Totals {
     }
 
     /** Interpolates linearly between the sorted values, of which there is at least one. */
-    static double percentile(List<Double> values, double percent) {
+    public static double percentile(List<Double> values, double percent) {
         List<Double> sorted = values.stream().sorted().toList();
         double place = percent / 100 * (sorted.size() - 1);
         double below = sorted.get((int) place);

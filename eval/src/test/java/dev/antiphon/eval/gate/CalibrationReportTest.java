@@ -3,6 +3,7 @@ package dev.antiphon.eval.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.eval.report.Markdown;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -148,7 +148,7 @@ class CalibrationTest extends Workbench {
     @Test
     void aFolderHasOneOwnerAtATime() throws Exception {
         gating("wer");
-        server.onRun(1, () -> assertRefused(() -> calibrate(null), "another calibrate or gate is running"));
+        server.onRun(1, () -> assertRefused(() -> calibrate(null), "another command is writing to"));
 
         assertThat(calibrate(null).failure()).isNull();
         assertThat(server.runs).hasSize(1);

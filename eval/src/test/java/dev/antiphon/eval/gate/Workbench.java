@@ -3,6 +3,7 @@ package dev.antiphon.eval.gate;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.antiphon.eval.UsageException;
+import dev.antiphon.eval.result.Outcome;
 import dev.antiphon.testing.Schemas;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,11 +1,10 @@
-package dev.antiphon.eval.gate;
+package dev.antiphon.eval.result;
 
-import dev.antiphon.eval.result.JsonFiles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a calibration or a gate ended.
+ * How a calibration, a gate or a validation ended.
  *
  * @param json the content of {@code result.json}, on one line
  * @param lines the same for people
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Outcome(
         String json, List<String> lines, @Nullable String failure) {
-    static Outcome of(Object result, List<String> lines, @Nullable String failure) {
+    public static Outcome of(Object result, List<String> lines, @Nullable String failure) {
         return new Outcome(JsonFiles.MAPPER.writeValueAsString(result), lines, failure);
     }
 }

@@ -1,4 +1,4 @@
-package dev.antiphon.eval.gate;
+package dev.antiphon.eval.result;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A command's output folder, which it holds alone by a lock that the system frees however the process ends. */
-final class OutFolder implements AutoCloseable {
-    static final String RESULT = "result.json";
+public final class OutFolder implements AutoCloseable {
+    public static final String RESULT = "result.json";
 
     /** Closing any channel to a file frees the whole process's lock on it, so no second one may be opened. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -26,7 +26,7 @@ final class OutFolder implements AutoCloseable {
         this.lock = lock;
     }
 
-    static OutFolder claim(Path folder) throws IOException {
+    public static OutFolder claim(Path folder) throws IOException {
         Path path;
         try {
             path = Files.createDirectories(folder).toRealPath();
@@ -53,13 +53,13 @@ final class OutFolder implements AutoCloseable {
     }
 
     /** Removes an earlier result and the report beside it, lest they be taken for those of this run. */
-    void clear(String report) throws IOException {
+    public void clear(String report) throws IOException {
         Files.deleteIfExists(path.resolve(RESULT));
         Files.deleteIfExists(path.resolve(report));
     }
 
     private static UsageException inUse(Path folder) {
-        return new UsageException("another calibrate or gate is running in " + folder + "; give another --out");
+        return new UsageException("another command is writing to " + folder + "; give another --out");
     }
 
     @Override

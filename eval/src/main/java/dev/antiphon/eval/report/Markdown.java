@@ -1,4 +1,4 @@
-package dev.antiphon.eval.gate;
+package dev.antiphon.eval.report;
 
 import dev.antiphon.eval.Places;
 import java.util.Collections;
@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Builds a Markdown page out of plain text, none of which can become markup, HTML or a link. */
-final class Markdown {
+public final class Markdown {
     /**
      * An underscore inside a word means nothing. The dot of {@code www.} and the colon of {@code ://} begin links, and
      * a sign or a number's dot at the start begins a list.
@@ -18,7 +18,7 @@ final class Markdown {
 
     private final StringBuilder page = new StringBuilder();
 
-    static String escape(String text) {
+    public static String escape(String text) {
         String line = Places.withoutHome(text)
                 .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ")
                 .strip();
@@ -29,19 +29,19 @@ final class Markdown {
                 .replace(">", "&gt;");
     }
 
-    void heading(int level, String text) {
+    public void heading(int level, String text) {
         block("#".repeat(level) + " " + escape(text));
     }
 
-    void paragraph(String text) {
+    public void paragraph(String text) {
         block(escape(text));
     }
 
-    void list(List<String> items) {
+    public void list(List<String> items) {
         block(items.stream().map(item -> "- " + escape(item)).collect(Collectors.joining("\n")));
     }
 
-    void table(List<String> header, List<List<String>> rows) {
+    public void table(List<String> header, List<List<String>> rows) {
         block(row(header) + "\n|" + String.join("|", Collections.nCopies(header.size(), "---")) + "|"
                 + rows.stream().map(cells -> "\n" + row(cells)).collect(Collectors.joining()));
     }
