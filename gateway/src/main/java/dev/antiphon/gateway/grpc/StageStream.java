@@ -4,9 +4,10 @@ import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
+import dev.antiphon.stage.grpc.OutgoingCall;
 import dev.antiphon.stage.grpc.Unavailable;
+import dev.antiphon.stage.trace.TurnContext;
 import dev.antiphon.v1.StageDescription;
-import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
@@ -38,6 +39,7 @@ class StageStream<I, O> implements Stages.Link {
 
     private final Route<I, O> route;
     private final Consumer<Signal> signals;
+    private final TurnContext turn = TurnContext.current();
     private final Iterator<Replica> candidates;
     private final SynchronizationContext context = new SynchronizationContext((_, fault) -> broke(fault));
     private final Deque<I> unsent = new ArrayDeque<>();
@@ -179,7 +181,7 @@ class StageStream<I, O> implements Stages.Link {
 
         Try(Replica replica) {
             this.replica = replica;
-            call = replica.channel.newCall(route.method(), CallOptions.DEFAULT);
+            call = new OutgoingCall<>(turn, replica.channel, replica.address(), route.method());
         }
 
         void start() {

@@ -1,4 +1,4 @@
-/** Which turn a thread works for, as its log lines and spans say. Only {@code OtlpTracing} knows OpenTelemetry. */
+/** Which turn a thread works for, as its log lines and spans say. Only the {@code Otlp} classes use OpenTelemetry. */
 @NullMarked
 package dev.antiphon.stage.trace;
 
