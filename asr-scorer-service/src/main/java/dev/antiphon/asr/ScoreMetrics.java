@@ -7,6 +7,8 @@ import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +16,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 
-/** The series of {@code docs/scoring.md}. All are there from the start, and no label has a value that a client chose. */
-public final class ScoreMetrics {
+/** The series of {@code docs/monitoring.md}. All are there from the start, and no label has a value that a client chose. */
+final class ScoreMetrics {
     /** What became of a turn that was published for scoring. */
     enum Fate {
         SCORED,
@@ -28,9 +30,9 @@ public final class ScoreMetrics {
         UNPUBLISHED
     }
 
-    private static final Tags SERVICE = Tags.of("service", "asr-scorer");
-
-    private final List<MeterRegistry> registries = new CopyOnWriteArrayList<>();
+    private final MeterRegistry registry;
+    private final Timer delay;
+    private final AtomicLong backlog = new AtomicLong();
     private final Map<Fate, AtomicLong> fates = new EnumMap<>(Fate.class);
     private final AtomicLong unreadable = new AtomicLong();
     private final AtomicLong restarts = new AtomicLong();
@@ -41,24 +43,29 @@ public final class ScoreMetrics {
         for (Fate fate : Fate.values()) {
             fates.put(fate, new AtomicLong());
         }
-        showIn(registry);
-    }
-
-    /** Shows what happens from now on in another registry too. */
-    public void showIn(MeterRegistry registry) {
-        fates.forEach((fate, turns) -> show(registry, "turns", turns, SERVICE.and("outcome", label(fate))));
-        show(registry, "dead.letters", unreadable, SERVICE);
-        show(registry, "restarts", restarts, SERVICE);
+        this.registry = registry;
+        registry.gauge("antiphon.score.lag.records", backlog);
+        delay = Timer.builder("antiphon.score.delay")
+                .description("From a turn's end to its score")
+                .serviceLevelObjectives(LongStream.of(1, 2, 5, 10, 30, 60, 120, 300)
+                        .mapToObj(Duration::ofSeconds)
+                        .toArray(Duration[]::new))
+                .register(registry);
+        fates.forEach((fate, turns) -> show(registry, "turns", turns, Tags.of("outcome", label(fate))));
+        show(registry, "dead.letters", unreadable, Tags.empty());
+        show(registry, "restarts", restarts, Tags.empty());
         for (Unit unit : List.of(Unit.UNIT_WORD, Unit.UNIT_CHARACTER)) {
             addUp(registry, ScoredTurn.newBuilder().setUnit(unit).build());
         }
-        registries.add(registry);
     }
 
     /** Of an event that Kafka has. */
     void published(ScoredTurn event) {
         if (event.getUnscoredReason().isEmpty()) {
-            registries.forEach(registry -> addUp(registry, event));
+            addUp(registry, event);
+            if (event.getEndedAtMs() > 0) {
+                delay.record(Duration.ofMillis(Math.max(0, System.currentTimeMillis() - event.getEndedAtMs())));
+            }
             count(Fate.SCORED, 1);
         } else {
             count(event.getExpired() ? Fate.EXPIRED : Fate.UNSCORED, 1);
@@ -73,6 +80,11 @@ public final class ScoreMetrics {
     void deleted(int partition, long from, long to) {
         Long counted = gapEnds.put(partition, to);
         count(Fate.EXPIRED, to - (counted == null || counted > to ? from : Math.max(from, counted)));
+    }
+
+    /** So many records of this scorer's partitions are not done with. */
+    void lagsBy(long records) {
+        backlog.set(records);
     }
 
     void restarted() {
@@ -110,11 +122,10 @@ public final class ScoreMetrics {
         counter(meters, "gaps", "kind", "stall").increment(event.getGaps().getStalls());
         counter(meters, "gaps", "kind", "silence").increment(event.getGaps().getSilences());
         DistributionSummary rates = DistributionSummary.builder("antiphon.score.wer")
-                .tags(SERVICE.and("unit", unit))
+                .tags("unit", unit)
                 .serviceLevelObjectives(0.01, 0.05, 0.1, 0.25, 0.5, 1)
                 .register(meters);
         DistributionSummary underruns = DistributionSummary.builder("antiphon.score.underrun.seconds")
-                .tags(SERVICE)
                 .serviceLevelObjectives(0.01, 0.1, 0.4, 1, 4)
                 .register(meters);
         if (event.hasWer()) {
@@ -126,7 +137,7 @@ public final class ScoreMetrics {
     }
 
     private static Counter counter(MeterRegistry meters, String name, String... tags) {
-        return meters.counter("antiphon.score." + name, SERVICE.and(tags));
+        return meters.counter("antiphon.score." + name, tags);
     }
 
     private static String label(Fate fate) {

@@ -1,13 +1,12 @@
 package dev.antiphon.cli;
 
-import dev.antiphon.asr.ScoreMetrics;
 import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Compute;
+import dev.antiphon.stage.Meters;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.Kafka;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,11 +61,8 @@ final class Server implements AutoCloseable {
         }
         RunningService front = Service.GATEWAY.start(GatewayApplication.class, settings.flags(), null);
         gateway = front;
-        RunningService scorer = stages.get(Stage.ASR_SCORER);
-        if (scorer != null) {
-            // The gateway's is the one port that an operator knows.
-            scorer.bean(ScoreMetrics.class).showIn(front.bean(MeterRegistry.class));
-        }
+        // The gateway's is the one port that an operator knows.
+        stages.values().forEach(stage -> Meters.show(stage, front));
 
         URI url = URI.create("http://" + front.address().replaceFirst("^(0\\.0\\.0\\.0|\\[::])", Ports.LOOPBACK));
         Api api = new Api(url, settings.text(Settings.API_KEY).orElse(null));

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.conversation.EarlyStart;
 import dev.antiphon.gateway.conversation.Timings;
 import dev.antiphon.gateway.turn.Turns;
+import dev.antiphon.stage.Meters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -21,6 +22,7 @@ final class RealtimeMetrics {
 
     private final Turns turns;
     private final Map<EarlyStart, Counter> earlyStarts = new EnumMap<>(EarlyStart.class);
+    private final Timer speechToToken;
     private final Timer speechToAudio;
 
     RealtimeMetrics(MeterRegistry meters, Turns turns) {
@@ -31,7 +33,14 @@ final class RealtimeMetrics {
         for (EarlyStart step : EarlyStart.values()) {
             earlyStarts.put(step, meters.counter("antiphon.early.starts", "step", label(step)));
         }
-        speechToAudio = TurnMetrics.latency("antiphon.speech.end.to.first.audio", meters);
+        speechToAudio = Meters.latency(
+                "antiphon.speech.end.to.first.audio",
+                "From the end of the user's speech to the reply's first sample",
+                meters);
+        speechToToken = Meters.latency(
+                "antiphon.speech.end.to.first.token",
+                "From the end of the user's speech to the reply's first token",
+                meters);
     }
 
     void count(EarlyStart step) {
@@ -39,6 +48,9 @@ final class RealtimeMetrics {
     }
 
     void record(Timings timings) {
+        if (timings.silenceMs() != null && timings.firstTokenMs() != null) {
+            speechToToken.record(Duration.ofMillis(Math.max(0, timings.firstTokenMs())));
+        }
         if (timings.silenceMs() != null && timings.audioSentMs() != null) {
             speechToAudio.record(Duration.ofMillis(timings.audioSentMs()));
         }

@@ -3,11 +3,12 @@ package dev.antiphon.gateway.api;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Outcome;
+import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
-import dev.antiphon.gateway.turn.Stop;
 import dev.antiphon.gateway.turn.Turns;
+import dev.antiphon.stage.Logging;
+import dev.antiphon.stage.Meters;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -19,21 +20,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts turns for {@code /metrics} and {@code /v1/status}, and logs those that fail. */
+/** Counts turns for {@code /metrics} and {@code /v1/status}, and logs how each ended. */
 public final class TurnMetrics implements Turns.Observer {
     private static final Logger LOG = LoggerFactory.getLogger(TurnMetrics.class);
+    private static final Logger ENDS = LoggerFactory.getLogger(Logging.TURNS);
 
     private final AtomicLong active = new AtomicLong();
     private final Map<String, Counter> endings = new LinkedHashMap<>();
-    private final Map<Stop.Reason, Counter> stops = new EnumMap<>(Stop.Reason.class);
+    private final Map<Failure.Reason, Counter> errors = new EnumMap<>(Failure.Reason.class);
     private final Map<Stage, Counter> failovers = new EnumMap<>(Stage.class);
     private final KafkaBroker broker;
-    private final Timer firstAudio;
-    private final DistributionSummary realTimeFactor;
+    private final Timer firstToken;
+    private final Counter promptTokens;
+    private final Counter reusedTokens;
+    private final Counter generatedTokens;
+    private final SpeechMetrics speech;
 
     TurnMetrics(MeterRegistry meters, KafkaBroker broker) {
         this.broker = broker;
@@ -41,24 +45,17 @@ public final class TurnMetrics implements Turns.Observer {
         for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
             endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
         }
-        for (Stop.Reason reason : Stop.Reason.values()) {
-            stops.put(reason, meters.counter("antiphon.speech.stops", "reason", StopJson.word(reason)));
-        }
         for (Stage stage : Stage.values()) {
             failovers.put(stage, meters.counter("antiphon.failovers", "stage", stage.toString()));
         }
-        firstAudio = latency("antiphon.first.audio", meters);
-        realTimeFactor = DistributionSummary.builder("antiphon.rtf")
-                .serviceLevelObjectives(0.05, 0.1, 0.25, 0.5, 1, 2)
-                .register(meters);
-    }
-
-    static Timer latency(String name, MeterRegistry meters) {
-        return Timer.builder(name)
-                .serviceLevelObjectives(LongStream.of(50, 100, 200, 400, 800, 1600, 3200, 6400)
-                        .mapToObj(Duration::ofMillis)
-                        .toArray(Duration[]::new))
-                .register(meters);
+        for (Failure.Reason reason : Failure.Reason.values()) {
+            errors.put(reason, meters.counter("antiphon.turn.errors", "reason", word(reason)));
+        }
+        firstToken = Meters.latency("antiphon.first.token", "From the end of a request to its first token", meters);
+        promptTokens = meters.counter("antiphon.tokens", "kind", "prompt");
+        reusedTokens = meters.counter("antiphon.tokens", "kind", "reused");
+        generatedTokens = meters.counter("antiphon.tokens", "kind", "generated");
+        speech = new SpeechMetrics(meters);
     }
 
     @Override
@@ -67,32 +64,55 @@ public final class TurnMetrics implements Turns.Observer {
     }
 
     @Override
-    public void ended(Outcome outcome) {
-        active.decrementAndGet();
-        String ending = outcome.ending().name().toLowerCase(Locale.ROOT);
-        Failure failure = outcome.failure();
-        if (failure != null && !isFault(failure)) {
-            ending = "refused";
-        } else if (failure != null) {
-            LOG.warn("Turn {} failed: {}", outcome.turnId(), failure.message());
-        }
-        Objects.requireNonNull(endings.get(ending)).increment();
-        Outcome.Spoken spoken = outcome.spoken();
-        if (spoken != null && spoken.stop() != null) {
-            Objects.requireNonNull(stops.get(spoken.stop().reason())).increment();
-        }
-        if (spoken != null && spoken.timings().audioMs() > 0) {
-            firstAudio.record(Duration.ofMillis(spoken.timings().firstAudioMs()));
-            // A live turn takes as long as its listener does.
-            if (outcome.ending() == Outcome.Ending.COMPLETED && spoken.timeline() == null) {
-                realTimeFactor.record(spoken.timings().realTimeFactor());
-            }
-        }
+    public void wrote(Duration wait) {
+        firstToken.record(wait);
     }
 
     @Override
-    public void tookOver(Stage stage) {
-        Objects.requireNonNull(failovers.get(stage)).increment();
+    public void ended(Outcome outcome) {
+        active.decrementAndGet();
+        Failure failure = outcome.failure();
+        String ending = failure == null || isFault(failure) ? word(outcome.ending()) : "refused";
+        Objects.requireNonNull(endings.get(ending)).increment();
+        if (failure != null) {
+            Objects.requireNonNull(errors.get(failure.reason())).increment();
+        }
+        Signal.Finished finished = outcome.finished();
+        if (finished != null) {
+            promptTokens.increment(finished.promptTokens());
+            reusedTokens.increment(finished.reusedTokens());
+            generatedTokens.increment(finished.generatedTokens());
+        }
+        if (outcome.spoken() != null) {
+            speech.record(outcome.spoken(), outcome.ending());
+        }
+        if (failure != null && isFault(failure)) {
+            LOG.warn("The turn failed: {}", failure.message());
+        } else if (ENDS.isInfoEnabled()) {
+            ENDS.info("{}{}", ending, figures(outcome));
+        }
+    }
+
+    /** A refusal's message may quote the request, so only its reason is given. */
+    private static String figures(Outcome outcome) {
+        StringBuilder line = new StringBuilder();
+        if (outcome.failure() != null) {
+            line.append(" reason=").append(word(outcome.failure().reason()));
+        }
+        if (outcome.finished() != null) {
+            line.append(" tokens=").append(outcome.finished().generatedTokens());
+        }
+        Outcome.Spoken spoken = outcome.spoken();
+        if (spoken != null && spoken.timings().audioMs() > 0) {
+            line.append(" first_audio_ms=").append(spoken.timings().firstAudioMs());
+            line.append(" audio_ms=").append(spoken.timings().audioMs());
+            line.append(" underrun_ms=").append(spoken.playout().worstUnderrunMs());
+        }
+        return line.toString();
+    }
+
+    private static String word(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
     }
 
     Map<String, Long> counters() {

@@ -34,6 +34,11 @@ public final class ComputePool implements AutoCloseable {
         return workers.size();
     }
 
+    /** Those that no thread has taken yet. */
+    public int jobsWaiting() {
+        return board.waitingCount();
+    }
+
     /**
      * Runs {@code work} on the pool and waits for it. When this returns or throws, {@code work} is no longer running.
      * Called from a job, it runs {@code work} as part of that job.

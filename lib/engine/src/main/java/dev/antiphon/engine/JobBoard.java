@@ -85,6 +85,10 @@ final class JobBoard {
         return null;
     }
 
+    int waitingCount() {
+        return waiting.size();
+    }
+
     boolean hasWorkerWithoutJob() {
         return workersWithoutJob.get() > 0;
     }

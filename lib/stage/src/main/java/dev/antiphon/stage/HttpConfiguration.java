@@ -1,8 +1,5 @@
 package dev.antiphon.stage;
 
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Objects;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
@@ -30,7 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Tomcat with Actuator's probes and {@code /metrics}: for the gateway, and for a stage with a management port. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
-@Import(TomcatFolder.class)
+@Import({TomcatFolder.class, ProcessSeries.class})
 @ImportAutoConfiguration({
     LifecycleAutoConfiguration.class,
     TomcatServletWebServerAutoConfiguration.class,
@@ -58,9 +55,6 @@ class HttpConfiguration {
 
         MetricsController(PrometheusMeterRegistry registry) {
             this.registry = registry;
-            new JvmMemoryMetrics().bindTo(registry);
-            new JvmThreadMetrics().bindTo(registry);
-            new ProcessorMetrics().bindTo(registry);
         }
 
         @GetMapping(path = "/metrics", produces = "text/plain;version=0.0.4;charset=utf-8")

@@ -8,16 +8,37 @@ import ch.qos.logback.classic.jul.LevelChangePropagator;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.logging.logback.StructuredLogEncoder;
+import org.springframework.core.env.Environment;
 
 /** Sets logging up once for the process: quiet, and on standard error. Logback finds it as a service. */
 public final class Logging extends ContextAwareBase implements Configurator {
+    /** The logger of one line at each turn's end. */
+    public static final String TURNS = "dev.antiphon.turns";
+
+    private static final String STRUCTURED = "logging.structured.format.console";
+    private static final String APPENDER = "antiphon";
+    private static final List<String> FORMATS = List.of("logstash", "ecs", "gelf");
+
+    /** The turn's id is in brackets, which are left out without one. */
+    private static final String PLAIN =
+            "%d{HH:mm:ss.SSS} %-5level %logger{0}%replace( [%X{turn_id}]){' \\[]', ''}: %msg%n";
+
     private static final Map<String, Level> LEVELS = Map.ofEntries(
             Map.entry(Logger.ROOT_LOGGER_NAME, Level.WARN),
             Map.entry("dev.antiphon", Level.INFO),
+            Map.entry(TURNS, Level.WARN),
+            // It would print a stack trace for each batch that is lost; we say once that the collector is away.
+            Map.entry("io.opentelemetry", Level.OFF),
             // Clients warn at every try to connect; we say once that Kafka is away.
             Map.entry("org.apache.kafka", Level.ERROR),
             Map.entry("kafka", Level.ERROR),
@@ -45,12 +66,44 @@ public final class Logging extends ContextAwareBase implements Configurator {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         LEVELS.forEach((name, level) -> logback.getLogger(name).setLevel(level));
-        logback.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(standardError(logback));
+        logback.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(standardError(logback, plain(logback)));
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
-    /** Applies the {@code logging.level.*} settings. */
-    static void setLevels(Map<String, String> levels) {
+    /** For a gateway in a process of its own, where nobody's terminal fills up. The settings still outrank it. */
+    public static void showTurns() {
+        setLevels(Map.of(TURNS, "info"));
+    }
+
+    /** Applies the {@code logging.*} settings. */
+    static void apply(Environment environment) {
+        Binder settings = Binder.get(environment);
+        settings.bind("logging.level", Bindable.mapOf(String.class, String.class))
+                .ifBound(Logging::setLevels);
+        String format =
+                settings.bind(STRUCTURED, String.class).orElseGet(() -> "").strip();
+        if (!format.isEmpty()) {
+            writeJson(format.toLowerCase(Locale.ROOT), environment);
+        }
+    }
+
+    private static synchronized void writeJson(String format, Environment environment) {
+        if (!FORMATS.contains(format)) {
+            throw new IllegalArgumentException(STRUCTURED + " must be one of " + FORMATS + ", but is '" + format + "'");
+        }
+        if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logback
+                && logback.getLogger(Logger.ROOT_LOGGER_NAME).getAppender(APPENDER)
+                        instanceof ConsoleAppender<ILoggingEvent> appender) {
+            logback.putObject(Environment.class.getName(), environment);
+            StructuredLogEncoder encoder = new StructuredLogEncoder();
+            encoder.setContext(logback);
+            encoder.setFormat(format);
+            encoder.start();
+            appender.setEncoder(encoder);
+        }
+    }
+
+    private static void setLevels(Map<String, String> levels) {
         levels.forEach((name, level) -> {
             if (LoggerFactory.getLogger(name) instanceof Logger logger) {
                 logger.setLevel(Level.toLevel(level, logger.getEffectiveLevel()));
@@ -58,12 +111,17 @@ public final class Logging extends ContextAwareBase implements Configurator {
         });
     }
 
-    private static ConsoleAppender<ILoggingEvent> standardError(LoggerContext logback) {
+    private static Encoder<ILoggingEvent> plain(LoggerContext logback) {
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
         encoder.setContext(logback);
-        encoder.setPattern("%d{HH:mm:ss.SSS} %-5level %logger{0}%replace( [%X{turn_id}]){' \\[]', ''}: %msg%n");
+        encoder.setPattern(PLAIN);
         encoder.start();
+        return encoder;
+    }
+
+    private static ConsoleAppender<ILoggingEvent> standardError(LoggerContext logback, Encoder<ILoggingEvent> encoder) {
         ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
+        appender.setName(APPENDER);
         appender.setContext(logback);
         appender.setTarget("System.err");
         appender.setEncoder(encoder);

@@ -3,8 +3,6 @@ package dev.antiphon.stage;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.stage.grpc.Calls;
-import dev.antiphon.stage.grpc.IncomingTurns;
-import dev.antiphon.stage.trace.Tracing;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -16,11 +14,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
-import org.springframework.grpc.server.GlobalServerInterceptor;
 
 /** The beans of the four gRPC servers. */
 @Configuration(proxyBeanMethods = false)
-@Import(DescribeEndpoint.class)
+@Import({DescribeEndpoint.class, StageMonitoring.class})
 @ImportAutoConfiguration({SslAutoConfiguration.class, GrpcServerAutoConfiguration.class})
 class StageConfiguration {
     @Bean
@@ -45,12 +42,6 @@ class StageConfiguration {
     @Bean
     Calls calls(Service service, MeterRegistry meters) {
         return new Calls(service.label(), meters);
-    }
-
-    @Bean
-    @GlobalServerInterceptor
-    IncomingTurns incomingTurns(Tracing tracing) {
-        return new IncomingTurns(tracing);
     }
 
     /** Callbacks only hand over to each call's own thread, so they run on the transport's and save a hop. */

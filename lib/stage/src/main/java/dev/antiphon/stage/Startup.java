@@ -14,7 +14,6 @@ import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.support.EnvironmentPostProcessorApplicationListener;
 import org.springframework.context.ApplicationListener;
@@ -92,8 +91,7 @@ final class Startup implements ApplicationListener<ApplicationEnvironmentPrepare
     @Override
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
         Binder settings = Binder.get(event.getEnvironment());
-        settings.bind("logging.level", Bindable.mapOf(String.class, String.class))
-                .ifBound(Logging::setLevels);
+        Logging.apply(event.getEnvironment());
         host = settings.bind(service.prefix() + ".host", String.class).orElseGet(() -> LOOPBACK);
         int port = settings.bind(service.prefix() + ".port", Integer.class).orElseGet(service::defaultPort);
 

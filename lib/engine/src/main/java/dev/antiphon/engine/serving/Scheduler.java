@@ -29,6 +29,10 @@ public abstract class Scheduler<S extends Scheduled, R> {
     /** Oldest first. */
     private final List<S> sequences = new ArrayList<>();
 
+    private long steps;
+    /** Summed over the steps, so that their ratio is the mean batch. */
+    private long stepSequences;
+
     /** A step holds at most {@code places} pieces, of {@code stepTokens} positions in all. */
     protected Scheduler(int places, int stepTokens, Pages<S> pages) {
         this.places = Math.min(places, stepTokens);
@@ -68,6 +72,13 @@ public abstract class Scheduler<S extends Scheduled, R> {
     public Map<String, Long> counters() {
         Map<String, Long> counters = new HashMap<>();
         counters.put("sequences", (long) sequences());
+        counters.put(
+                "sequences_waiting",
+                sequences.stream()
+                        .filter(each -> each.pages.isEmpty() && each.isReady())
+                        .count());
+        counters.put("steps", steps);
+        counters.put("step_sequences", stepSequences);
         counters.put("kv_pages_free", (long) pages.free());
         counters.put("kv_pages_cached", (long) pages.cached());
         return counters;
@@ -92,6 +103,8 @@ public abstract class Scheduler<S extends Scheduled, R> {
     }
 
     public void complete(List<Piece<S>> step, R result) {
+        steps++;
+        stepSequences += step.size();
         for (int i = 0; i < step.size(); i++) {
             Piece<S> piece = step.get(i);
             piece.sequence().computed = piece.end();
