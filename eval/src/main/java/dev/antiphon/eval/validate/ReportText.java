@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 
 /** A report for people. */
 final class ReportText {
-    private static final String LINE = "%-13s %-12s %-12s %8s %9s %9s %9s %11s %11s %8s %7s";
     private static final List<String> HEADER = List.of(
             "Back end",
             "Case",
@@ -41,7 +40,9 @@ final class ReportText {
 
     static List<String> table(Report report) {
         return Stream.concat(Stream.of(HEADER), report.records().stream().map(ReportText::cells))
-                .map(cells -> LINE.formatted(cells.toArray()).stripTrailing())
+                .map(cells -> "%-13s %-12s %-12s %8s %9s %9s %9s %11s %11s %8s %7s"
+                        .formatted(cells.toArray())
+                        .stripTrailing())
                 .toList();
     }
 
