@@ -11,8 +11,11 @@ public final class Arrivals {
     private static final double BYTES_PER_MS = Connection.SAMPLE_RATE * Pcm16.SAMPLE_BYTES / 1000.0;
 
     private final StringBuilder text = new StringBuilder();
-    private final ByteArrayOutputStream pcm = new ByteArrayOutputStream();
-    private double firstTextAt;
+    private final @Nullable ByteArrayOutputStream pcm;
+    private final Pcm16.Decoder decoder = new Pcm16.Decoder();
+    private final Silences silences = new Silences(Connection.SAMPLE_RATE);
+    private long audioBytes;
+    private @Nullable Double firstTokenAt;
     private double firstAudioAt;
     private double lastAt;
     /** How far behind a player is that began with the first piece, and waits for each that is late. */
@@ -20,15 +23,31 @@ public final class Arrivals {
 
     private int stalls;
 
+    public Arrivals() {
+        this(true);
+    }
+
+    /** Hundreds of streams at once would fill the heap with their audio. */
+    Arrivals(boolean keepsAudio) {
+        pcm = keepsAudio ? new ByteArrayOutputStream() : null;
+    }
+
     public static double now() {
         return System.nanoTime() / 1e6;
     }
 
     public void text(String piece, double at) {
+        thought(piece, at);
+        text.append(piece);
+    }
+
+    /** Tokens that are no part of the reply's text, such as a model's reasoning. */
+    void thought(String piece, double at) {
         if (!piece.isEmpty()) {
-            firstTextAt = text.isEmpty() ? at : firstTextAt;
+            if (firstTokenAt == null) {
+                firstTokenAt = at;
+            }
             lastAt = at;
-            text.append(piece);
         }
     }
 
@@ -39,7 +58,11 @@ public final class Arrivals {
             stalls += stallMs >= Silences.GAP.toMillis() ? 1 : 0;
             underrunMs += stallMs;
             lastAt = at;
-            pcm.writeBytes(piece);
+            audioBytes += piece.length;
+            silences.push(decoder.push(piece));
+            if (pcm != null) {
+                pcm.writeBytes(piece);
+            }
         }
     }
 
@@ -49,7 +72,7 @@ public final class Arrivals {
     }
 
     public boolean isSilent() {
-        return pcm.size() == 0;
+        return audioBytes == 0;
     }
 
     public String text() {
@@ -58,23 +81,25 @@ public final class Arrivals {
 
     /** Times count from {@code askedAt}. A reply with nothing in it ends at {@code doneAt}. */
     public Reply finish(String turnId, double askedAt, double doneAt, Sample.@Nullable Request usage) {
-        byte[] speech = pcm.toByteArray();
-        boolean spoke = speech.length > 0;
+        byte[] speech = pcm == null ? new byte[0] : pcm.toByteArray();
+        boolean spoke = !isSilent();
         Sample.Timing timing = new Sample.Timing(
-                text.isEmpty() ? null : since(askedAt, firstTextAt),
-                spoke ? since(askedAt, firstAudioAt) : null,
-                Math.max(0, (spoke || !text.isEmpty() ? lastAt : doneAt) - askedAt),
+                firstTokenAt == null ? null : since(askedAt, firstTokenAt),
+                firstAudioSince(askedAt),
+                Math.max(0, (spoke || firstTokenAt != null ? lastAt : doneAt) - askedAt),
                 spoke ? audioMs() : null,
-                spoke
-                        ? new Sample.Playback(
-                                underrunMs, stalls, Silences.count(Pcm16.toFloats(speech), Connection.SAMPLE_RATE))
-                        : null,
+                spoke ? new Sample.Playback(underrunMs, stalls, silences.count()) : null,
                 usage == null ? null : usage.outputTokens());
         return new Reply(turnId, text(), speech, timing, usage);
     }
 
+    @Nullable
+    Double firstAudioSince(double start) {
+        return isSilent() ? null : since(start, firstAudioAt);
+    }
+
     private double audioMs() {
-        return pcm.size() / BYTES_PER_MS;
+        return audioBytes / BYTES_PER_MS;
     }
 
     /** A live reply can begin during a noise that is taken for speech, and then has no latency to tell. */

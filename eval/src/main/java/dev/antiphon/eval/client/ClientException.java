@@ -12,6 +12,7 @@ public final class ClientException extends RuntimeException {
 
     private final @Nullable Duration retryAfter;
     private String partialText = "";
+    private int status;
 
     public ClientException(String message) {
         this(message, (Duration) null);
@@ -31,6 +32,21 @@ public final class ClientException extends RuntimeException {
     ClientException after(String text) {
         partialText = text;
         return this;
+    }
+
+    ClientException answered(int httpStatus) {
+        status = httpStatus;
+        return this;
+    }
+
+    /** The HTTP status; 0 if the request did not end with one. */
+    public int status() {
+        return status;
+    }
+
+    /** Whether the server could not be reached, broke off or took too long. */
+    public boolean isUnanswered() {
+        return getCause() != null;
     }
 
     public String partialText() {

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -43,31 +42,39 @@ public final class Connection {
     private final URI url;
     private final Map<String, String> headers;
     private final HttpClient http;
+    private final @Nullable Duration patience;
 
     public Connection(URI url, @Nullable String key) {
-        this(
-                url,
-                key == null ? Map.of() : Map.of("Authorization", "Bearer " + key),
-                HttpClient.newBuilder()
-                        .version(HttpClient.Version.HTTP_1_1)
-                        .connectTimeout(QUICK)
-                        .build());
+        this(url, key == null ? Map.of() : Map.of("Authorization", "Bearer " + key), newClient(), null);
         if (key != null && !key.matches("[ -~]+")) {
             throw new ClientException("the API key must be printable ASCII");
         }
     }
 
-    private Connection(URI url, Map<String, String> headers, HttpClient http) {
+    private Connection(URI url, Map<String, String> headers, HttpClient http, @Nullable Duration patience) {
         this.url = url;
         this.headers = headers;
         this.http = http;
+        this.patience = patience;
+    }
+
+    private static HttpClient newClient() {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(QUICK)
+                .build();
+    }
+
+    /** To the same server, with its own sockets and thread to read them. It gives a request up after {@code limit}. */
+    public Connection another(Duration limit) {
+        return new Connection(url, headers, newClient(), limit);
     }
 
     /** A connection all of whose speech is scored, whatever the server's sampling rate. */
     public Connection scoringAll() {
         Map<String, String> more = new HashMap<>(headers);
         more.put("X-Antiphon-Score", "always");
-        return new Connection(url, more, http);
+        return new Connection(url, more, http, patience);
     }
 
     public URI url() {
@@ -81,7 +88,11 @@ public final class Connection {
     }
 
     public JsonNode status() {
-        return json(send(request("/v1/status"), BodyHandlers.ofByteArray(), QUICK));
+        return get("/v1/status");
+    }
+
+    public JsonNode get(String path) {
+        return json(send(request(path), BodyHandlers.ofByteArray(), QUICK));
     }
 
     public HttpResponse<byte[]> post(String path, Map<String, Object> body) {
@@ -91,31 +102,40 @@ public final class Connection {
 
     /** Posts a form with a file. */
     public HttpResponse<byte[]> upload(String path, Map<String, String> fields, BodyPublisher file, String type) {
-        String boundary = UUID.randomUUID().toString();
-        String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
-        StringBuilder head = new StringBuilder();
-        fields.forEach((name, value) -> head.append(part + "\"" + name + "\"\r\n\r\n" + value + "\r\n"));
-        head.append(part + "\"file\"; filename=\"audio\"\r\nContent-Type: " + type + "\r\n\r\n");
-        var form = BodyPublishers.concat(
-                BodyPublishers.ofString(head.toString()),
-                file,
-                BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
-        HttpResponse<byte[]> response = send(
-                posting(path, "multipart/form-data; boundary=" + boundary, form),
-                BodyHandlers.ofByteArray(),
-                LONGEST_UPLOAD);
+        HttpResponse<byte[]> response = upload(path, fields, file, "audio", type);
         if (turnId(response).isEmpty()) {
             throw notAntiphon();
         }
         return response;
     }
 
-    /** Posts JSON, and hands over each line of a good reply as it comes, on another thread. */
-    HttpResponse<byte[]> stream(String path, BodyPublisher json, Flow.Subscriber<String> lines) {
-        BodyHandler<byte[]> handler = head -> head.statusCode() == 200
-                ? BodySubscribers.fromLineSubscriber(lines, _ -> new byte[0], UTF_8, null)
-                : BodySubscribers.ofByteArray();
-        return send(posting(path, "application/json", json), handler, SLOW);
+    /** To any server, which may go by the file's name. */
+    HttpResponse<byte[]> upload(
+            String path, Map<String, String> fields, BodyPublisher file, String fileName, String type) {
+        String boundary = UUID.randomUUID().toString();
+        String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
+        StringBuilder head = new StringBuilder();
+        fields.forEach((name, value) -> head.append(part + "\"" + name + "\"\r\n\r\n" + value + "\r\n"));
+        head.append(part + "\"file\"; filename=\"" + fileName + "\"\r\nContent-Type: " + type + "\r\n\r\n");
+        var form = BodyPublishers.concat(
+                BodyPublishers.ofString(head.toString()),
+                file,
+                BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
+        return send(
+                posting(path, "multipart/form-data; boundary=" + boundary, form),
+                BodyHandlers.ofByteArray(),
+                patience(LONGEST_UPLOAD));
+    }
+
+    /** Posts JSON. A good reply goes to the {@code reader} as it comes, on another thread. */
+    HttpResponse<byte[]> stream(String path, BodyPublisher json, BodyHandler<byte[]> reader) {
+        BodyHandler<byte[]> handler =
+                head -> head.statusCode() == 200 ? reader.apply(head) : BodySubscribers.ofByteArray();
+        return send(posting(path, "application/json", json), handler, patience(SLOW));
+    }
+
+    Duration patience(Duration usual) {
+        return patience == null ? usual : patience;
     }
 
     WebSocket socket(String path, WebSocket.Listener listener) {
@@ -143,7 +163,7 @@ public final class Connection {
 
     <T> T await(CompletableFuture<T> exchange, Duration limit) {
         try {
-            return exchange.get(limit.toSeconds(), TimeUnit.SECONDS);
+            return exchange.get(limit.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             throw switch (e.getCause()) {
                 case ConnectException _, HttpTimeoutException _ ->
@@ -196,8 +216,9 @@ public final class Connection {
         String message = parse(body).at("/error/message").asString("no reason given");
         String hint = status == 401 ? "; give the server's key with --api-key" : "";
         return new ClientException(
-                "the server answered " + status + ": " + message + hint,
-                status == 429 || status == 503 ? retryAfter(response) : null);
+                        "the server answered " + status + ": " + message + hint,
+                        status == 429 || status == 503 ? retryAfter(response) : null)
+                .answered(status);
     }
 
     /** A proxy may give a date, or nothing. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,14 @@ final class EventSocket implements AutoCloseable {
     /** @param at by {@link Arrivals#now} */
     record Event(String type, JsonNode json, double at) {}
 
+    /** It is parsed by whoever takes it: the thread that reads this socket reads many others. */
+    private record Message(String text, double at) {}
+
+    private static final long GOODBYE_SECONDS = 2;
+
     private final Connection server;
-    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final WebSocket socket;
     private volatile @Nullable ClientException ending;
 
@@ -29,20 +36,28 @@ final class EventSocket implements AutoCloseable {
     }
 
     void send(Map<String, Object> event) {
+        send(JsonMapper.shared().writeValueAsString(event));
+    }
+
+    void send(String json) {
         checkOpen();
-        server.await(socket.sendText(JsonMapper.shared().writeValueAsString(event), true), Connection.QUICK);
+        server.await(socket.sendText(json, true), Connection.QUICK);
     }
 
     /** Empty if there is none by that moment of {@link Arrivals#now}. An {@code error} event is thrown. */
     Optional<Event> next(double until) throws InterruptedException {
-        Event event = events.poll(Math.round((until - Arrivals.now()) * 1000), TimeUnit.MICROSECONDS);
-        if (event == null) {
+        Message message = messages.poll(Math.round((until - Arrivals.now()) * 1000), TimeUnit.MICROSECONDS);
+        if (message == null) {
             checkOpen();
-        } else if (event.type.equals("error")) {
+            return Optional.empty();
+        }
+        JsonNode json = Connection.parse(message.text.getBytes(UTF_8));
+        Event event = new Event(json.path("type").asString(""), json, message.at);
+        if (event.type.equals("error")) {
             throw new ClientException("the server sent an error: "
                     + event.json.at("/error/message").asString("no reason given"));
         }
-        return Optional.ofNullable(event);
+        return Optional.of(event);
     }
 
     @Override
@@ -50,6 +65,18 @@ final class EventSocket implements AutoCloseable {
         var _ = socket.sendClose(WebSocket.NORMAL_CLOSURE, "")
                 .orTimeout(Connection.QUICK.toSeconds(), TimeUnit.SECONDS)
                 .whenComplete((_, _) -> socket.abort());
+    }
+
+    /** Waits a little for the server's own goodbye, so that the next call does not find this one's place taken. */
+    void hangUp() {
+        var _ = socket.sendClose(WebSocket.NORMAL_CLOSURE, "");
+        try {
+            var _ = ended.await(GOODBYE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            socket.abort();
+        }
     }
 
     private void checkOpen() {
@@ -66,9 +93,7 @@ final class EventSocket implements AutoCloseable {
         public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence piece, boolean last) {
             message.append(piece);
             if (last) {
-                double at = Arrivals.now();
-                JsonNode json = Connection.parse(message.toString().getBytes(UTF_8));
-                events.add(new Event(json.path("type").asString(""), json, at));
+                messages.add(new Message(message.toString(), Arrivals.now()));
                 message.setLength(0);
             }
             from.request(1);
@@ -78,12 +103,14 @@ final class EventSocket implements AutoCloseable {
         @Override
         public @Nullable CompletionStage<?> onClose(WebSocket from, int code, String reason) {
             ending = new ClientException(("the server closed the socket with " + code + " " + reason).strip());
+            ended.countDown();
             return null;
         }
 
         @Override
         public void onError(WebSocket from, Throwable failure) {
             ending = ClientException.because("the socket broke off", failure);
+            ended.countDown();
         }
     }
 }

@@ -1,22 +1,39 @@
 package dev.antiphon.eval.client;
 
 import dev.antiphon.eval.result.Sample;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Follows the events that one utterance brings. If a pause splits it, the reply is that to its last part. */
 public final class LiveTurn {
     private final StringBuilder heard = new StringBuilder();
-    private Arrivals arrivals = new Arrivals();
+    private final boolean keepsAudio;
+    private Arrivals arrivals;
+    private @Nullable Double turnEndAt;
     private String responseId = "";
     private EventSocket.@Nullable Event done;
+
+    public LiveTurn() {
+        this(true);
+    }
+
+    LiveTurn(boolean keepsAudio) {
+        this.keepsAudio = keepsAudio;
+        arrivals = new Arrivals(keepsAudio);
+    }
 
     void accept(EventSocket.Event event) {
         JsonNode json = event.json();
         String of = json.path("response_id").asString(json.at("/response/id").asString("none"));
         switch (event.type()) {
-            case "input_audio_buffer.speech_started" -> follow("");
+            case "input_audio_buffer.speech_started" -> {
+                turnEndAt = null;
+                follow("");
+            }
+            case "input_audio_buffer.speech_stopped" -> turnEndAt = event.at();
             case "response.created" -> follow(of);
             case "conversation.item.input_audio_transcription.completed" ->
                 heard.append(' ').append(json.path("transcript").asString("").strip());
@@ -55,7 +72,9 @@ public final class LiveTurn {
         if (!status.equals("completed") && !status.equals("incomplete")) {
             String why = response.at("/status_details/error/message")
                     .asString(response.at("/status_details/reason").asString("no reason given"));
-            throw new ClientException("the reply ended as " + status + ": " + why);
+            boolean full =
+                    response.at("/status_details/error/code").asString("").equals("at_capacity");
+            throw new ClientException("the reply ended as " + status + ": " + why, full ? Duration.ofSeconds(1) : null);
         }
         Sample.Request usage = new Sample.Request(
                 status.equals("completed") ? "stop" : "length",
@@ -64,9 +83,18 @@ public final class LiveTurn {
         return arrivals.finish(responseId, speechEndAt, done.at(), usage);
     }
 
+    /** Of a turn that has given this reply. */
+    Timed timed(Reply reply) {
+        JsonNode usage = Objects.requireNonNull(done).json().at("/response/usage");
+        return new Timed(
+                reply.timing(),
+                turnEndAt == null ? null : arrivals.firstAudioSince(turnEndAt),
+                Timed.Tokens.of(usage, "/input_tokens", "/input_token_details/cached_tokens", "/output_tokens"));
+    }
+
     private void follow(String id) {
         responseId = id;
-        arrivals = new Arrivals();
+        arrivals = new Arrivals(keepsAudio);
         done = null;
     }
 
