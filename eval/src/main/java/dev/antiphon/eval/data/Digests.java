@@ -18,11 +18,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** SHA-256 in hex. Thresholds store the digest of their data, so a change to what goes into it voids them all. */
-final class Digests {
+public final class Digests {
     /** Several questions may be about one video. */
     private final Map<Path, String> files = new HashMap<>();
 
-    static String of(byte[] bytes) {
+    public static String of(byte[] bytes) {
         return HexFormat.of().formatHex(sha256().digest(bytes));
     }
 

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What two runs must share to be compared, by name, so that a difference can be told in words. */
-final class Facts {
+public final class Facts {
     private Facts() {}
 
     /** For the repeats of one calibration: all that is known of the run, and of the services that it uses. */
@@ -61,14 +61,14 @@ final class Facts {
         return hardware;
     }
 
-    static String describe(Setup.Model model) {
+    public static String describe(Setup.Model model) {
         return model.name()
                 + (model.revision().isEmpty() ? "" : "@" + model.revision())
                 + (model.weights().isEmpty() ? "" : " " + new TreeMap<>(model.weights()));
     }
 
     /** Each difference in words; empty if there is none. */
-    static Optional<String> differences(Map<String, String> then, Map<String, String> now) {
+    public static Optional<String> differences(Map<String, String> then, Map<String, String> now) {
         return Stream.concat(then.keySet().stream(), now.keySet().stream())
                 .distinct()
                 .sorted()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code report.html}. */
 public final class HtmlReport {
-    private static final DateTimeFormatter STARTED =
+    static final DateTimeFormatter STARTED =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     /** What {@code run.mustache} shows. */

@@ -22,8 +22,12 @@ final class Page {
     private Page() {}
 
     /** A whole page, whose body is {@code template} filled from {@code view}. Every value is written as text. */
-    static String render(String title, String template, Object view) throws IOException {
-        String style = resource("page.css") + resource("plot.css") + resource(template + ".css");
+    static String render(String title, String template, Object view, String... borrowedStyles) throws IOException {
+        String style = resource("page.css") + resource("plot.css");
+        for (String borrowed : borrowedStyles) {
+            style += resource(borrowed + ".css");
+        }
+        style += resource(template + ".css");
         String body = fill(template, view);
         return fill("page", Map.of("title", title, "style", style, "styleHash", sha256(style), "body", body));
     }

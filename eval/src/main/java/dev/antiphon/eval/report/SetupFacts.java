@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What was measured, on what and with what. */
 final class SetupFacts {
@@ -16,10 +17,26 @@ final class SetupFacts {
     private SetupFacts() {}
 
     static List<Facts> of(Result result) {
-        Setup setup = result.setup();
+        return of(result.settings(), result.data(), result.setup(), result.counters());
+    }
+
+    static List<Facts> of(
+            Map<String, String> settings,
+            Result.Data data,
+            @Nullable Setup setup,
+            Map<String, Map<String, Long>> counted) {
         List<Facts> groups = new ArrayList<>();
-        groups.add(group("Run", facts(result.settings())));
-        groups.add(group("Inputs", inputs(result.data())));
+        groups.add(group("Run", facts(settings)));
+        groups.add(group("Inputs", inputs(data)));
+        if (setup != null) {
+            groups.addAll(server(setup));
+        }
+        counted.forEach((stage, counters) -> groups.add(group("Counted in the run: " + stage, facts(counters))));
+        return groups.stream().filter(group -> !group.facts().isEmpty()).toList();
+    }
+
+    private static List<Facts> server(Setup setup) {
+        List<Facts> groups = new ArrayList<>();
         groups.add(group("Server", Stream.of(new Fact("Build", setup.build()), new Fact("Commit", setup.commit()))));
         if (setup.scorer() != null) {
             groups.add(group("Scorer", model(setup.scorer())));
@@ -34,9 +51,7 @@ final class SetupFacts {
                     "Stage: " + replica.stage(),
                     Stream.concat(Stream.concat(model(replica.model()), machine), facts(replica.settings()))));
         });
-        result.counters()
-                .forEach((stage, counters) -> groups.add(group("Counted in the run: " + stage, facts(counters))));
-        return groups.stream().filter(group -> !group.facts().isEmpty()).toList();
+        return groups;
     }
 
     private static Stream<Fact> inputs(Result.Data data) {

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Asks and marks the problems of {@code gsm8k}. */
-final class Arithmetic {
-    private static final int MAX_TOKENS = 512;
+public final class Arithmetic {
+    public static final int MAX_TOKENS = 512;
     /** A minus counts only where it is no subtraction, and a comma only where it groups thousands. */
     private static final String NUMBER =
             "((?:(?<![\\w)])[-−])?[$€£]?(?:(?:\\d{1,3}(?:,\\d{3})+(?!\\d)|\\d+)(?:\\.\\d+)?|(?<!\\w)\\.\\d+))";
@@ -34,7 +34,7 @@ final class Arithmetic {
     private Arithmetic() {}
 
     static Job job(Problem problem, Plan plan) {
-        var messages = Quiz.followedBy(OPENING, problem.question());
+        var messages = messages(problem);
         int maxTokens = plan.maxTokens() == null ? MAX_TOKENS : plan.maxTokens();
         return (caller, trials) -> {
             Trial trial = Trial.of(
@@ -43,7 +43,11 @@ final class Arithmetic {
         };
     }
 
-    static Sample.Answer mark(String reply, BigDecimal expected) {
+    public static List<Map<String, Object>> messages(Problem problem) {
+        return Quiz.followedBy(OPENING, problem.question());
+    }
+
+    public static Sample.Answer mark(String reply, BigDecimal expected) {
         Optional<BigDecimal> last = lastNumber(reply);
         Optional<BigDecimal> marked =
                 MARKED.matcher(reply).results().findFirst().map(match -> number(match.group(1)));

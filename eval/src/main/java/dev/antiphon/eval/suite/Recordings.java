@@ -14,13 +14,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** Between audio files and samples. */
-final class Recordings {
+public final class Recordings {
     /** A clip is held in memory. */
     private static final Duration LONGEST = Duration.ofMinutes(20);
 
     private Recordings() {}
 
-    static Audio decode(Media clip, int sampleRate) {
+    public static Audio decode(Media clip, int sampleRate) {
         try (AudioDecoder decoder = AudioDecoder.open(clip.file(), sampleRate, LONGEST)) {
             return new Audio(Pcm16.toFloats(decoder.rest()), sampleRate);
         } catch (IOException e) {
