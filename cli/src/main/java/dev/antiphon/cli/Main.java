@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             EvalCommand.class,
             CalibrateCommand.class,
             GateCommand.class,
+            BenchCommand.class,
             ValidateCommand.class,
             PullCommand.class,
             DoctorCommand.class,
