@@ -79,16 +79,8 @@ record LlamaConfig(
 
     /** About how many a token is multiplied by. */
     long weights() {
-        long layer = 2L * queryWidth() + 2L * kvWidth() + 3L * feedForward;
+        long layer = 2L * stack().queryWidth() + 2L * stack().kvWidth() + 3L * feedForward;
         return width * (layers * layer + vocabulary);
-    }
-
-    int queryWidth() {
-        return heads * headSize;
-    }
-
-    int kvWidth() {
-        return kvHeads * headSize;
     }
 
     private static int size(ModelFiles files, JsonNode config, String name) {

@@ -33,7 +33,7 @@ final class Attention {
     }
 
     static long cacheBytes(int pages, int heads, int headSize, KvType type) {
-        return pages * pageBytes(heads, headSize <= NARROW ? NARROW : WIDE, type);
+        return pages * pageBytes(heads, width(headSize), type);
     }
 
     CudaKvCache cache(int pages, int heads, int headSize, KvType type) {
@@ -42,9 +42,17 @@ final class Attention {
             throw new DeviceException(
                     "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
         }
-        int width = headSize <= NARROW ? NARROW : WIDE;
         return new CudaKvCache(
-                stream.allocate(pages * pageBytes(heads, width, type)), pages, heads, headSize, width, type);
+                stream.allocate(cacheBytes(pages, heads, headSize, type)),
+                pages,
+                heads,
+                headSize,
+                width(headSize),
+                type);
+    }
+
+    private static int width(int headSize) {
+        return headSize <= NARROW ? NARROW : WIDE;
     }
 
     void copyPage(CudaKvCache cache, int from, int to) {
