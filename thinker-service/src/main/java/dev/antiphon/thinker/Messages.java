@@ -34,15 +34,16 @@ final class Messages {
     static Request request(GenerateRequest request, @Nullable Long defaultSeed) {
         Purpose reply = request.hasLane() ? Purpose.SPEECH : Purpose.TEXT;
         return new Request(
-                messages(request.getMessagesList()),
+                messages(request.getMessagesList(), request.getCacheSalt()),
                 tools(request),
                 sampling(request.getSampling(), defaultSeed),
                 request.getPrefillOnly() ? Purpose.PREFILL : reply,
-                request.getFitContext());
+                request.getFitContext(),
+                request.getCacheSalt());
     }
 
-    static List<Message> messages(List<ChatMessage> messages) {
-        return messages.stream().map(Messages::message).toList();
+    static List<Message> messages(List<ChatMessage> messages, String cacheSalt) {
+        return messages.stream().map(message -> message(message, cacheSalt)).toList();
     }
 
     static List<Question> questions(DecideRequest request) {
@@ -85,7 +86,7 @@ final class Messages {
                 .build();
     }
 
-    private static Message message(ChatMessage message) {
+    private static Message message(ChatMessage message, String cacheSalt) {
         return new Message(
                 message.getRole(),
                 message.getText(),
@@ -93,15 +94,17 @@ final class Messages {
                         .map(call -> new Output.Call(call.getId(), call.getName(), call.getArguments()))
                         .toList(),
                 message.getToolCallId(),
-                message.getMediaList().stream().map(Messages::media).toList());
+                message.getMediaList().stream()
+                        .map(media -> media(media, cacheSalt))
+                        .toList());
     }
 
-    private static Media media(dev.antiphon.v1.Media media) {
+    private static Media media(dev.antiphon.v1.Media media, String cacheSalt) {
         boolean coarse = media.getLowDetail() || media.getFrameTimesMsCount() > 0;
         return new Media(
                 media.getOffset(),
                 media.getFramesList().stream()
-                        .map(file -> new Frame(file.toByteArray(), coarse))
+                        .map(file -> new Frame(file.toByteArray(), coarse, cacheSalt))
                         .toList(),
                 media.getFrameTimesMsList().stream()
                         .map(time -> Duration.ofMillis(Integer.toUnsignedLong(time)))

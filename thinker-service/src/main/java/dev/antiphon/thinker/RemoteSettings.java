@@ -29,6 +29,7 @@ record RemoteSettings(
         boolean earlyReplies,
         boolean prefill,
         boolean startsInThought,
+        boolean cacheSalt,
         @DefaultValue("{}") String extraBody) {
 
     RemoteSettings {
@@ -43,7 +44,14 @@ record RemoteSettings(
 
     RemoteModel.Options options(@Nullable Integer defaultMaxTokens) {
         return new RemoteModel.Options(
-                firstTokenTimeout, stallTimeout, maxRequests, defaultMaxTokens, prefill, startsInThought, extra());
+                firstTokenTimeout,
+                stallTimeout,
+                maxRequests,
+                defaultMaxTokens,
+                prefill,
+                startsInThought,
+                cacheSalt,
+                extra());
     }
 
     /** Leaves the key out. */

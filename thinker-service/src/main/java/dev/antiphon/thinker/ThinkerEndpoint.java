@@ -87,8 +87,9 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
 
     private void answer(DecideRequest request, Call<?, DecideEvent> call)
             throws InterruptedException, TimeoutException {
+        String salt = request.getCacheSalt();
         try (Decision decision =
-                model.decide(Messages.messages(request.getMessagesList()), Messages.questions(request))) {
+                model.decide(Messages.messages(request.getMessagesList(), salt), Messages.questions(request), salt)) {
             for (List<Double> logprobs = decision.next(); logprobs != null; logprobs = decision.next()) {
                 call.send(DecideEvent.newBuilder()
                         .setAnswer(Answer.newBuilder().addAllLogprobs(logprobs))

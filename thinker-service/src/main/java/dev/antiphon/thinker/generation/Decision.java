@@ -31,6 +31,8 @@ public final class Decision implements AutoCloseable {
     /** The embeddings of the negative tokens among those shared. */
     PictureRows pictures = PictureRows.NONE;
 
+    String cacheSalt = "";
+
     final Progress progress = new Progress();
 
     private final List<Sequence> underWay = new ArrayList<>();
@@ -133,6 +135,7 @@ public final class Decision implements AutoCloseable {
             sequence.request = this;
             sequence.progress = progress;
             sequence.pictures = pictures;
+            sequence.cacheSalt = cacheSalt;
             boolean first = computedTokens == 0 && underWay.isEmpty();
             if (!(first ? loop.offer(sequence) : loop.add(sequence))) {
                 throw RefusedException.full();

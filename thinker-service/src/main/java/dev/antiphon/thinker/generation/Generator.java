@@ -141,6 +141,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
         Tools callable = request.purpose() == Purpose.PREFILL ? Tools.NONE : request.tools();
         var sequence = new Sequence(
                 prompt, rules.settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
+        sequence.cacheSalt = request.cacheSalt();
         sequence.pictures = see(encoder, prompt, request.purpose() != Purpose.TEXT);
         sequence.progress.prepared(began, sequence.pictures.towerNanos());
         if (!loop.offer(sequence)) {
@@ -157,7 +158,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
     }
 
     @Override
-    public Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException {
+    public Decision decide(List<Message> messages, List<Question> questions, String cacheSalt)
+            throws InterruptedException {
         long began = System.nanoTime();
         var encoder = PromptEncoder.of(messages, name, tokenizer, vision);
         var prompt = new DecisionPrompt(messages, prompter, encoder, capacity.context());
@@ -170,6 +172,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
             probes.add(prompt.firstProbe(probes.size(), question, Wording.of(question, config)));
         }
         var decision = new Decision(prompt.shared(), probes, loop, capacity);
+        decision.cacheSalt = cacheSalt;
         decision.pictures = see(encoder, prompt.shared(), false);
         decision.progress.prepared(began, decision.pictures.towerNanos());
         return decision;

@@ -9,7 +9,11 @@ public interface LanguageModel {
     Reply start(Request request) throws InterruptedException;
 
     /** Prepares to answer each question about the messages, or throws {@link RefusedException}. */
-    Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException;
+    Decision decide(List<Message> messages, List<Question> questions, String cacheSalt) throws InterruptedException;
+
+    default Decision decide(List<Message> messages, List<Question> questions) throws InterruptedException {
+        return decide(messages, questions, "");
+    }
 
     /** A model behind a server has none. */
     default @Nullable Setup setup() {

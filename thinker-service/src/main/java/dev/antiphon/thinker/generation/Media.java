@@ -37,7 +37,9 @@ public record Media(int offset, List<Frame> frames, List<Duration> times) {
     Media coarse() {
         return new Media(
                 offset,
-                frames.stream().map(frame -> new Frame(frame.file(), true)).toList(),
+                frames.stream()
+                        .map(frame -> new Frame(frame.file(), true, frame.cacheSalt()))
+                        .toList(),
                 times);
     }
 

@@ -5,14 +5,16 @@ import static dev.antiphon.engine.KvCache.PAGE_TOKENS;
 import dev.antiphon.engine.serving.Pages;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
 
 /**
  * Owns the KV pages, and keeps what they hold for as long as nothing needs the room. They form a tree, with a
  * page's tokens on each node, so a sequence that starts as an earlier one did shares its whole pages and copies the part
- * of one more. Shared pages are never written.
+ * of one more. Shared pages are never written. Each cache salt has a tree of its own.
  */
 final class PrefixCache extends Pages<Sequence> {
     private static final class Node {
@@ -34,7 +36,8 @@ final class PrefixCache extends Pages<Sequence> {
         }
     }
 
-    private final List<Node> roots = new ArrayList<>();
+    /** By salt. Those of salts with no page left are swept out when a new one comes. */
+    private final Map<String, List<Node>> roots = new HashMap<>();
 
     /** The nodes that no sequence uses, the longest unused first. A node always comes before its parent. */
     private final SequencedSet<Node> idle = new LinkedHashSet<>();
@@ -59,7 +62,7 @@ final class PrefixCache extends Pages<Sequence> {
     /** Gives a sequence without pages all that is cached of it, short of its last token, whose logits are needed. */
     @Override
     public PartPage attach(Sequence sequence) {
-        List<Node> level = roots;
+        List<Node> level = rootsOf(sequence);
         while (true) {
             int[] tokens = sequence.tokens(
                     sequence.computed, Math.min(sequence.computed + PAGE_TOKENS, sequence.length() - 1));
@@ -86,7 +89,7 @@ final class PrefixCache extends Pages<Sequence> {
 
     /** Lets others use the whole pages of a sequence that is still under way. */
     void share(Sequence sequence) {
-        List<Node> level = roots;
+        List<Node> level = rootsOf(sequence);
         for (int i = 0; i < sequence.computed / PAGE_TOKENS; i++) {
             Node node = keep(level, sequence.tokens(i * PAGE_TOKENS, (i + 1) * PAGE_TOKENS), sequence.pages.get(i));
             node.users++;
@@ -104,7 +107,8 @@ final class PrefixCache extends Pages<Sequence> {
             int first = i * PAGE_TOKENS;
             if (first < sequence.computed) {
                 int[] tokens = sequence.tokens(first, Math.min(first + PAGE_TOKENS, sequence.computed));
-                path.add(keep(path.isEmpty() ? roots : path.getLast().children, tokens, sequence.pages.get(i)));
+                path.add(keep(
+                        path.isEmpty() ? rootsOf(sequence) : path.getLast().children, tokens, sequence.pages.get(i)));
             } else {
                 allocator.release(sequence.pages.get(i));
             }
@@ -112,6 +116,13 @@ final class PrefixCache extends Pages<Sequence> {
         path.reversed().stream().filter(node -> node.users == 0).forEach(idle::addLast);
         sequence.pages.clear();
         sequence.computed = 0;
+    }
+
+    private List<Node> rootsOf(Sequence sequence) {
+        if (!roots.containsKey(sequence.cacheSalt)) {
+            roots.values().removeIf(List::isEmpty);
+        }
+        return roots.computeIfAbsent(sequence.cacheSalt, _ -> new ArrayList<>());
     }
 
     /** The node for these tokens, which the giver of {@code page} then no longer uses. */

@@ -7,8 +7,14 @@ import org.jspecify.annotations.Nullable;
  * What to reply to, and how.
  *
  * @param fitContext whether to drop old messages rather than refuse too many
+ * @param cacheSalt it shares cached prefixes only with requests that have the same
  */
-public record Request(List<Message> messages, Tools tools, Sampling sampling, Purpose purpose, boolean fitContext) {
+public record Request(
+        List<Message> messages, Tools tools, Sampling sampling, Purpose purpose, boolean fitContext, String cacheSalt) {
+    public Request(List<Message> messages, Tools tools, Sampling sampling, Purpose purpose, boolean fitContext) {
+        this(messages, tools, sampling, purpose, fitContext, "");
+    }
+
     /**
      * A null takes the default.
      *

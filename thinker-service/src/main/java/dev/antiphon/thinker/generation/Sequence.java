@@ -94,6 +94,9 @@ final class Sequence extends Scheduled {
     /** The embeddings of its negative tokens. */
     PictureRows pictures = PictureRows.NONE;
 
+    /** It shares pages only with sequences that have the same. */
+    String cacheSalt = "";
+
     private final int[] tokens;
     private int length;
 
@@ -140,7 +143,9 @@ final class Sequence extends Scheduled {
     }
 
     boolean startsAs(Sequence other, int count) {
-        return count <= length && Arrays.equals(tokens, 0, count, other.tokens, 0, count);
+        return cacheSalt.equals(other.cacheSalt)
+                && count <= length
+                && Arrays.equals(tokens, 0, count, other.tokens, 0, count);
     }
 
     /** How many tokens the reply has. */

@@ -30,6 +30,7 @@ public final class RemoteModel implements LanguageModel, AutoCloseable {
      * @param defaultMaxTokens the longest reply to a request that sets no limit; null leaves that to the server
      * @param prefill whether a prefill goes to the server, or only fits the messages
      * @param startsInThought whether the chat template opens a {@code <think>} block for the model
+     * @param cacheSalt whether to send {@code cache_salt}, which vLLM heeds and some servers refuse
      * @param extraBody fields to add to every request; never changed
      */
     public record Options(
@@ -39,6 +40,7 @@ public final class RemoteModel implements LanguageModel, AutoCloseable {
             @Nullable Integer defaultMaxTokens,
             boolean prefill,
             boolean startsInThought,
+            boolean cacheSalt,
             ObjectNode extraBody) {}
 
     private final Options options;
@@ -87,7 +89,7 @@ public final class RemoteModel implements LanguageModel, AutoCloseable {
 
     /** The chat protocol gives only the few likeliest tokens, and has no common way to begin the answer. */
     @Override
-    public Decision decide(List<Message> messages, List<Question> questions) {
+    public Decision decide(List<Message> messages, List<Question> questions, String cacheSalt) {
         throw new RefusedException(
                 Reason.INVALID,
                 "a remote thinker cannot make decisions, which need the model's own logits;"
@@ -121,6 +123,9 @@ public final class RemoteModel implements LanguageModel, AutoCloseable {
         boolean limited = maxTokens != null;
         while (true) {
             ObjectNode body = ChatBody.of(model, prompt.messages(), request, options.extraBody());
+            if (options.cacheSalt() && !request.cacheSalt().isEmpty()) {
+                body.put("cache_salt", request.cacheSalt());
+            }
             if (limited) {
                 body.put("max_tokens", maxTokens);
             }

@@ -12,7 +12,7 @@ final class Catalogue {
     /** More than any KV cache holds, in a few megabytes. */
     private static final int PICTURES = 1 << 15;
 
-    private record Key(String sha256, boolean coarse) {}
+    private record Key(String sha256, boolean coarse, String cacheSalt) {}
 
     private record Entry(int token, Grid grid) {}
 
@@ -25,7 +25,7 @@ final class Catalogue {
     }
 
     Look look(Frame frame) {
-        var key = new Key(frame.sha256(), frame.coarse());
+        var key = new Key(frame.sha256(), frame.coarse(), frame.cacheSalt());
         Entry entry = entries.get(key);
         if (entry == null) {
             Size size = Picture.measure(frame.file());

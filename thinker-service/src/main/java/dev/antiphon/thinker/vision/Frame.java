@@ -10,10 +10,15 @@ import java.util.HexFormat;
  *
  * @param file a PNG or JPEG file, which is never changed
  * @param coarse whether one tile will do
+ * @param cacheSalt under another, the same file is another picture to the caches
  */
 @SuppressWarnings("ArrayRecordComponent") // Two are equal if they share their array, which saves hashing it again.
-public record Frame(byte[] file, boolean coarse) {
+public record Frame(byte[] file, boolean coarse, String cacheSalt) {
     private static final byte JPEG_START = (byte) 0xFF;
+
+    public Frame(byte[] file, boolean coarse) {
+        this(file, coarse, "");
+    }
 
     public String dataUrl() {
         String type = file.length > 0 && file[0] == JPEG_START ? "jpeg" : "png";

@@ -44,6 +44,7 @@ abstract class RemoteFixture {
     Duration stallTimeout = PATIENCE;
     boolean prefill;
     boolean startsInThought;
+    boolean cacheSalt;
     String extraBody = "{}";
     private RemoteModel model;
 
@@ -66,7 +67,7 @@ abstract class RemoteFixture {
             model = new RemoteModel(
                     RemoteServer.of(llm.url(), null, KEY, null),
                     new RemoteModel.Options(
-                            firstTokenTimeout, stallTimeout, 1, null, prefill, startsInThought, (ObjectNode)
+                            firstTokenTimeout, stallTimeout, 1, null, prefill, startsInThought, cacheSalt, (ObjectNode)
                                     json(extraBody)));
         }
         return model;

@@ -46,6 +46,16 @@ class RemoteReplyTest extends RemoteFixture {
                  'messages': [{'role': 'user', 'content': 'Hello'}]}"""));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void passesOnTheCacheSaltOnlyWhenToldTo(boolean told) throws Exception {
+        cacheSalt = told;
+        llm.on(CHAT, saying("Yes"));
+        reply(new Request(HELLO, Tools.NONE, DEFAULTS, Request.Purpose.TEXT, false, "pepper"));
+
+        assertThat(lastSent().path("cache_salt").asString("")).isEqualTo(told ? "pepper" : "");
+    }
+
     @Test
     void passesOnPicturesAndFramesAsDataUrls() throws Exception {
         var picture = new Media(1, List.of(new Frame(new byte[] {(byte) 0x89, 'P', 'N'}, false)), List.of());
