@@ -53,7 +53,7 @@ class ArchitectureTest {
         Stream<String> tops =
                 Stream.concat(SERVICES.stream(), Stream.of("stage")).map(name -> "dev.antiphon." + name);
         Stream<String> transports = Stream.of("gateway", "stage")
-                .flatMap(module -> Stream.of("api", "grpc", "kafka").map(name -> module + "." + name))
+                .flatMap(module -> Stream.of("api", "grpc", "kafka", "tls").map(name -> module + "." + name))
                 .map(name -> "dev.antiphon." + name + "..");
         noClasses()
                 .that()

@@ -9,10 +9,13 @@ import dev.antiphon.gateway.turn.ScoreSampling;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.tls.GrpcTls;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
 
 /** The gateway. It starts before or after the stages and Kafka, and {@code /health} says when they are all there. */
 @Configuration(proxyBeanMethods = false)
@@ -24,8 +27,8 @@ public class GatewayApplication {
     }
 
     @Bean
-    GrpcStages stages(GatewaySettings settings) {
-        return new GrpcStages(settings::replicasOf, settings.voices());
+    GrpcStages stages(GatewaySettings settings, Environment environment) {
+        return new GrpcStages(settings::replicasOf, settings.voices(), GrpcTls.credentials(Binder.get(environment)));
     }
 
     @Bean

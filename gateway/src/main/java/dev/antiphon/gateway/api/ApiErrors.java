@@ -66,7 +66,7 @@ final class ApiErrors {
     static void write(ApiException error, HttpServletResponse response) throws IOException {
         response.setStatus(error.status.value());
         if (error.status == HttpStatus.TOO_MANY_REQUESTS || error.status == HttpStatus.SERVICE_UNAVAILABLE) {
-            response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+            response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(error.retryAfterSeconds));
         }
         if (error.status == HttpStatus.UNAUTHORIZED) {
             response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");

@@ -10,11 +10,18 @@ final class ApiException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     final HttpStatus status;
+    final long retryAfterSeconds;
     private final String code;
     private final @Nullable String param;
 
     ApiException(HttpStatus status, String code, @Nullable String param, String message) {
+        this(status, code, param, message, 1);
+    }
+
+    private ApiException(
+            HttpStatus status, String code, @Nullable String param, String message, long retryAfterSeconds) {
         super(message, null, false, false);
+        this.retryAfterSeconds = retryAfterSeconds;
         this.status = status;
         this.code = code;
         this.param = param;
@@ -37,6 +44,11 @@ final class ApiException extends RuntimeException {
         return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "request_too_large", param, message);
     }
 
+    /** The client's key is at its limit, whatever room the server has. */
+    static ApiException overLimit(String message, long retryAfterSeconds) {
+        return new ApiException(HttpStatus.TOO_MANY_REQUESTS, "rate_limit_exceeded", null, message, retryAfterSeconds);
+    }
+
     /** @param blamed the parameter to name if the request was at fault */
     static ApiException of(Failure failure, String blamed) {
         String message = failure.message();
@@ -47,7 +59,7 @@ final class ApiException extends RuntimeException {
             case NO_SPEECH -> new ApiException(HttpStatus.BAD_REQUEST, "no_speech", blamed, message);
             case UNKNOWN_VOICE -> new ApiException(HttpStatus.BAD_REQUEST, "unknown_voice", blamed, message);
             case AT_CAPACITY -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "at_capacity", null, message);
-            case KEY_LIMIT -> new ApiException(HttpStatus.TOO_MANY_REQUESTS, "rate_limit_exceeded", null, message);
+            case KEY_LIMIT -> overLimit(message, 1);
             case KAFKA_UNAVAILABLE ->
                 new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "kafka_unavailable", null, message);
             case STAGE_UNAVAILABLE ->

@@ -1,48 +1,74 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.keys.ApiKey;
+import dev.antiphon.gateway.keys.KeyRing;
+import dev.antiphon.gateway.keys.Pass;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Optional;
 import java.util.Set;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.web.servlet.HandlerInterceptor;
 
-/** When a key is set, every route asks for it but the probes', the talk page's and the OpenAPI document's. */
+/** Gives a pass to each request, but for the probes', the talk page's and the OpenAPI document's, which need none. */
 final class ApiKeyFilter extends OncePerRequestFilter {
-    private static final Set<String> OPEN = Set.of(
-            "/health",
-            OpenApiController.PATH,
-            "/actuator/health",
-            "/actuator/health/liveness",
-            "/actuator/health/readiness");
+    static final Set<String> PROBES =
+            Set.of("/health", "/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness");
+    static final String METRICS = "/metrics";
 
-    private final ApiKey key;
+    /** For the routes that tell of all keys' traffic. Spring picks them, so it holds however their paths are spelt. */
+    static final class AdminsOnly implements HandlerInterceptor {
+        @Override
+        public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+            if (ManagementPort.received(request) || Passes.of(request).key().isAdmin()) {
+                return true;
+            }
+            String name = Passes.of(request).key().name();
+            throw new ApiException(
+                    HttpStatus.FORBIDDEN,
+                    "permission_denied",
+                    null,
+                    "the API key '" + name
+                            + "' may not read the status or the metrics; that takes antiphon.gateway.keys." + name
+                            + ".admin");
+        }
+    }
 
-    ApiKeyFilter(ApiKey key) {
-        this.key = key;
+    private final KeyRing keys;
+
+    ApiKeyFilter(Door door) {
+        keys = door.keys;
     }
 
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
         // The path as it was sent, so that no other spelling can be open here and mean another route to Spring.
-        // The sockets ask for themselves, since they also take client secrets.
-        return !key.isSet()
-                || request.getRequestURI().equals(RealtimeController.PATH)
-                || request.getRequestURI().equals(SpeechSockets.PATH)
-                || OPEN.contains(request.getRequestURI())
-                || TalkPageController.serves(request.getRequestURI());
+        // The sockets ask for themselves, since a browser cannot give them a header.
+        String path = request.getRequestURI();
+        return path.equals(RealtimeController.PATH)
+                || path.equals(SpeechSockets.PATH)
+                || path.equals(OpenApiController.PATH)
+                || PROBES.contains(path)
+                || TalkPageController.serves(path)
+                || ManagementPort.received(request);
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        Optional<String> offered = ApiKey.bearer(request);
-        if (offered.filter(key::matches).isPresent()) {
-            chain.doFilter(request, response);
-        } else {
-            ApiErrors.write(ApiKey.refusal(offered.isPresent()), response);
+        try {
+            ApiKey key = Passes.identify(keys, Passes.bearer(request));
+            Pass pass = Passes.issue(key, request);
+            if (request.getMethod().equals("POST")) {
+                Passes.require(pass.takeRequest());
+            }
+        } catch (ApiException refusal) {
+            ApiErrors.write(refusal, response);
+            return;
         }
+        chain.doFilter(request, response);
     }
 }

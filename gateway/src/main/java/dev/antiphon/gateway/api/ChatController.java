@@ -38,11 +38,11 @@ final class ChatController {
         long requestedAt = System.nanoTime();
         RequestMemory memory = RequestMemory.of(request);
         Origin origin = Scoring.origin(request, fields);
-        ChatRequest chat = ChatRequest.parse(fields, messages.reader("messages", memory));
+        ChatRequest chat = ChatRequest.parse(fields, messages.reader("messages", memory, origin.tenant()));
         try (HttpTurn turn =
                 new HttpTurn(turns.start(chat.task(), origin, requestedAt), request, response, ChatController::blame)) {
-            var completion =
-                    new Completion(chat, turn.id(), stages.thinkerModel().orElse("antiphon"), spokenReplies);
+            var completion = new Completion(
+                    chat, turn.id(), stages.thinkerModel().orElse("antiphon"), spokenReplies.of(origin.tenant()));
             if (chat.stream()) {
                 new ChatStream(chat, completion, response).write(turn);
             } else {

@@ -6,6 +6,7 @@ import dev.antiphon.gateway.turn.Task.Message;
 import dev.antiphon.gateway.turn.Task.Part;
 import dev.antiphon.gateway.turn.Task.Recording;
 import dev.antiphon.gateway.turn.Task.Words;
+import dev.antiphon.gateway.turn.Tenant;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -25,8 +26,8 @@ final class ChatMessages {
     /** What reading messages needs. */
     record Source(Recordings recordings, Sights sights, SpokenReplies spokenReplies) {
         /** @param field the request's, which holds the messages */
-        ChatMessages reader(String field, RequestMemory memory) {
-            return new ChatMessages(field, this, memory);
+        ChatMessages reader(String field, RequestMemory memory, Tenant tenant) {
+            return new ChatMessages(field, this, memory, tenant);
         }
     }
 
@@ -34,16 +35,16 @@ final class ChatMessages {
     private final Recordings recordings;
     private final Sights.Reader sights;
     private final RequestMemory memory;
-    private final SpokenReplies spokenReplies;
+    private final SpokenReplies.Own spokenReplies;
     private final Set<String> callIds = new HashSet<>();
     private long characters;
     private int recordingCount;
     private long pcmBytes;
 
-    private ChatMessages(String field, Source source, RequestMemory memory) {
+    private ChatMessages(String field, Source source, RequestMemory memory, Tenant tenant) {
         this.field = field;
         this.memory = memory;
-        spokenReplies = source.spokenReplies();
+        spokenReplies = source.spokenReplies().of(tenant);
         recordings = source.recordings();
         sights = source.sights().reader(field, Sights.Allowance.REQUEST, memory);
     }

@@ -2,54 +2,48 @@ package dev.antiphon.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.antiphon.gateway.keys.ApiKey;
+import dev.antiphon.gateway.keys.KeyRing;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Short-lived secrets that open the socket and nothing else. Each carries its session and is signed with the API key, so
- * nothing is stored, and any gateway with the same key takes it.
+ * Short-lived secrets that open the Realtime socket and nothing else. Each carries its session and is signed with the API
+ * key that asked for it, so nothing is stored, and any gateway with that key takes it.
  */
 final class ClientSecrets {
     /** A secret travels in a header. */
     static final int MAX_LENGTH = 24 << 10;
 
-    private static final String ALGORITHM = "HmacSHA256";
+    private static final int MAX_SESSION_BYTES = 1 << 20;
 
-    /** Expiry, deflated session, signature. */
-    private static final Pattern SHAPE = Pattern.compile("(ek_(\\d{1,12})\\.([\\w-]+))\\.([\\w-]+)");
+    /** The format's version, which is 1, comes after the expiry. */
+    private static final Pattern SHAPE = Pattern.compile(
+            "(?<claims>ek_(?<expiry>\\d{1,12})\\.1\\.(?<key>[\\w-]+)\\.(?<session>[\\w-]+))\\.(?<signature>[\\w-]+)");
 
-    private final SecretKeySpec key;
-
-    ClientSecrets(ApiKey apiKey) {
-        byte[] random = new byte[32];
-        if (!apiKey.isSet()) {
-            new SecureRandom().nextBytes(random);
-        }
-        key = new SecretKeySpec(apiKey.isSet() ? apiKey.bytes() : random, ALGORITHM);
-    }
+    private ClientSecrets() {}
 
     static boolean isOne(String offered) {
         return SHAPE.matcher(offered).matches();
     }
 
-    String issue(ObjectNode session, Instant expiry) throws IOException {
-        try (InputStream deflated = new DeflaterInputStream(new ByteArrayInputStream(Json.bytes(session)))) {
-            String claims = "ek_" + expiry.getEpochSecond() + "." + encode(deflated.readAllBytes());
-            String secret = claims + "." + sign(claims);
-            if (secret.length() > MAX_LENGTH) {
+    static String issue(ApiKey key, ObjectNode session, Instant expiry) throws IOException {
+        byte[] json = Json.bytes(session);
+        try (InputStream deflated = new DeflaterInputStream(new ByteArrayInputStream(json))) {
+            String claims = "ek_" + expiry.getEpochSecond() + ".1." + key.id() + "."
+                    + Base64.getUrlEncoder().withoutPadding().encodeToString(deflated.readAllBytes());
+            String secret = claims + "." + key.sign(claims);
+            if (secret.length() > MAX_LENGTH || json.length > MAX_SESSION_BYTES) {
                 throw ApiException.tooLarge(
                         "session",
                         "the session is too large for a client secret; send its instructions or tools with session.update");
@@ -58,34 +52,40 @@ final class ClientSecrets {
         }
     }
 
-    /** Returns its session. */
-    Fields open(String secret, Instant now) throws IOException {
-        Matcher parts = SHAPE.matcher(secret);
-        if (!parts.matches()
-                || !MessageDigest.isEqual(
-                        parts.group(4).getBytes(UTF_8), sign(parts.group(1)).getBytes(UTF_8))) {
-            throw ApiKey.refusal("the client secret is not one of this server's");
+    /** Empty unless one of these keys signed it, as it is. */
+    static Optional<ApiKey> signer(String secret, KeyRing keys) {
+        Matcher parts = parts(secret);
+        return (keys.isLocked() ? keys.withId(parts.group("key")) : Optional.of(keys.anybody()))
+                .filter(key -> MessageDigest.isEqual(
+                        parts.group("signature").getBytes(UTF_8),
+                        key.sign(parts.group("claims")).getBytes(UTF_8)));
+    }
+
+    /** It checks the expiry, and not the {@link #signer}. */
+    static Fields session(String secret, Instant now) throws IOException {
+        Matcher parts = parts(secret);
+        if (now.getEpochSecond() >= Long.parseLong(parts.group("expiry"))) {
+            throw Passes.refusal("the client secret has expired");
         }
-        if (now.getEpochSecond() >= Long.parseLong(parts.group(2))) {
-            throw ApiKey.refusal("the client secret has expired");
-        }
+        byte[] json;
         try (InputStream inflated = new InflaterInputStream(
-                new ByteArrayInputStream(Base64.getUrlDecoder().decode(parts.group(3))))) {
-            return Json.read(new String(inflated.readAllBytes(), UTF_8));
+                new ByteArrayInputStream(Base64.getUrlDecoder().decode(parts.group("session"))))) {
+            json = inflated.readNBytes(MAX_SESSION_BYTES);
+        } catch (IOException | IllegalArgumentException _) {
+            throw foreign();
         }
+        return Json.read(new String(json, UTF_8));
     }
 
-    private String sign(String claims) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(key);
-            return encode(mac.doFinal(claims.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
+    static ApiException foreign() {
+        return Passes.refusal("the client secret is not one of this server's");
     }
 
-    private static String encode(byte[] bytes) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    private static Matcher parts(String secret) {
+        Matcher parts = SHAPE.matcher(secret);
+        if (!parts.matches()) {
+            throw foreign();
+        }
+        return parts;
     }
 }

@@ -25,10 +25,10 @@ final class Completion {
     private final ChatRequest request;
     private final String turnId;
     private final String model;
-    private final SpokenReplies spokenReplies;
+    private final SpokenReplies.Own spokenReplies;
     private final long created = Instant.now().getEpochSecond();
 
-    Completion(ChatRequest request, String turnId, String model, SpokenReplies spokenReplies) {
+    Completion(ChatRequest request, String turnId, String model, SpokenReplies.Own spokenReplies) {
         this.request = request;
         this.turnId = turnId;
         this.model = model;

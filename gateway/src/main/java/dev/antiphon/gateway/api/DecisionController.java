@@ -49,7 +49,7 @@ final class DecisionController {
         fields.refuseOthers();
         memory.keep(OPTION_BYTES
                 * questions.stream().mapToLong(q -> 1L + q.values().size()).sum());
-        ChatMessages reader = messages.reader(input.field(), memory);
+        ChatMessages reader = messages.reader(input.field(), memory, origin.tenant());
         var task = new Task.Decide(
                 reader.parse(input.messages()),
                 questions.stream().map(DecisionQuestion::task).toList());

@@ -7,26 +7,26 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** When no key is set, keeps other sites' pages from posting, which a browser lets them do without asking. */
+/** Where no key is asked for, turns away other sites' pages. A page that has a key is no stranger. */
 final class OriginFilter extends OncePerRequestFilter {
-    private final ApiKey key;
-    private final RealtimeSettings settings;
+    private final Door door;
 
-    OriginFilter(ApiKey key, RealtimeSettings settings) {
-        this.key = key;
-        this.settings = settings;
-    }
-
-    @Override
-    protected boolean shouldNotFilter(HttpServletRequest request) {
-        return key.isSet() || !request.getMethod().equals("POST");
+    OriginFilter(Door door) {
+        this.door = door;
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
+        boolean keyless = !door.keys.isLocked() || ManagementPort.received(request);
         try {
-            Origins.check(request, settings.allowedOrigins());
+            if (keyless || door.sites.areHostsListed()) {
+                door.sites.checkHost(request);
+            }
+            // A page cannot read the answer to a GET, and the sockets check for themselves.
+            if (keyless && !request.getMethod().equals("GET")) {
+                door.sites.checkOrigin(request);
+            }
         } catch (ApiException refusal) {
             ApiErrors.write(refusal, response);
             return;

@@ -2,6 +2,7 @@ package dev.antiphon.gateway.api;
 
 import dev.antiphon.gateway.conversation.Ids;
 import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.turn.Origin;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.websocket.DeploymentException;
@@ -24,19 +25,12 @@ final class RealtimeController {
     private static final long SECRET_SECONDS = 600;
 
     private final RealtimeSettings settings;
-    private final ClientSecrets secrets;
     private final SocketGate gate;
     private final RealtimeSockets sockets;
     private final GrpcStages stages;
 
-    RealtimeController(
-            RealtimeSettings settings,
-            ClientSecrets secrets,
-            SocketGate gate,
-            RealtimeSockets sockets,
-            GrpcStages stages) {
+    RealtimeController(RealtimeSettings settings, SocketGate gate, RealtimeSockets sockets, GrpcStages stages) {
         this.settings = settings;
-        this.secrets = secrets;
         this.gate = gate;
         this.sockets = sockets;
         this.stages = stages;
@@ -44,11 +38,12 @@ final class RealtimeController {
 
     @GetMapping(PATH)
     void connect(HttpServletRequest request, HttpServletResponse response) throws IOException, DeploymentException {
-        Optional<Fields> granted = gate.check(request, response);
+        Optional<Fields> granted = gate.checkKeyOrSecret(request, response);
         SessionDocument session =
                 fresh("transcription".equals(request.getParameter("intent")), request.getParameter("model"));
-        RealtimeSocket socket =
-                sockets.admit(granted.map(session::updated).orElse(session), Scoring.origin(request, Ids.next("conv")));
+        SessionDocument opening = granted.map(session::updated).orElse(session);
+        Origin origin = Scoring.origin(request, Ids.next("conv"));
+        RealtimeSocket socket = SocketGate.counted(request, onClosed -> sockets.admit(opening, origin, onClosed));
         SocketGate.upgrade(request, response, SocketGate.endpoint(socket, PATH, "realtime"), socket::abandon);
     }
 
@@ -64,7 +59,7 @@ final class RealtimeController {
         Fields given = fields.objectOrEmpty("session");
         fields.refuseOthers();
         ObjectNode body = Json.object()
-                .put("value", secrets.issue(given.tree(), expiry))
+                .put("value", ClientSecrets.issue(Passes.of(request).key(), given.tree(), expiry))
                 .put("expires_at", expiry.getEpochSecond());
         Json.write(body.set("session", fresh(false, null).updated(given).echo()), response);
     }

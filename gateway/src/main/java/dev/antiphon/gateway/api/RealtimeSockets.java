@@ -6,9 +6,10 @@ import dev.antiphon.gateway.turn.Origin;
 import dev.antiphon.gateway.turn.Turns;
 import jakarta.websocket.CloseReason.CloseCodes;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.http.HttpStatus;
@@ -27,7 +28,9 @@ final class RealtimeSockets implements SmartLifecycle {
     /** In characters, for all the long messages that are arriving. */
     final Semaphore messageRoom = new Semaphore(3 * MessageBuffer.MAX_LENGTH);
 
-    private final Set<RealtimeSocket> open = new HashSet<>();
+    /** Each with what to run once it has closed. */
+    private final Map<RealtimeSocket, Runnable> open = new HashMap<>();
+
     private boolean admitting = true;
     private boolean stopped;
 
@@ -48,7 +51,7 @@ final class RealtimeSockets implements SmartLifecycle {
         this.memory = memory;
     }
 
-    synchronized RealtimeSocket admit(SessionDocument session, Origin origin) {
+    synchronized RealtimeSocket admit(SessionDocument session, Origin origin, Runnable onClosed) {
         if (stopped || !admitting) {
             throw DrainFilter.refusal();
         }
@@ -62,14 +65,14 @@ final class RealtimeSockets implements SmartLifecycle {
                             + " conversations that it takes; try again shortly");
         }
         RealtimeSocket socket = new RealtimeSocket(this, session, origin);
-        open.add(socket);
+        open.put(socket, onClosed);
         metrics.active.set(open.size());
         socket.start();
         return socket;
     }
 
     synchronized void remove(RealtimeSocket socket) {
-        open.remove(socket);
+        Optional.ofNullable(open.remove(socket)).ifPresent(Runnable::run);
         metrics.active.set(open.size());
     }
 
@@ -78,7 +81,7 @@ final class RealtimeSockets implements SmartLifecycle {
     }
 
     synchronized List<RealtimeSocket> all() {
-        return List.copyOf(open);
+        return List.copyOf(open.keySet());
     }
 
     @Override
@@ -92,7 +95,7 @@ final class RealtimeSockets implements SmartLifecycle {
         List<RealtimeSocket> closing;
         synchronized (this) {
             stopped = true;
-            closing = List.copyOf(open);
+            closing = List.copyOf(open.keySet());
         }
         closing.forEach(socket -> socket.close(CloseCodes.SERVICE_RESTART, "the server is stopping"));
         long deadline = System.nanoTime() + GOODBYE.toNanos();

@@ -23,7 +23,7 @@ final class Scoring {
         if (wish != null && !wish.strip().equalsIgnoreCase("always")) {
             throw ApiException.invalid(HEADER, "the header " + HEADER + " must be 'always', or be left out");
         }
-        return new Origin(conversationId, Map.of(), wish != null);
+        return new Origin(conversationId, Map.of(), wish != null, Passes.of(request));
     }
 
     /** The pairs of the field {@code metadata}, in their order. */

@@ -1,5 +1,7 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.keys.ApiKey;
+import dev.antiphon.gateway.keys.Pass;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.websocket.DeploymentException;
@@ -14,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
@@ -21,25 +24,59 @@ import org.springframework.http.HttpStatus;
 final class SocketGate {
     private static final String KEY_PROTOCOL = "openai-insecure-api-key.";
 
-    private final RealtimeSettings settings;
-    private final ApiKey key;
-    private final ClientSecrets secrets;
+    private final Door door;
 
-    SocketGate(RealtimeSettings settings, ApiKey key, ClientSecrets secrets) {
-        this.settings = settings;
-        this.key = key;
-        this.secrets = secrets;
+    SocketGate(Door door) {
+        this.door = door;
     }
 
-    /** Throws unless the request may open a socket. Returns the session of a client secret, if that is what was offered. */
-    Optional<Fields> check(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Optional<Fields> granted = authorise(request);
+    /** Throws unless the request has a key that may open a socket. */
+    void check(HttpServletRequest request, HttpServletResponse response) {
+        if (!door.keys.isLocked()) {
+            door.sites.checkOrigin(request);
+        }
+        Passes.issue(Passes.identify(door.keys, offered(request)), request);
+        requireUpgrade(request, response);
+    }
+
+    /** The same, but a client secret will do. Returns its session, if that is what was offered. */
+    Optional<Fields> checkKeyOrSecret(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String secret = offered(request).filter(ClientSecrets::isOne).orElse(null);
+        if (secret == null) {
+            check(request, response);
+            return Optional.empty();
+        }
+        Optional<ApiKey> signer = ClientSecrets.signer(secret, door.keys);
+        if (signer.isPresent()) {
+            Passes.issue(signer.get(), request);
+            requireUpgrade(request, response);
+        } else if (door.keys.isLocked()) {
+            throw ClientSecrets.foreign();
+        } else {
+            // Another replica's, which has no key to share either. It serves those who could come in without it.
+            check(request, response);
+        }
+        return Optional.of(ClientSecrets.session(secret, Instant.now()));
+    }
+
+    /** Counts a socket against its key, until the action that {@code admit} is given is run. */
+    static <T> T counted(HttpServletRequest request, Function<Runnable, T> admit) {
+        Pass pass = Passes.of(request);
+        Passes.require(pass.openSocket());
+        try {
+            return admit.apply(pass::closeSocket);
+        } catch (RuntimeException e) {
+            pass.closeSocket();
+            throw e;
+        }
+    }
+
+    private static void requireUpgrade(HttpServletRequest request, HttpServletResponse response) {
         if (!"websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
             response.setHeader(HttpHeaders.UPGRADE, "websocket");
             throw new ApiException(
                     HttpStatus.UPGRADE_REQUIRED, "upgrade_required", null, request.getRequestURI() + " is a WebSocket");
         }
-        return granted;
     }
 
     /** Runs {@code abandon} if the handshake fails. */
@@ -76,22 +113,13 @@ final class SocketGate {
                 .build();
     }
 
-    private Optional<Fields> authorise(HttpServletRequest request) throws IOException {
-        Optional<String> offered = ApiKey.bearer(request)
+    private static Optional<String> offered(HttpServletRequest request) {
+        return Passes.bearer(request)
                 .or(() -> Collections.list(request.getHeaders("Sec-WebSocket-Protocol")).stream()
                         .flatMap(header -> Arrays.stream(header.split(",", -1)))
                         .map(String::strip)
                         .filter(protocol -> protocol.startsWith(KEY_PROTOCOL))
                         .map(protocol -> protocol.substring(KEY_PROTOCOL.length()))
                         .findFirst());
-        if (offered.filter(ClientSecrets::isOne).isPresent()) {
-            return Optional.of(secrets.open(offered.get(), Instant.now()));
-        }
-        if (!key.isSet()) {
-            Origins.check(request, settings.allowedOrigins());
-        } else if (offered.filter(key::matches).isEmpty()) {
-            throw ApiKey.refusal(offered.isPresent());
-        }
-        return Optional.empty();
     }
 }

@@ -59,11 +59,11 @@ final class SpeechSockets implements SmartLifecycle {
                     null,
                     "this socket takes no query; send speech.configure");
         }
-        SpeechSocket socket = admit(Scoring.origin(request, ""));
+        SpeechSocket socket = SocketGate.counted(request, onClosed -> admit(Scoring.origin(request, ""), onClosed));
         SocketGate.upgrade(request, response, SocketGate.endpoint(socket, PATH, "speech"), socket::abandon);
     }
 
-    private synchronized SpeechSocket admit(Origin origin) {
+    private synchronized SpeechSocket admit(Origin origin, Runnable onClosed) {
         if (stopped || !admitting) {
             throw DrainFilter.refusal();
         }
@@ -76,7 +76,10 @@ final class SpeechSockets implements SmartLifecycle {
         }
         SpeechSocket socket = new SpeechSocket(origin, turns, stages::voices, memory.openShare());
         open.add(socket);
-        socket.start(() -> remove(socket));
+        socket.start(() -> {
+            onClosed.run();
+            remove(socket);
+        });
         return socket;
     }
 

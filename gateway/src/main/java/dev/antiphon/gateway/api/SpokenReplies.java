@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.api;
 
+import dev.antiphon.gateway.turn.Tenant;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,6 +31,23 @@ final class SpokenReplies {
         }
     }
 
+    /** One API key's view: it finds no other's replies. */
+    final class Own {
+        private final String prefix;
+
+        private Own(Tenant tenant) {
+            prefix = tenant.cacheSalt() + " ";
+        }
+
+        Instant keep(String id, String transcript) {
+            return SpokenReplies.this.keep(prefix + id, transcript);
+        }
+
+        Optional<String> transcript(String id) {
+            return SpokenReplies.this.transcript(prefix + id);
+        }
+    }
+
     private final InstantSource clock;
     private final long room;
     private final Map<String, Entry> byId = new HashMap<>();
@@ -43,6 +61,10 @@ final class SpokenReplies {
     SpokenReplies(InstantSource clock, long room) {
         this.clock = clock;
         this.room = room;
+    }
+
+    Own of(Tenant tenant) {
+        return new Own(tenant);
     }
 
     /** Returns when it expires, which is now if there is no room. */

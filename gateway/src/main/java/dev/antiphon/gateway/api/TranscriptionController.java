@@ -13,6 +13,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
@@ -45,10 +46,11 @@ final class TranscriptionController {
         try (UploadForm form = new UploadForm(TranscriptionRequest.LISTS)) {
             form.read(http);
             long requestedAt = System.nanoTime();
+            var origin = new Origin("", Map.of(), false, Passes.of(http));
             TranscriptionRequest request = TranscriptionRequest.read(form.fields(), translate);
             try (UploadAudio audio = new UploadAudio(form);
                     HttpTurn turn = new HttpTurn(
-                            turns.start(new Task.TranscribeFile(request.upload(audio)), Origin.NONE, requestedAt),
+                            turns.start(new Task.TranscribeFile(request.upload(audio)), origin, requestedAt),
                             http,
                             response,
                             failure -> blame(failure, request))) {

@@ -3,6 +3,7 @@ package dev.antiphon.gateway.grpc;
 import dev.antiphon.gateway.turn.Failure;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stage;
+import dev.antiphon.stage.tls.Handshakes;
 import io.grpc.Status;
 
 /** Puts gRPC's statuses in words for the user. */
@@ -10,7 +11,7 @@ final class Statuses {
     private Statuses() {}
 
     static Failure failure(Stage stage, Status status) {
-        String cause = describe(status);
+        String cause = words(status);
         return switch (status.getCode()) {
             case INVALID_ARGUMENT, OUT_OF_RANGE -> new Failure(reason(stage, status, Reason.REJECTED), stage, cause);
             case NOT_FOUND ->
@@ -33,11 +34,20 @@ final class Statuses {
         };
     }
 
+    /** Of a replica that is down. A TLS server hangs up on plain text without a word. */
     static String describe(Status status) {
+        String words = words(status);
+        return words.startsWith("Network closed for unknown reason")
+                ? "it closed the connection: it has stopped, or has antiphon.grpc.tls while the gateway has not"
+                : words;
+    }
+
+    private static String words(Status status) {
         Throwable cause = status.getCause();
         String words = cause != null && cause.getMessage() != null ? cause.getMessage() : status.getDescription();
-        return words == null
-                ? status.getCode().toString()
-                : words.lines().findFirst().orElse("");
+        return Handshakes.explain(cause)
+                .orElseGet(() -> words == null
+                        ? status.getCode().toString()
+                        : words.lines().findFirst().orElse(""));
     }
 }

@@ -1,12 +1,10 @@
 package dev.antiphon.stage;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.UnknownHostException;
-import java.util.HashMap;
+import dev.antiphon.stage.tls.GrpcTls;
+import dev.antiphon.stage.tls.Tls;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,12 +22,12 @@ import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 /** One start of one service, with only those parts of Spring Boot that it needs: five of them must start quickly. */
 final class Startup implements ApplicationListener<ApplicationEnvironmentPreparedEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
-    private static final String LOOPBACK = "127.0.0.1";
 
     private final Service service;
     private final Class<?> application;
     private final @Nullable Compute shared;
-    private String host = LOOPBACK;
+    private String host = "";
+    private Optional<Tls> tls = Optional.empty();
 
     Startup(Service service, Class<?> application, @Nullable Compute shared) {
         this.service = service;
@@ -82,48 +80,21 @@ final class Startup implements ApplicationListener<ApplicationEnvironmentPrepare
     private void registerGivenBeans(ConfigurableApplicationContext context) {
         // Spring closes no singleton that it was given.
         context.getBeanFactory().registerSingleton("service", service);
+        tls.ifPresent(own -> context.getBeanFactory().registerSingleton("grpcTls", GrpcTls.bundle(own)));
         if (shared != null) {
             context.getBeanFactory().registerSingleton("sharedCompute", shared);
         }
     }
 
-    /** Turns the service's own host and ports into Spring's, which services in one JVM could not set apart. */
     @Override
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
-        Binder settings = Binder.get(event.getEnvironment());
         Logging.apply(event.getEnvironment());
-        host = settings.bind(service.prefix() + ".host", String.class).orElseGet(() -> LOOPBACK);
-        int port = settings.bind(service.prefix() + ".port", Integer.class).orElseGet(service::defaultPort);
-
-        Map<String, Object> derived = new HashMap<>();
-        if (service == Service.GATEWAY) {
-            listen("server", port, derived);
-        } else {
-            listen("spring.grpc.server", port, derived);
-            settings.bind(service.prefix() + ".management-port", Integer.class).ifBound(managementPort -> {
-                listen("server", managementPort, derived);
-                derived.put("spring.main.web-application-type", "servlet");
-            });
-        }
-        event.getEnvironment().getPropertySources().addFirst(new MapPropertySource("listeners", derived));
-    }
-
-    /** Tries the port first, so that nobody waits for a model to load only to hear that the port is taken. */
-    private void listen(String server, int port, Map<String, Object> derived) {
-        try {
-            new ServerSocket(port, 1, InetAddress.getByName(host)).close();
-        } catch (UnknownHostException e) {
-            throw new IllegalArgumentException("the host " + host + " is unknown", e);
-        } catch (IOException e) {
-            boolean taken = String.valueOf(e.getMessage()).contains("in use");
-            throw new IllegalStateException(
-                    taken
-                            ? "port " + port + " on " + host + " is already in use"
-                            : "cannot listen on port " + port + " of " + host + ": " + e.getMessage(),
-                    e);
-        }
-        derived.put(server + ".address", host);
-        derived.put(server + ".port", port);
+        var listeners = new Listeners(service, Binder.get(event.getEnvironment()));
+        host = listeners.host;
+        tls = listeners.tls;
+        event.getEnvironment()
+                .getPropertySources()
+                .addFirst(new MapPropertySource("listeners", listeners.springSettings));
     }
 
     private int boundPort(ConfigurableApplicationContext context) {

@@ -1,0 +1,4 @@
+package dev.antiphon.gateway.keys;
+
+/** Why a key is refused for now. */
+public record OverLimit(String message, long retryAfterSeconds) {}
