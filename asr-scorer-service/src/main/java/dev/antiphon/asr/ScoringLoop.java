@@ -11,6 +11,8 @@ import dev.antiphon.v1.SpokenTurn;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,7 +53,7 @@ final class ScoringLoop implements AutoCloseable {
 
     private void run() {
         try {
-            while (!closed) {
+            while (!closed && kafka.publishesAudio()) {
                 if (kafka.awaitReady(PAUSE)) {
                     scoreUntilFailure();
                     Thread.sleep(PAUSE);
@@ -69,6 +71,8 @@ final class ScoringLoop implements AutoCloseable {
                 reportWhileInGroup(ready.turn(), turns);
                 ready.ledger().reported(ready.turn());
             }
+        } catch (GroupAuthorizationException | InvalidSessionTimeoutException e) {
+            kafka.groupRefused(e);
         } catch (ExecutionException | RuntimeException e) {
             if (!closed) {
                 metrics.restarted();

@@ -25,9 +25,10 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -45,16 +46,6 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     /** What is not audio is repeated in the score, which must fit in one record. */
     private static final int MAX_DETAIL_BYTES = 256 << 10;
 
-    private static final Map<String, Object> SETTINGS = Map.of(
-            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            10_000,
-            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
-            1_000,
-            ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
-            CooperativeStickyAssignor.class.getName(),
-            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-            4 << 20);
-
     /** A turn, and the ledger to tell once its event is published. */
     record Ready(PendingTurn<SpokenTurn> turn, PartitionLedger<SpokenTurn> ledger) {}
 
@@ -62,6 +53,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     private final PartitionLedger.Limits limits;
     private final DeadLetters deadLetters;
     private final ScoreMetrics metrics;
+    private final Optional<Uuid> incarnation;
     private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, PartitionLedger<SpokenTurn>> ledgers = new LinkedHashMap<>();
     private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
@@ -71,8 +63,9 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
         this.limits = limits;
         this.deadLetters = deadLetters;
         this.metrics = metrics;
-        Map<String, Object> settings = new HashMap<>(SETTINGS);
-        settings.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.group(GROUP));
+        incarnation = kafka.incarnation(Topic.SPOKEN_TURNS);
+        Map<String, Object> settings = Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG, kafka.group(GROUP), ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
         consumer = kafka.consumer("scorer", settings, new ByteArrayDeserializer());
         consumer.subscribe(List.of(kafka.topic(Topic.SPOKEN_TURNS)), this);
     }
@@ -80,6 +73,10 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     /** Commits what has been reported, and waits for another turn. An interrupt ends the wait. */
     Ready next() throws InterruptedException, ExecutionException {
         while (true) {
+            // Offsets of the old topic must not be committed for the new one, whose turns they would skip.
+            if (!kafka.incarnation(Topic.SPOKEN_TURNS).or(() -> incarnation).equals(incarnation)) {
+                throw new KafkaException(kafka.topic(Topic.SPOKEN_TURNS) + " has been made anew");
+            }
             commit();
             for (PartitionLedger<SpokenTurn> ledger : ledgers.values()) {
                 Optional<PendingTurn<SpokenTurn>> turn = ledger.takeReady();
@@ -178,6 +175,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
         // A ledger starts with its partition's first record.
+        kafka.groupJoined();
     }
 
     /** The next owner reads again whatever was not committed. */

@@ -75,7 +75,12 @@ final class Api {
     }
 
     ScoreFeed scores() {
-        return ScoreFeed.of(server);
+        return scores(Settings.read(null));
+    }
+
+    /** The settings say how to log in to Kafka. */
+    ScoreFeed scores(Settings settings) {
+        return ScoreFeed.of(server, settings.kafkaProperties());
     }
 
     Answer ask(String question) {

@@ -112,8 +112,8 @@ final class AskCommand implements Callable<Integer> {
     }
 
     /** The answer is worth having without its score, so trouble here is only mentioned. */
-    private static @Nullable Double wordErrorRate(Api api, Api.Answer answer) {
-        try (ScoreFeed feed = api.scores()) {
+    private @Nullable Double wordErrorRate(Api api, Api.Answer answer) {
+        try (ScoreFeed feed = api.scores(client.models.settings())) {
             ScoredTurn score = feed.find(answer.turnId(), SCORE_LIMIT);
             if (score.hasWer()) {
                 return score.getWer();

@@ -2,6 +2,7 @@ package dev.antiphon.cli;
 
 import dev.antiphon.asr.AsrScorerApplication;
 import dev.antiphon.eval.client.Connection;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.eval.client.Status;
 import dev.antiphon.eval.suite.Evaluations;
 import dev.antiphon.eval.suite.Servers;
@@ -43,6 +44,11 @@ record EvaluationServers(ClientOptions flags, Set<Suite> suites) implements Serv
         Settings settings =
                 ClientOptions.withoutSilero(flags.models.settings()).with(Stage.ASR_SCORER.modelSetting(), wanted);
         return Optional.of(flags.startOwn(Set.of(Stage.ASR_SCORER), settings).connection());
+    }
+
+    @Override
+    public ScoreFeed scores(Connection tested) {
+        return ScoreFeed.of(tested, flags.models.settings().kafkaProperties());
     }
 
     @Override

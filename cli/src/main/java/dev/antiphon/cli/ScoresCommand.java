@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.v1.ScoredTurn;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,6 +39,10 @@ final class ScoresCommand implements Callable<Integer> {
     @Nullable
     String apiKey;
 
+    @Option(names = "--config", paramLabel = "FILE", description = "Settings with the properties of Kafka's client.")
+    @Nullable
+    Path config;
+
     @Option(names = "--from-start", description = "Begin with the oldest score that Kafka has, not the next.")
     boolean fromStart;
 
@@ -50,7 +55,7 @@ final class ScoresCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--count must not be negative");
         }
         Shutdown.expectSignal();
-        try (ScoreFeed feed = Api.remote(url, apiKey).scores()) {
+        try (ScoreFeed feed = Api.remote(url, apiKey).scores(Settings.read(config))) {
             if (!fromStart) {
                 feed.skipToEnd();
                 System.err.println("Waiting for new scores...");

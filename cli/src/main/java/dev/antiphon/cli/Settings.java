@@ -1,6 +1,8 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.client.ClientException;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.kafka.ClientProperties;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
@@ -25,11 +28,13 @@ final class Settings {
     static final String API_KEY = "antiphon.gateway.api-key";
 
     private final Map<String, String> flags;
+    private final Environment environment;
     private final Binder others;
 
-    private Settings(Map<String, String> flags, Binder others) {
+    private Settings(Map<String, String> flags, Environment environment) {
         this.flags = Map.copyOf(flags);
-        this.others = others;
+        this.environment = environment;
+        others = Binder.get(environment);
     }
 
     static Settings read(@Nullable Path file) {
@@ -52,7 +57,7 @@ final class Settings {
                             + CommandException.innermostReason(e),
                     e);
         }
-        return new Settings(flags, Binder.get(environment));
+        return new Settings(flags, environment);
     }
 
     /** A null value stands for a flag that was not given, and changes nothing. */
@@ -62,7 +67,7 @@ final class Settings {
         }
         Map<String, String> more = new HashMap<>(flags);
         more.put(name, value.toString());
-        return new Settings(more, others);
+        return new Settings(more, environment);
     }
 
     Settings listening(Service service, @Nullable String host, @Nullable Integer port) {
@@ -96,6 +101,14 @@ final class Settings {
             return text.map(Integer::parseInt).orElse(fallback);
         } catch (NumberFormatException e) {
             throw new CommandException("bad setting " + name + ": '" + text.orElse("") + "' is not a whole number", e);
+        }
+    }
+
+    ClientProperties kafkaProperties() {
+        try {
+            return ClientProperties.read(environment);
+        } catch (IllegalArgumentException e) {
+            throw new ClientException(String.valueOf(e.getMessage()));
         }
     }
 

@@ -1,7 +1,11 @@
 package dev.antiphon.eval.client;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.antiphon.stage.kafka.ClientProperties;
+import dev.antiphon.stage.kafka.ClientSettings;
+import dev.antiphon.stage.kafka.Problem;
 import dev.antiphon.stage.kafka.RecordFormat;
+import dev.antiphon.stage.kafka.TlsProbe;
 import dev.antiphon.v1.ScoredTurn;
 import java.time.Duration;
 import java.util.Collections;
@@ -11,17 +15,19 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the scored topic, from its start, as any evaluation job would. It joins no group and leaves no trace. */
 public final class ScoreFeed implements AutoCloseable {
+    private static final String WHO = "this command";
     private static final Duration REACH_LIMIT = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -31,23 +37,24 @@ public final class ScoreFeed implements AutoCloseable {
     /** What the scorer heard of a turn. The reason is empty unless it could not listen. */
     public record Hearing(String turnId, String transcript, String unscoredReason) {}
 
-    private final String address;
+    private final ClientSettings clients;
+    private final String topic;
     private final Consumer<String, byte[]> consumer;
     private Iterator<ConsumerRecord<String, byte[]>> fetched = Collections.emptyIterator();
 
     public ScoreFeed(String address, String topic) {
-        this.address = address;
+        this(new ClientSettings(address, ClientProperties.NONE), topic);
+    }
+
+    private ScoreFeed(ClientSettings clients, String topic) {
+        this.clients = clients;
+        this.topic = topic;
+        TlsProbe.mismatch(WHO, clients).ifPresent(problem -> {
+            throw unreachable(problem.toString());
+        });
         try {
             consumer = new KafkaConsumer<>(
-                    Map.of(
-                            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
-                            address,
-                            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                            "earliest",
-                            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
-                            false,
-                            ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG,
-                            false),
+                    clients.consumer("antiphon-scores", Map.of()),
                     new StringDeserializer(),
                     new ByteArrayDeserializer());
         } catch (KafkaException e) {
@@ -58,7 +65,8 @@ public final class ScoreFeed implements AutoCloseable {
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();
             if (partitions.isEmpty()) {
-                throw new KafkaException("it has no topic " + topic);
+                close();
+                throw unreachable("it has no topic " + topic);
             }
             consumer.assign(partitions);
         } catch (KafkaException e) {
@@ -67,14 +75,20 @@ public final class ScoreFeed implements AutoCloseable {
         }
     }
 
-    public static ScoreFeed of(Connection server) {
+    /** The server says where its Kafka is, but never how to log in: the properties are the caller's own. */
+    public static ScoreFeed of(Connection server, ClientProperties properties) {
         JsonNode kafka = server.status().path("kafka");
+        if (!kafka.path("publish_audio").asBoolean(true)) {
+            throw new ClientException("the server scores no turn, as its antiphon.kafka.publish-audio is false");
+        }
         String address = kafka.path("address").asString("");
         if (isLoopback(address) && !isLoopback(server.url().getAuthority())) {
             throw new ClientException(
                     "the server's Kafka, at " + address + ", can be reached only from its own machine");
         }
-        return new ScoreFeed(address, kafka.path("scored_topic").asString(""));
+        return new ScoreFeed(
+                new ClientSettings(address, properties),
+                kafka.path("scored_topic").asString(""));
     }
 
     public void skipToEnd() {
@@ -128,7 +142,11 @@ public final class ScoreFeed implements AutoCloseable {
 
     private Optional<ScoredTurn> poll() {
         if (!fetched.hasNext()) {
-            fetched = consumer.poll(POLL).iterator();
+            try {
+                fetched = consumer.poll(POLL).iterator();
+            } catch (KafkaException e) {
+                throw unreachable(e);
+            }
         }
         return fetched.hasNext() ? parse(fetched.next()) : Optional.empty();
     }
@@ -147,7 +165,14 @@ public final class ScoreFeed implements AutoCloseable {
     }
 
     private ClientException unreachable(KafkaException e) {
-        return ClientException.because("cannot read Kafka at " + address, e);
+        Problem problem = e instanceof TopicAuthorizationException
+                ? Problem.denied(WHO, AclOperation.READ, "topic " + topic)
+                : Problem.of(WHO, e, clients.properties());
+        return unreachable(problem.needsOperator() ? problem.toString() : problem.detail());
+    }
+
+    private ClientException unreachable(String reason) {
+        return new ClientException("cannot read Kafka at " + clients.address() + ": " + reason);
     }
 
     private static boolean isLoopback(String hostAndPort) {

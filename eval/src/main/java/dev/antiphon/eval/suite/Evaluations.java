@@ -1,6 +1,7 @@
 package dev.antiphon.eval.suite;
 
 import dev.antiphon.eval.client.Connection;
+import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.eval.client.Status;
 import dev.antiphon.eval.result.Setup;
 import dev.antiphon.stage.Service;
@@ -59,6 +60,10 @@ public final class Evaluations implements Evaluator {
 
     Optional<Connection> scoring() throws InterruptedException {
         return reach().scoring;
+    }
+
+    ScoreFeed scores() throws InterruptedException {
+        return servers.scores(tested());
     }
 
     /** The spellings may have to be fetched, so they are left alone where no English is scored. */

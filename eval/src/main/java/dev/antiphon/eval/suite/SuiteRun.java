@@ -91,7 +91,7 @@ final class SuiteRun implements Run {
             return new RouteEar(caller(evaluations.scoring().get(), tested.scratch()));
         }
         try {
-            return new TopicEar(tested.server(), new RouteEar(tested));
+            return new TopicEar(evaluations.scores(), new RouteEar(tested));
         } catch (ClientException e) {
             System.err.println(RouteEar.NOTICE + e.getMessage());
             return new RouteEar(tested);

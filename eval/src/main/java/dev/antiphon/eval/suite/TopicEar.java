@@ -20,9 +20,9 @@ final class TopicEar implements Ear {
     private final Ear fallback;
 
     /** It hears the turns that are spoken from now on, and leaves to the fallback those that get no score in time. */
-    TopicEar(Connection server, Ear fallback) {
+    TopicEar(ScoreFeed feed, Ear fallback) {
         this.fallback = fallback;
-        feed = ScoreFeed.of(server);
+        this.feed = feed;
         feed.skipToEnd();
     }
 

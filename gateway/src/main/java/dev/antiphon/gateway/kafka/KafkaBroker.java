@@ -13,6 +13,7 @@ import dev.antiphon.stage.kafka.HandoffWriter;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.KafkaUnavailableException;
+import dev.antiphon.stage.kafka.Problem;
 import dev.antiphon.stage.kafka.Publisher;
 import dev.antiphon.stage.kafka.RecordFormat;
 import dev.antiphon.stage.kafka.Topic;
@@ -68,6 +69,11 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     }
 
     @Override
+    public Optional<String> misconfiguration() {
+        return kafka.problem().filter(Problem::needsOperator).map(Problem::summary);
+    }
+
+    @Override
     public Handoff handOff(AttemptId id, int lane, Consumer<String> onFailure) {
         Attempt attempt = Attempt.newBuilder()
                 .setTurnId(id.turn())
@@ -78,7 +84,7 @@ public final class KafkaBroker implements Broker, AutoCloseable {
 
     @Override
     public void publish(Outcome outcome, Outcome.Spoken spoken, Origin origin) {
-        if (!sampling.takes(outcome.turnId(), origin)) {
+        if (!kafka.publishesAudio() || !sampling.takes(outcome.turnId(), origin)) {
             sampledOut.increment();
             return;
         }

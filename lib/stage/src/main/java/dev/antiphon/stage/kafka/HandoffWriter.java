@@ -7,6 +7,7 @@ import dev.antiphon.v1.Attempt;
 import dev.antiphon.v1.Handoff;
 import dev.antiphon.v1.TextSlice;
 import dev.antiphon.v1.TurnEnd;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +16,9 @@ import java.util.function.Function;
 /** Hands one attempt's text to its talker. No method waits, so any thread may call them. */
 @SuppressWarnings("FutureReturnValueIgnored") // Every outcome reaches the one future that end() returns.
 public final class HandoffWriter implements AutoCloseable {
+    private static final Duration GLANCE = Duration.ofMillis(100);
+
+    private final Kafka kafka;
     private final Attempt attempt;
     private final Function<Handoff, CompletableFuture<Void>> publish;
     private final ScheduledExecutorService timer;
@@ -23,8 +27,14 @@ public final class HandoffWriter implements AutoCloseable {
     private final TurnContext sending = TurnContext.current().start("send handoff", Span.Kind.PRODUCER);
     private boolean tickScheduled;
     private boolean abandoned;
+    private boolean begun;
 
-    HandoffWriter(Attempt attempt, Function<Handoff, CompletableFuture<Void>> publish, ScheduledExecutorService timer) {
+    HandoffWriter(
+            Kafka kafka,
+            Attempt attempt,
+            Function<Handoff, CompletableFuture<Void>> publish,
+            ScheduledExecutorService timer) {
+        this.kafka = kafka;
         this.attempt = attempt;
         this.publish = record -> {
             try (var _ = sending.enter()) {
@@ -88,6 +98,18 @@ public final class HandoffWriter implements AutoCloseable {
         }
     }
 
+    /** A turn with no word across yet is refused quickly. One that is being spoken waits out a short outage. */
+    private void watchFirst(CompletableFuture<Void> stored, Duration waited) {
+        if (stored.isDone()) {
+            return;
+        }
+        if (kafka.isHopeless(waited)) {
+            delivered.completeExceptionally(kafka.unavailable());
+        } else {
+            timer.schedule(() -> watchFirst(stored, waited.plus(GLANCE)), GLANCE.toNanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
     private final class Records implements Slicer.Sink {
         @Override
         public void slice(int offset, String text) {
@@ -103,16 +125,20 @@ public final class HandoffWriter implements AutoCloseable {
 
         /** A partition's records complete in order, so the end is the last to do so. */
         private void send(Handoff.Builder record) {
-            publish.apply(record.setFormatVersion(RecordFormat.VERSION)
-                            .setAttempt(attempt)
-                            .build())
-                    .whenComplete((_, failure) -> {
-                        if (failure != null) {
-                            delivered.completeExceptionally(failure);
-                        } else if (record.hasEnd()) {
-                            delivered.complete(null);
-                        }
-                    });
+            CompletableFuture<Void> stored = publish.apply(record.setFormatVersion(RecordFormat.VERSION)
+                    .setAttempt(attempt)
+                    .build());
+            if (!begun) {
+                begun = true;
+                watchFirst(stored, Duration.ZERO);
+            }
+            stored.whenComplete((_, failure) -> {
+                if (failure != null) {
+                    delivered.completeExceptionally(failure);
+                } else if (record.hasEnd()) {
+                    delivered.complete(null);
+                }
+            });
         }
     }
 }

@@ -1,67 +1,88 @@
 package dev.antiphon.stage.kafka;
 
+import dev.antiphon.stage.Service;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One service's way to Kafka: names, clients and whether it answers. Making it waits for nothing, so services start
  * before Kafka does. Keys are strings, and values are protobuf messages.
  */
 public final class Kafka implements AutoCloseable {
-    private static final Pattern ADDRESS = Pattern.compile("[^\\s,/]+:\\d{1,5}(,\\s*[^\\s,/]+:\\d{1,5})*");
-    private static final Pattern PREFIX = Pattern.compile("[A-Za-z0-9._-]{1,200}");
+    /** How long a new turn waits for a Kafka that does not answer: it may be back, and not yet seen from here. */
+    static final Duration REFUSAL_DELAY = Duration.ofMillis(1500);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Kafka.class);
 
     private final String service;
-    private final String address;
-    private final String prefix;
+    private final KafkaSettings settings;
     private final TopicWatch watch;
 
-    /** Starts creating the missing topics in the background. */
-    public Kafka(String service, String address, String prefix) {
-        if (!ADDRESS.matcher(address).matches()) {
-            throw new IllegalArgumentException("antiphon.kafka.address must be HOST:PORT, but is '" + address + "'");
-        }
-        if (!PREFIX.matcher(prefix).matches()) {
-            throw new IllegalArgumentException(
-                    "antiphon.kafka.prefix may hold only letters, digits, '.', '_' and '-', but is '" + prefix + "'");
-        }
+    /** Kafka tells whether a group may be read only to one who tries. */
+    private volatile @Nullable Problem groupProblem;
+
+    /** Starts looking for the service's topics in the background. */
+    public Kafka(Service service, KafkaSettings settings) {
+        this(service.label(), settings, Need.of(service, settings.publishAudio()));
+    }
+
+    /** For a tool that uses every topic, of a broker that lets anybody in. */
+    public Kafka(String name, String address, String prefix) {
+        this(
+                name,
+                new KafkaSettings(address, prefix, true, true, ClientProperties.NONE),
+                Arrays.stream(Topic.values())
+                        .map(topic -> new Need(topic, AclOperation.DESCRIBE))
+                        .toList());
+    }
+
+    private Kafka(String service, KafkaSettings settings, List<Need> needs) {
         this.service = service;
-        this.address = address;
-        this.prefix = prefix;
-        watch = new TopicWatch(service, address, prefix, clientSettings("admin"));
+        this.settings = settings;
+        watch = new TopicWatch(service, settings, needs);
     }
 
     public String address() {
-        return address;
+        return settings.address();
+    }
+
+    /** Without audio there are no spoken turns, and so no scores. */
+    public boolean publishesAudio() {
+        return settings.publishAudio();
     }
 
     public String topic(Topic topic) {
-        return topic.nameUnder(prefix);
+        return topic.nameUnder(settings.prefix());
     }
 
     /** A consumer group's name under the prefix. */
     public String group(String name) {
-        return prefix + "." + name;
+        return settings.prefix() + "." + name;
     }
 
-    /** Whether Kafka answered within the last two seconds, and has every topic. Never waits. */
+    /** Whether Kafka answered within the last two seconds, and lets the service use its topics. Never waits. */
     public boolean isReady() {
-        return watch.handoffId().isPresent();
+        return watch.isReady();
+    }
+
+    /** Empty while all is well, and also while a service that has just started waits for Kafka to start. */
+    public Optional<Problem> problem() {
+        return watch.problem().or(() -> Optional.ofNullable(groupProblem));
     }
 
     /** Returns whether Kafka became ready in time. */
@@ -69,66 +90,65 @@ public final class Kafka implements AutoCloseable {
         return watch.awaitReady(limit);
     }
 
+    /** Empty while Kafka is not ready. It changes when the topic is made anew, as after a broker lost its disk. */
+    public Optional<Uuid> incarnation(Topic topic) {
+        return watch.id(topic);
+    }
+
+    /** For a failure that keeps the service out of its consumer group, which is logged once. */
+    public void groupRefused(Throwable failure) {
+        Problem now = Problem.of("the " + service, failure, settings.properties());
+        if (!now.equals(groupProblem)) {
+            LOG.warn("Waiting for Kafka at {}: {}", address(), now);
+        }
+        groupProblem = now;
+    }
+
+    public void groupJoined() {
+        groupProblem = null;
+    }
+
     /** A producer of its own for one topic, so that audio never queues ahead of text. The caller closes it. */
     public Publisher publisher(Topic topic) {
         // Text that is seconds late is of no use to a listener; a score can wait.
         Duration patience = Duration.ofSeconds(topic == Topic.HANDOFF ? 4 : 30);
-        return new Publisher(this, topic(topic), patience);
+        return new Publisher(this, topic, patience);
     }
 
     /**
      * A consumer that commits nothing by itself and starts from the earliest record. The caller closes it. Await
      * readiness first: this throws while the address does not resolve.
      *
-     * @param settings Kafka's, such as {@code group.id}
+     * @param own Kafka's settings, such as {@code group.id}
      */
-    public Consumer<String, byte[]> consumer(String purpose, Map<String, Object> settings) {
-        return consumer(purpose, settings, new StringDeserializer());
+    public Consumer<String, byte[]> consumer(String purpose, Map<String, Object> own) {
+        return consumer(purpose, own, new StringDeserializer());
     }
 
     /** For a reader that must keep a key's bytes as they are. */
-    public <K> Consumer<K, byte[]> consumer(String purpose, Map<String, Object> settings, Deserializer<K> keys) {
-        Map<String, Object> all = clientSettings(purpose);
-        all.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
-        all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-        all.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        all.putAll(settings);
-        return new KafkaConsumer<>(all, keys, new ByteArrayDeserializer());
+    public <K> Consumer<K, byte[]> consumer(String purpose, Map<String, Object> own, Deserializer<K> keys) {
+        return new KafkaConsumer<>(
+                settings.clients().consumer(service + "-" + purpose, own), keys, new ByteArrayDeserializer());
     }
 
     Producer<byte[], byte[]> producer(String topic, Duration patience) {
-        int patienceMs = (int) patience.toMillis();
-        Map<String, Object> all = clientSettings(topic);
-        all.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-        all.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, patienceMs);
-        all.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patienceMs / 2);
-        all.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patienceMs);
-        all.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 4 << 20);
-        all.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topic.MAX_RECORD_BYTES);
-        // The default forgets a topic after five idle minutes, and the next turn would wait to learn it again.
-        all.put(ProducerConfig.METADATA_MAX_IDLE_CONFIG, Duration.ofDays(365).toMillis());
-        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(settings.clients().producer(service + "-" + topic, patience));
     }
 
-    /** Empty while Kafka is not ready. It changes when the topics are made anew, as after a broker lost its disk. */
-    Optional<Uuid> incarnation() {
-        return watch.handoffId();
+    /** For a turn that cannot wait for Kafka any longer. */
+    KafkaUnavailableException unavailable() {
+        return new KafkaUnavailableException(
+                problem()
+                        .orElseGet(() -> Problem.unreachable("the " + service, ""))
+                        .summary(),
+                null);
     }
 
-    private Map<String, Object> clientSettings(String purpose) {
-        return new HashMap<>(Map.of(
-                CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG,
-                address,
-                CommonClientConfigs.CLIENT_ID_CONFIG,
-                service + "-" + purpose,
-                CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG,
-                false,
-                CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
-                "",
-                CommonClientConfigs.RECONNECT_BACKOFF_MAX_MS_CONFIG,
-                500,
-                CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG,
-                500));
+    /** Whether a turn that has waited this long for its first word to cross should be refused. */
+    boolean isHopeless(Duration waited) {
+        return !isReady()
+                && (waited.compareTo(REFUSAL_DELAY) >= 0
+                        || watch.problem().filter(Problem::needsOperator).isPresent());
     }
 
     @Override

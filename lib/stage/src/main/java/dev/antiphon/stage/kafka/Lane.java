@@ -68,6 +68,8 @@ public final class Lane implements AutoCloseable {
     /** Null until the reader stands at the partition's end. */
     private @Nullable Integer partition;
 
+    private Optional<Uuid> incarnation = Optional.empty();
+
     public Lane(Kafka kafka) {
         this.kafka = kafka;
         thread = Thread.ofPlatform().name("lane-reader").daemon().start(this::run);
@@ -79,13 +81,13 @@ public final class Lane implements AutoCloseable {
      * @throws KafkaUnavailableException if the lane cannot be read
      */
     public synchronized Turn open(Attempt attempt) throws InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (partition == null) {
-            long left = deadline - System.nanoTime();
-            if (left <= 0) {
-                throw new KafkaUnavailableException("the talker cannot read Kafka at " + kafka.address(), null);
+        long start = System.nanoTime();
+        while (partition == null || isMadeAnew() || kafka.isHopeless(Duration.ZERO)) {
+            Duration waited = Duration.ofNanos(System.nanoTime() - start);
+            if (kafka.isHopeless(waited) || waited.compareTo(PATIENCE) > 0) {
+                throw kafka.unavailable();
             }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+            TimeUnit.MILLISECONDS.timedWait(this, POLL.toMillis() / 2);
         }
         Turn turn = new Turn(attempt, partition);
         if (turns.putIfAbsent(attempt, turn) != null) {
@@ -113,11 +115,14 @@ public final class Lane implements AutoCloseable {
 
     /** Reads through an outage, from where it was, but starts again if the topic has been made anew. */
     private void read() {
-        Optional<Uuid> incarnation = kafka.incarnation();
+        Optional<Uuid> reading = kafka.incarnation(Topic.HANDOFF);
+        if (reading.isEmpty()) {
+            return;
+        }
         Consumer<String, byte[]> consumer = kafka.consumer("lane", Map.of());
         try {
-            named(standAtEnd(consumer));
-            while (!closed && kafka.incarnation().or(() -> incarnation).equals(incarnation)) {
+            named(standAtEnd(consumer), reading);
+            while (!closed && !isMadeAnew()) {
                 consumer.poll(POLL).forEach(this::deliver);
             }
         } finally {
@@ -141,7 +146,12 @@ public final class Lane implements AutoCloseable {
         return lane.partition();
     }
 
-    private synchronized void named(int lane) {
+    private synchronized boolean isMadeAnew() {
+        return !kafka.incarnation(Topic.HANDOFF).or(() -> incarnation).equals(incarnation);
+    }
+
+    private synchronized void named(int lane, Optional<Uuid> reading) {
+        incarnation = reading;
         partition = lane;
         notifyAll();
     }

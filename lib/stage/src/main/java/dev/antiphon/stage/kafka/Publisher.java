@@ -34,6 +34,7 @@ public final class Publisher implements AutoCloseable {
             ProducerRecord<byte[], byte[]> record, int bytes, long deadline, CompletableFuture<Void> stored) {}
 
     private final Kafka kafka;
+    private final Topic kind;
     private final String topic;
     private final Duration patience;
     private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
@@ -45,9 +46,10 @@ public final class Publisher implements AutoCloseable {
     private @Nullable Producer<byte[], byte[]> producer;
     private Optional<Uuid> producerIncarnation = Optional.empty();
 
-    Publisher(Kafka kafka, String topic, Duration patience) {
+    Publisher(Kafka kafka, Topic kind, Duration patience) {
         this.kafka = kafka;
-        this.topic = topic;
+        this.kind = kind;
+        topic = kafka.topic(kind);
         this.patience = patience;
         thread = Thread.ofPlatform().name(topic + "-publisher").daemon().start(this::run);
     }
@@ -114,7 +116,7 @@ public final class Publisher implements AutoCloseable {
 
     /** Connects ahead of the first record, which would otherwise wait for it. */
     private void connect() {
-        Optional<Uuid> incarnation = kafka.incarnation();
+        Optional<Uuid> incarnation = kafka.incarnation(kind);
         if (incarnation.isEmpty() || incarnation.equals(producerIncarnation)) {
             return;
         }
@@ -135,7 +137,7 @@ public final class Publisher implements AutoCloseable {
             boolean ready = kafka.awaitReady(Duration.ofNanos(pending.deadline - System.nanoTime()));
             connect();
             if (!ready || producer == null) {
-                fail(pending, "it does not answer", null);
+                fail(pending, kafka.problem().map(Problem::summary).orElse("it does not answer"), null);
                 return;
             }
             producer.send(pending.record, (_, error) -> {

@@ -13,7 +13,7 @@ public enum Topic {
     SPOKEN_TURNS("spoken-turns", 4, Duration.ofHours(1), 64),
     SCORED_TURNS("scored-turns", 1, Duration.ofDays(1), 32),
     /** The records of {@link #SPOKEN_TURNS} that no scorer could read. */
-    DEAD_LETTERS("dead-letters", 1, Duration.ofDays(7), 64);
+    DEAD_LETTERS("dead-letters", 1, Duration.ofDays(1), 64);
 
     /** Of a dead letter: twice what the other topics take, so that their largest record fits with its headers. */
     static final int MAX_RECORD_BYTES = 2 << 20;

@@ -1,129 +1,120 @@
 package dev.antiphon.stage.kafka;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps asking Kafka for the topics and creates those that are missing. Its answers are the view of readiness. */
+/** Keeps asking Kafka for a service's topics. Its answers are the view of readiness. */
 final class TopicWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Kafka.class);
-    private static final Duration PERIOD = Duration.ofMillis(500);
+    private static final Duration PERIOD = Duration.ofMillis(400);
     private static final Duration TICK = Duration.ofMillis(100);
 
     /** Silence is counted in ticks of this thread, so that a pause of this process is not taken for Kafka's. */
     private static final int SILENT_TICKS = 14;
 
+    /** Each refused login or permission is a line in the broker's own log. */
+    private static final Duration PERIOD_WHILE_REFUSED = Duration.ofSeconds(1);
+
     /** Kafka may rightly start a little later than a service. */
     private static final Duration QUIET_START = Duration.ofSeconds(30);
 
     private final String service;
-    private final String address;
-    private final String prefix;
-    private final Map<String, Object> settings;
+    private final String who;
+    private final KafkaSettings settings;
+    private final TopicCheck check;
     private final Thread thread;
     private final long started = System.nanoTime();
-    private volatile @Nullable Uuid handoffId;
-    private boolean complained;
 
-    TopicWatch(String service, String address, String prefix, Map<String, Object> settings) {
+    /** Null while Kafka is not ready. */
+    private volatile @Nullable Map<Topic, Uuid> ids;
+
+    private volatile @Nullable Problem problem;
+    private boolean everReady;
+
+    /** With no needs it is ready, and never connects. */
+    TopicWatch(String service, KafkaSettings settings, List<Need> needs) {
         this.service = service;
-        this.address = address;
-        this.prefix = prefix;
         this.settings = settings;
-        settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
-        settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
+        who = "the " + service;
+        check = new TopicCheck(who, settings, needs, this::await);
+        ids = needs.isEmpty() ? Map.of() : null;
         thread = Thread.ofPlatform().name(service + "-kafka-watch").daemon().start(this::run);
     }
 
-    Optional<Uuid> handoffId() {
-        return Optional.ofNullable(handoffId);
+    boolean isReady() {
+        return ids != null;
+    }
+
+    Optional<Uuid> id(Topic topic) {
+        return Optional.ofNullable(ids).map(known -> known.get(topic));
+    }
+
+    Optional<Problem> problem() {
+        return Optional.ofNullable(problem);
     }
 
     synchronized boolean awaitReady(Duration limit) throws InterruptedException {
         long deadline = System.nanoTime() + limit.toNanos();
-        while (handoffId == null && deadline - System.nanoTime() > 0) {
+        while (ids == null && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
-        return handoffId != null;
+        return ids != null;
     }
 
     private void run() {
         try {
-            while (true) {
-                try {
-                    watchUntilFailure();
-                } catch (ExecutionException | KafkaException e) {
-                    lost(Objects.requireNonNullElse(e.getCause(), e).getMessage());
-                }
-                Thread.sleep(PERIOD);
+            while (!check.needs().isEmpty()) {
+                Problem failure = watchUntilFailure();
+                lost(failure);
+                Thread.sleep(failure.needsOperator() ? PERIOD_WHILE_REFUSED : PERIOD);
             }
         } catch (InterruptedException closed) {
-            handoffId = null;
+            ids = null;
         }
     }
 
-    private void watchUntilFailure() throws InterruptedException, ExecutionException {
-        Admin admin = Admin.create(settings);
+    private Problem watchUntilFailure() throws InterruptedException {
+        Optional<Problem> mismatch = TlsProbe.mismatch(who, settings.clients());
+        if (mismatch.isPresent()) {
+            return mismatch.get();
+        }
         try {
-            while (true) {
-                Thread.sleep(check(admin) ? PERIOD : TICK);
-            }
-        } finally {
-            admin.close(Duration.ZERO);
-        }
-    }
-
-    private boolean check(Admin admin) throws InterruptedException, ExecutionException {
-        List<String> names = Arrays.stream(Topic.values())
-                .map(topic -> topic.nameUnder(prefix))
-                .toList();
-        try {
-            Map<String, TopicDescription> topics =
-                    await(admin.describeTopics(names).allTopicNames());
-            found(Objects.requireNonNull(topics.get(Topic.HANDOFF.nameUnder(prefix)))
-                    .topicId());
-            return true;
-        } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-                throw e;
-            }
-            handoffId = null;
-            create(admin);
-            return false;
-        }
-    }
-
-    private void create(Admin admin) throws InterruptedException, ExecutionException {
-        List<NewTopic> topics = Arrays.stream(Topic.values())
-                .map(topic -> topic.definition(prefix))
-                .toList();
-        for (Future<Void> creation : admin.createTopics(topics).values().values()) {
+            Admin admin = Admin.create(settings.clients().admin(service + "-admin"));
             try {
-                await(creation);
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                    throw e;
+                while (true) {
+                    Thread.sleep(note(check.run(admin)));
                 }
+            } finally {
+                admin.close(Duration.ZERO);
             }
+        } catch (ExecutionException | RuntimeException e) {
+            return Problem.of(who, e, settings.properties());
         }
+    }
+
+    /** Returns the time until the next check. */
+    private Duration note(TopicCheck.Finding finding) {
+        if (!finding.problems().isEmpty()) {
+            lost(Problem.all(finding.problems()));
+            return PERIOD_WHILE_REFUSED;
+        }
+        if (finding.ids().size() < check.needs().size()) {
+            ids = null;
+            return TICK;
+        }
+        found(finding.ids());
+        return PERIOD;
     }
 
     /** The client's own timeout ends the wait. */
@@ -132,28 +123,36 @@ final class TopicWatch implements AutoCloseable {
             try {
                 return answer.get(TICK.toMillis(), TimeUnit.MILLISECONDS);
             } catch (TimeoutException e) {
+                // A slow refusal is the same refusal, so it does not replace the known one.
+                if (ticks == SILENT_TICKS && problem == null) {
+                    lost(Problem.unreachable(who, "it does not answer"));
+                }
                 if (ticks == SILENT_TICKS) {
-                    lost("it does not answer");
+                    ids = null;
                 }
             }
         }
     }
 
-    private synchronized void found(Uuid id) {
-        if (complained) {
-            LOG.info("The {} has reached Kafka at {}", service, address);
-            complained = false;
+    private synchronized void found(Map<Topic, Uuid> now) {
+        if (problem != null) {
+            LOG.info("The {} has reached Kafka at {}", service, settings.address());
         }
-        handoffId = id;
+        problem = null;
+        everReady = true;
+        ids = now;
         notifyAll();
     }
 
-    private synchronized void lost(@Nullable String reason) {
-        if (!complained && (handoffId != null || System.nanoTime() - started > QUIET_START.toNanos())) {
-            LOG.warn("The {} is waiting for Kafka at {}: {}", service, address, reason);
-            complained = true;
+    private synchronized void lost(Problem now) {
+        Problem before = problem;
+        if (now.needsOperator() || everReady || before != null || System.nanoTime() - started > QUIET_START.toNanos()) {
+            if (before == null || !before.summary().equals(now.summary())) {
+                LOG.warn("Waiting for Kafka at {}: {}", settings.address(), now);
+            }
+            problem = now;
         }
-        handoffId = null;
+        ids = null;
     }
 
     @Override
