@@ -1,5 +1,6 @@
 package dev.antiphon.codec2wav;
 
+import dev.antiphon.stage.flow.Source;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.codec2wav.stream.Bookmark;
@@ -50,6 +51,9 @@ class Codec2WavEndpoint extends Codec2WavGrpc.Codec2WavImplBase {
             throw Refusals.invalid("the first message must be a DecodeOpen");
         }
         VoiceDescription voice = voice(first.getOpen().getCodec());
+        if (call.pacing().isPaced()) {
+            call.awaitSeat(Source.GIVEN_TEXT, true);
+        }
         try (Decoders.Stream stream = decoders.open(
                 voice.getCodec(),
                 bookmark(first.getOpen().getResume()),

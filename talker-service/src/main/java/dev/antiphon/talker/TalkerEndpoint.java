@@ -1,5 +1,6 @@
 package dev.antiphon.talker;
 
+import dev.antiphon.stage.flow.Source;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.Lane;
@@ -49,6 +50,10 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
         call.occupy(slots);
         SpeakOpen open = call.first().getOpen();
         Voices.Turn speech = prepare(open, call);
+        // A reply that goes into a file is written as urgently as any other.
+        if (call.pacing().isPaced() || !open.getWholeText()) {
+            call.awaitSeat(open.getWholeText() ? Source.GIVEN_TEXT : Source.REPLY, call.pacing().isPaced());
+        }
         try (Lane.Turn turn = lane.open(open.getAttempt())) {
             call.send(SpeakEvent.newBuilder()
                     .setAccepted(speech.accepted().toBuilder().setLane(turn.lane()))

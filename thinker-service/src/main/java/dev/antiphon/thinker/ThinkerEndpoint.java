@@ -1,5 +1,6 @@
 package dev.antiphon.thinker;
 
+import dev.antiphon.stage.flow.Source;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.kafka.HandoffWriter;
@@ -60,6 +61,9 @@ class ThinkerEndpoint extends ThinkerGrpc.ThinkerImplBase {
 
     private void reply(GenerateRequest request, Call<?, GenerateEvent> call)
             throws InterruptedException, TimeoutException, ExecutionException {
+        if (request.hasLane()) {
+            call.awaitSeat(Source.REPLY, true);
+        }
         try (Reply generation = model.start(Messages.request(request, defaultSeed));
                 HandoffWriter handoff =
                         request.hasLane() ? handoffs.open(request.getAttempt(), request.getLane()) : null) {

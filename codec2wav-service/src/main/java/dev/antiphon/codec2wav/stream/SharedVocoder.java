@@ -74,7 +74,7 @@ public final class SharedVocoder implements AutoCloseable {
         waiting.add(claim);
         if (holder == null) {
             handOn();
-        } else if (heldAt == Urgency.NORMAL && claim.urgency.get().compareTo(heldAt) < 0) {
+        } else if (heldAt.compareTo(Urgency.PACED) >= 0 && claim.urgency.get().compareTo(heldAt) < 0) {
             outranked = true;
         }
         while (!claim.equals(holder) && !closed) {

@@ -47,10 +47,27 @@ public final class ComputePool implements AutoCloseable {
      * @throws CancellationException if cancelled, interrupted or the pool closes first
      */
     public <T> T call(Urgency urgency, BooleanSupplier cancelled, Supplier<T> work) {
+        return call(urgency, true, cancelled, work);
+    }
+
+    /**
+     * Like {@link #call}, for native code that cannot give way. Where the pool also has other work for listeners, such
+     * jobs leave one thread to that.
+     */
+    public <T> T callUnyielding(Urgency urgency, BooleanSupplier cancelled, Supplier<T> work) {
+        return call(urgency, false, cancelled, work);
+    }
+
+    /** The time that all threads together have spent on jobs more urgent than {@link Urgency#NORMAL}. */
+    public long nanosForListeners() {
+        return workers.stream().mapToLong(Worker::nanosForListeners).sum();
+    }
+
+    private <T> T call(Urgency urgency, boolean yields, BooleanSupplier cancelled, Supplier<T> work) {
         if (Thread.currentThread() instanceof Worker) {
             return work.get();
         }
-        Job<T> job = new Job<>(urgency, () -> board.isClosed() || cancelled.getAsBoolean(), work);
+        Job<T> job = new Job<>(urgency, yields, () -> board.isClosed() || cancelled.getAsBoolean(), work);
         board.post(job);
         boolean interrupted = false;
         try {

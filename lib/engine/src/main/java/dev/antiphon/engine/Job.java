@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** One call's work on the {@link ComputePool}, and its outcome. */
 final class Job<T> {
     final Urgency urgency;
+    /** Whether it has checkpoints, at which it gives way. */
+    final boolean yields;
+
     final long postedNanos = System.nanoTime();
 
     /** The parallel loop that the job is in, for other workers to join. */
@@ -23,7 +26,8 @@ final class Job<T> {
     private @Nullable T result;
     private @Nullable Throwable failure;
 
-    Job(Urgency urgency, BooleanSupplier cancelled, Supplier<T> work) {
+    Job(Urgency urgency, boolean yields, BooleanSupplier cancelled, Supplier<T> work) {
+        this.yields = yields;
         this.urgency = urgency;
         this.cancelled = cancelled;
         this.work = work;

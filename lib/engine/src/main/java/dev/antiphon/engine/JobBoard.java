@@ -24,13 +24,24 @@ final class JobBoard {
     private volatile List<Job<?>> running = List.of();
     private volatile boolean closed;
 
+    private final int workers;
+    /** How many running jobs cannot give way. */
+    private final AtomicInteger unyielding = new AtomicInteger();
+
+    private volatile int mostUnyielding;
+
     JobBoard(int workers) {
+        this.workers = workers;
+        mostUnyielding = workers;
         workersWithoutJob = new AtomicInteger(workers);
     }
 
     void post(Job<?> job) {
         synchronized (this) {
             waiting = with(waiting, job);
+            if (job.yields && job.urgency.isForListener()) {
+                mostUnyielding = Math.max(1, workers - 1);
+            }
         }
         wakeAll();
     }
@@ -44,9 +55,10 @@ final class JobBoard {
 
     /** Returns false if the job was started or withdrawn by another thread. */
     synchronized boolean start(Job<?> job, boolean nested) {
-        if (!withdraw(job)) {
+        if (!mayStart(job) || !withdraw(job)) {
             return false;
         }
+        unyielding.addAndGet(job.yields ? 0 : 1);
         running = with(running, job);
         workersWithoutJob.addAndGet(nested ? 0 : -1);
         return true;
@@ -55,12 +67,25 @@ final class JobBoard {
     synchronized void finish(Job<?> job, boolean nested) {
         running = without(running, job);
         workersWithoutJob.addAndGet(nested ? 0 : 1);
+        if (!job.yields) {
+            unyielding.decrementAndGet();
+            wakeAll();
+        }
     }
 
     @Nullable
     Job<?> mostUrgentWaiting() {
         List<Job<?>> jobs = waiting;
-        return jobs.isEmpty() ? null : jobs.getFirst();
+        for (int i = 0; i < jobs.size(); i++) {
+            if (mayStart(jobs.get(i))) {
+                return jobs.get(i);
+            }
+        }
+        return null;
+    }
+
+    private boolean mayStart(Job<?> job) {
+        return job.yields || unyielding.get() < mostUnyielding;
     }
 
     @Nullable
@@ -100,7 +125,7 @@ final class JobBoard {
     /** Parks the calling worker until there may be work. */
     void sleep() {
         sleepers.add(Thread.currentThread());
-        if (!closed && waiting.isEmpty() && mostUrgentSharing() == null) {
+        if (!closed && mostUrgentWaiting() == null && mostUrgentSharing() == null) {
             LockSupport.park(this);
         }
         sleepers.remove(Thread.currentThread());

@@ -6,9 +6,16 @@ public enum Urgency {
     RUNNING_DRY,
     /** A listener waits for the first audio of a reply. */
     FIRST_AUDIO,
+    /** The rest of a reply that somebody is listening to. */
+    PACED,
+    /** Work that nobody hears as it is made, such as text and files. */
     NORMAL,
     /** Scoring. It keeps a small share of the pool however busy that is. */
     BACKGROUND;
+
+    boolean isForListener() {
+        return outranks(NORMAL);
+    }
 
     boolean outranks(Urgency other) {
         return compareTo(other) < 0;

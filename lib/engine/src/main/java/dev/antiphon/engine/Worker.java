@@ -1,10 +1,11 @@
 package dev.antiphon.engine;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A thread of the {@link ComputePool}. Only that thread touches its fields. */
+/** A thread of the {@link ComputePool}. Only that thread changes its fields. */
 final class Worker extends Thread {
     /** A job's loops follow one another within microseconds, far sooner than a parked thread wakes. */
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
@@ -15,6 +16,7 @@ final class Worker extends Thread {
     private static final long BACKGROUND_TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final JobBoard board;
+    private final AtomicLong nanosForListeners = new AtomicLong();
 
     /** The job on top of this thread's stack. Those beneath it are less urgent. */
     private @Nullable Job<?> current;
@@ -46,6 +48,10 @@ final class Worker extends Thread {
 
     boolean isInChunk() {
         return inChunk;
+    }
+
+    long nanosForListeners() {
+        return nanosForListeners.getOpaque();
     }
 
     /** Runs a loop of the current job, with the help of any worker that has nothing more urgent. */
@@ -94,8 +100,22 @@ final class Worker extends Thread {
         if (waiting != null && (sharing == null || !sharing.urgency.outranks(waiting.urgency))) {
             return outranksCurrent(waiting) && tryRun(waiting);
         }
-        Loop loop = sharing != null && outranksCurrent(sharing) ? sharing.loop : null;
-        return loop != null && runChunk(loop);
+        return sharing != null && outranksCurrent(sharing) && help(sharing);
+    }
+
+    private boolean help(Job<?> job) {
+        Loop loop = job.loop;
+        long began = System.nanoTime();
+        boolean ran = loop != null && runChunk(loop);
+        count(job, began);
+        return ran;
+    }
+
+    /** What ran on top of a listener's job is counted with that. */
+    private void count(Job<?> job, long began) {
+        if (job.urgency.isForListener() && (current == null || !current.urgency.isForListener())) {
+            nanosForListeners.setOpaque(nanosForListeners.getPlain() + System.nanoTime() - began);
+        }
     }
 
     private boolean outranksCurrent(Job<?> job) {
@@ -112,8 +132,10 @@ final class Worker extends Thread {
             return false;
         }
         current = job;
+        long began = System.nanoTime();
         job.run();
         current = beneath;
+        count(job, began);
         board.finish(job, beneath != null);
         return true;
     }

@@ -44,7 +44,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
         Thread.startVirtualThread(() -> {
             StageDescription.Builder answer =
                     fixed.toBuilder().putAllCounters(calls.counters()).putAllCounters(counters());
-            addWeights(answer);
+            addWeights(answer.setLoad(calls.load()));
             standing.ifPresent(now -> answer.setModel(now.model())
                     .setProblem(now.problem().orElse(""))
                     .setDeclinesEarlyReplies(now.declinesEarlyReplies()));

@@ -1,5 +1,9 @@
 package dev.antiphon.stage;
 
+import org.springframework.context.ApplicationContext;
+import dev.antiphon.stage.grpc.Priorities;
+import dev.antiphon.stage.flow.Audience;
+import java.util.Optional;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
 import dev.antiphon.stage.grpc.Calls;
@@ -40,8 +44,28 @@ class StageConfiguration {
     }
 
     @Bean
-    Calls calls(Service service, MeterRegistry meters) {
-        return new Calls(service.label(), meters);
+    Calls calls(Service service, MeterRegistry meters, Compute compute, ApplicationContext context) {
+        Optional<Audience> audience = Binder.get(context.getEnvironment())
+                .bindOrCreate(AdmissionSettings.PREFIX, AdmissionSettings.class)
+                .audience(compute);
+        return new Calls(service.label(), meters, audience.filter(_ -> admitsListeners(service, context)));
+    }
+
+    /**
+     * Of stages that share a pool the talker alone does, since it is asked first and the time of all is measured there. A
+     * stage with another server behind it has no time of its own to measure.
+     */
+    private static boolean admitsListeners(Service service, ApplicationContext context) {
+        return service == Service.TALKER
+                || (service != Service.ASR_SCORER
+                        && !context.containsBean("sharedCompute")
+                        && context.getBeanProvider(Standing.class).getIfAvailable() == null);
+    }
+
+    @Bean
+    @GlobalServerInterceptor
+    Priorities priorities() {
+        return new Priorities();
     }
 
     /** Callbacks only hand over to each call's own thread, so they run on the transport's and save a hop. */

@@ -130,7 +130,7 @@ public final class Voice implements AutoCloseable {
             throws InterruptedException {
         StopSwitch stop = new StopSwitch();
         FutureTask<AcousticModel.Output> job = new FutureTask<>(
-                () -> pool.call(urgency, stop::isStopped, () -> model.run(input, delivery, random, stop)));
+                () -> pool.callUnyielding(urgency, stop::isStopped, () -> model.run(input, delivery, random, stop)));
         Thread.ofVirtual().name("talker-phrase").start(job);
         try {
             return job.get();

@@ -184,7 +184,10 @@ final class Sequence extends Scheduled {
 
     @Override
     protected Urgency urgency() {
-        return settings.spoken() && written() < FIRST_PHRASE_TOKENS ? Urgency.FIRST_AUDIO : Urgency.NORMAL;
+        if (!settings.spoken()) {
+            return Urgency.NORMAL;
+        }
+        return written() < FIRST_PHRASE_TOKENS ? Urgency.FIRST_AUDIO : Urgency.PACED;
     }
 
     @Override

@@ -40,12 +40,17 @@ public final class StepLoop<S extends Scheduled> implements AutoCloseable {
 
     /** Returns false if there is no room for it. */
     public synchronized boolean offer(S sequence) {
-        return hasRoom() && add(sequence);
+        return offer(sequence, false);
+    }
+
+    /** For a turn of a conversation that is {@code ongoing}, the queue is a quarter longer. */
+    public synchronized boolean offer(S sequence, boolean ongoing) {
+        return hasRoom(ongoing) && add(sequence);
     }
 
     /** Whether an offer would be taken now. It reserves nothing. */
-    public synchronized boolean hasRoom() {
-        return scheduler.requests() < maxRequests;
+    public synchronized boolean hasRoom(boolean ongoing) {
+        return scheduler.requests() < maxRequests + (ongoing ? Math.ceilDiv(maxRequests, 4) : 0);
     }
 
     /** For more work of a request that was taken, which a full queue must not lose. Returns false once closed. */

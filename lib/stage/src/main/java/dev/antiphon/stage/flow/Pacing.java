@@ -45,6 +45,11 @@ public final class Pacing {
         notifyAll();
     }
 
+    /** Whether a listener plays the audio as it comes. A file has no limit. */
+    public synchronized boolean isPaced() {
+        return limitMs != Long.MAX_VALUE || dryAtNanos.isPresent();
+    }
+
     public synchronized boolean hasRoom(long madeMs) {
         return madeMs < limitMs;
     }
@@ -71,8 +76,11 @@ public final class Pacing {
     public synchronized Urgency urgency(long madeMs) {
         if (dryAtNanos.isPresent()) {
             long inHandMs = TimeUnit.NANOSECONDS.toMillis(dryAtNanos.getAsLong() - nanoClock.getAsLong());
-            return inHandMs < LOW_WATER_MS ? Urgency.RUNNING_DRY : Urgency.NORMAL;
+            return inHandMs < LOW_WATER_MS ? Urgency.RUNNING_DRY : Urgency.PACED;
         }
-        return madeMs == 0 ? Urgency.FIRST_AUDIO : Urgency.NORMAL;
+        if (!isPaced()) {
+            return Urgency.NORMAL;
+        }
+        return madeMs == 0 ? Urgency.FIRST_AUDIO : Urgency.PACED;
     }
 }

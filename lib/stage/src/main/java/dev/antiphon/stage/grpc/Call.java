@@ -1,5 +1,7 @@
 package dev.antiphon.stage.grpc;
 
+import dev.antiphon.stage.flow.Priority;
+import dev.antiphon.stage.flow.Source;
 import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.flow.Pacing;
 import io.grpc.Metadata;
@@ -29,15 +31,16 @@ public final class Call<I extends MessageLite, O> {
     private final O heartbeat;
     private final Pacing pacing = new Pacing(System::nanoTime);
     private final Inbox<I> inbox;
+    private final Admission.Ticket ticket;
     /** Guards {@link #responses}, which is not safe to share, and {@link #ended}. */
     private final Object writing = new Object();
 
     private volatile @Nullable Thread handler;
     private volatile boolean cancelled;
     private boolean ended;
-    private @Nullable Semaphore occupied;
 
-    Call(String stage, ServerCallStreamObserver<O> responses, O heartbeat) {
+    Call(String stage, ServerCallStreamObserver<O> responses, O heartbeat, Admission.Ticket ticket) {
+        this.ticket = ticket;
         this.stage = stage;
         this.responses = responses;
         this.heartbeat = heartbeat;
@@ -46,12 +49,15 @@ public final class Call<I extends MessageLite, O> {
 
     /** Takes one of {@code slots} until the call ends, or refuses the call at once with RESOURCE_EXHAUSTED. */
     public void occupy(Semaphore slots) {
-        if (!slots.tryAcquire()) {
-            throw Status.RESOURCE_EXHAUSTED
-                    .withDescription("the " + stage + " is full")
-                    .asRuntimeException();
-        }
-        occupied = slots;
+        ticket.occupy(slots);
+    }
+
+    /**
+     * For speech: waits until the process can make it in real time beside what it has promised others, or refuses the
+     * call with RESOURCE_EXHAUSTED. It is not {@code paced} if it goes into a file.
+     */
+    public void awaitSeat(Source source, boolean paced) throws InterruptedException {
+        ticket.awaitSeat(source, paced);
     }
 
     /** The message that opens the stream. */
@@ -77,6 +83,7 @@ public final class Call<I extends MessageLite, O> {
 
     /** Waits until the client can take more, so that nothing queues beyond the transport's own small buffer. */
     public void send(O message) throws InterruptedException, TimeoutException {
+        ticket.sent(message);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         synchronized (writing) {
             while (!cancelled && !ended && !responses.isReady()) {
@@ -132,9 +139,7 @@ public final class Call<I extends MessageLite, O> {
 
     /** The slot is free before the client hears, so that its next call finds room. */
     void end(Status status, Metadata trailers) {
-        if (occupied != null) {
-            occupied.release();
-        }
+        ticket.release();
         synchronized (writing) {
             ended = true;
             if (status.isOk() && !cancelled) {

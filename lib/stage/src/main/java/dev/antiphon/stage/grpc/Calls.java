@@ -1,5 +1,8 @@
 package dev.antiphon.stage.grpc;
 
+import dev.antiphon.v1.StageLoad;
+import dev.antiphon.stage.flow.Audience;
+import java.util.Optional;
 import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.kafka.KafkaUnavailableException;
@@ -44,14 +47,24 @@ public final class Calls implements AutoCloseable {
     }
 
     private final String stage;
+    private final Admission admission;
     private final Set<Call<?, ?>> active = ConcurrentHashMap.newKeySet();
     private final Map<String, Timer> endings = new HashMap<>();
     private final ScheduledExecutorService heart;
     private volatile boolean taking = true;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It beats until the executor stops.
+    /** For a stage that has only fixed limits. */
     public Calls(String stage, MeterRegistry meters) {
+        this(stage, meters, Optional.empty());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It beats until the executor stops.
+    public Calls(String stage, MeterRegistry meters, Optional<Audience> audience) {
         this.stage = stage;
+        admission = new Admission(stage, audience);
+        Gauge.builder("antiphon.load.ratio", () -> load().getRatio()).register(meters);
+        Gauge.builder("antiphon.calls.capacity", () -> load().getCapacity()).register(meters);
+        Gauge.builder("antiphon.calls.waiting", () -> load().getWaiting()).register(meters);
         Gauge.builder("antiphon.calls.active", active::size).register(meters);
         for (String ending : List.of("completed", "cancelled", "refused", "failed")) {
             endings.put(ending, meters.timer("antiphon.calls", "ending", ending));
@@ -71,7 +84,7 @@ public final class Calls implements AutoCloseable {
      */
     public <I extends MessageLite, O> StreamObserver<I> serve(
             StreamObserver<O> responses, O heartbeat, Handler<I, O> handler) {
-        Call<I, O> call = new Call<>(stage, (ServerCallStreamObserver<O>) responses, heartbeat);
+        Call<I, O> call = new Call<>(stage, (ServerCallStreamObserver<O>) responses, heartbeat, admission.new Ticket(Priorities.current()));
         active.add(call);
         return call.start(TurnContext.current().wrap(() -> run(call, handler)));
     }
@@ -91,6 +104,10 @@ public final class Calls implements AutoCloseable {
 
     public void cancelAll() {
         active.forEach(Call::cancel);
+    }
+
+    public StageLoad load() {
+        return admission.load().setCalls(active.size()).build();
     }
 
     /** Calls in progress, and those that have ended, by how. */

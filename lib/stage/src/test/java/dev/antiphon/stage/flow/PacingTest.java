@@ -12,16 +12,20 @@ class PacingTest {
     private final Pacing pacing = new Pacing(() -> now);
 
     @Test
-    void aFileIsUrgentOnlyUntilItsFirstAudio() {
-        assertThat(pacing.urgency(0)).isEqualTo(Urgency.FIRST_AUDIO);
+    void aFileYieldsToEveryListener() {
+        assertThat(pacing.urgency(0)).isEqualTo(Urgency.NORMAL);
         assertThat(pacing.urgency(80)).isEqualTo(Urgency.NORMAL);
         assertThat(pacing.hasRoom(Integer.MAX_VALUE)).isTrue();
+
+        pacing.update(OptionalLong.empty(), OptionalLong.of(3000));
+        assertThat(pacing.urgency(0)).isEqualTo(Urgency.FIRST_AUDIO);
+        assertThat(pacing.urgency(80)).isEqualTo(Urgency.PACED);
     }
 
     @Test
     void aListenerRunsDryAsTimePasses() {
         pacing.update(OptionalLong.of(2000), OptionalLong.empty());
-        assertThat(pacing.urgency(2000)).isEqualTo(Urgency.NORMAL);
+        assertThat(pacing.urgency(2000)).isEqualTo(Urgency.PACED);
         now += Duration.ofMillis(1800).toNanos();
         assertThat(pacing.urgency(2000)).isEqualTo(Urgency.RUNNING_DRY);
     }
