@@ -1,9 +1,9 @@
 package dev.antiphon.codec2wav;
 
-import dev.antiphon.stage.flow.Source;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.codec2wav.stream.Bookmark;
+import dev.antiphon.stage.flow.Source;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.v1.AudioChunk;

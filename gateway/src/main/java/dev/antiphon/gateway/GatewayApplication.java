@@ -3,6 +3,8 @@ package dev.antiphon.gateway;
 import dev.antiphon.gateway.api.ApiConfiguration;
 import dev.antiphon.gateway.api.TurnMetrics;
 import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.grpc.ReplicaMetrics;
+import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.gateway.kafka.KafkaBroker;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.gateway.turn.ScoreSampling;
@@ -20,7 +22,7 @@ import org.springframework.core.env.Environment;
 /** The gateway. It starts before or after the stages and Kafka, and {@code /health} says when they are all there. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(GatewaySettings.class)
-@Import({ApiConfiguration.class, KafkaBroker.class})
+@Import({ApiConfiguration.class, KafkaBroker.class, ReplicaMetrics.class})
 public class GatewayApplication {
     public static void main(String[] args) {
         Service.GATEWAY.run(GatewayApplication.class, args);
@@ -28,7 +30,10 @@ public class GatewayApplication {
 
     @Bean
     GrpcStages stages(GatewaySettings settings, Environment environment) {
-        return new GrpcStages(settings::replicasOf, settings.voices(), GrpcTls.credentials(Binder.get(environment)));
+        return new GrpcStages(
+                settings::replicasOf,
+                settings.voices(),
+                new Replicas.Options(GrpcTls.credentials(Binder.get(environment)), settings.maxStreamsPerReplica()));
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway;
 
+import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Service;
 import java.time.Duration;
@@ -19,6 +20,10 @@ record GatewaySettings(
         @DefaultValue(VoiceDetectors.AUTO) String vad,
         @DefaultValue("1") double scoreRate,
         @DefaultValue("1s") Duration heartbeatTimeout,
+
+        @DefaultValue("" + Replicas.Options.DEFAULT_MAX_STREAMS)
+        int maxStreamsPerReplica,
+
         @DefaultValue(SPOKEN_SYSTEM_MESSAGE) String spokenSystemMessage) {
     private static final String SPOKEN_SYSTEM_MESSAGE = "You are a helpful voice assistant. Your reply is read aloud, "
             + "so answer in one or two short, plain sentences, without lists, Markdown or emoji.";
@@ -26,6 +31,10 @@ record GatewaySettings(
     GatewaySettings {
         if (!(scoreRate >= 0 && scoreRate <= 1)) {
             throw new IllegalArgumentException("score-rate must be from 0 to 1, but is " + scoreRate);
+        }
+        if (maxStreamsPerReplica < 1) {
+            throw new IllegalArgumentException(
+                    "max-streams-per-replica must be at least 1, but is " + maxStreamsPerReplica);
         }
         if (heartbeatTimeout.toMillis() < 500) {
             throw new IllegalArgumentException(

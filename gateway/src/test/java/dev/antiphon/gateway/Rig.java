@@ -6,7 +6,9 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.StageHealth;
+import dev.antiphon.stage.flow.Audience;
 import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.grpc.Priorities;
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Lane;
@@ -29,6 +31,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
@@ -131,11 +134,18 @@ final class Rig implements AutoCloseable {
     }
 
     static Replica replica(Service service, BiFunction<Calls, Semaphore, BindableService> endpoint) throws IOException {
-        Calls calls = new Calls(service.label(), new SimpleMeterRegistry());
+        return replica(service, Optional.empty(), endpoint);
+    }
+
+    static Replica replica(
+            Service service, Optional<Audience> audience, BiFunction<Calls, Semaphore, BindableService> endpoint)
+            throws IOException {
+        Calls calls = new Calls(service.label(), new SimpleMeterRegistry(), audience);
         Semaphore slots = new Semaphore(8);
         StageHealth health = new StageHealth(calls);
         Server server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .addService(health)
+                .intercept(new Priorities())
                 .addService(endpoint.apply(calls, slots))
                 .addService(new StageGrpc.StageImplBase() {
                     @Override
@@ -147,6 +157,7 @@ final class Rig implements AutoCloseable {
                                 .setSees(thinkerSees)
                                 .addAllVoices(service == Service.TALKER ? ScriptedStages.VOICES : List.of())
                                 .putAllCounters(calls.counters())
+                                .setLoad(calls.load())
                                 .build());
                         reply.onCompleted();
                     }

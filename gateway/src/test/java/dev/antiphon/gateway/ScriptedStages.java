@@ -2,6 +2,7 @@ package dev.antiphon.gateway;
 
 import com.google.protobuf.ByteString;
 import dev.antiphon.audio.Pcm16;
+import dev.antiphon.stage.flow.Source;
 import dev.antiphon.stage.grpc.Call;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.handoff.TurnText;
@@ -312,6 +313,7 @@ final class ScriptedStages {
 
     private void talk(Call<SpeakRequest, SpeakEvent> call) throws Exception {
         SpeakOpen open = call.first().getOpen();
+        call.awaitSeat(Source.REPLY, true);
         lastSpeak = open;
         try (Lane.Turn turn = lane.open(open.getAttempt())) {
             SpeakAccepted.Builder accepted = SpeakAccepted.newBuilder()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Platform;
@@ -155,7 +156,7 @@ class TlsTest {
 
     private static void awaitProblem(Map<String, String> settings, String address, String words) throws Exception {
         var credentials = GrpcTls.credentials(new Binder(new MapConfigurationPropertySource(settings)));
-        try (var stages = new GrpcStages(_ -> List.of(address), Map.of(), credentials)) {
+        try (var stages = new GrpcStages(_ -> List.of(address), Map.of(), new Replicas.Options(credentials, 1))) {
             String problems = "";
             // A refusal may be overtaken by the closing of its connection.
             for (int tries = 0; tries < 50 && !problems.contains(words); tries++, Thread.sleep(20)) {

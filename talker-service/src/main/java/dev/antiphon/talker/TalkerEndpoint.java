@@ -52,7 +52,9 @@ class TalkerEndpoint extends TalkerGrpc.TalkerImplBase {
         Voices.Turn speech = prepare(open, call);
         // A reply that goes into a file is written as urgently as any other.
         if (call.pacing().isPaced() || !open.getWholeText()) {
-            call.awaitSeat(open.getWholeText() ? Source.GIVEN_TEXT : Source.REPLY, call.pacing().isPaced());
+            call.awaitSeat(
+                    open.getWholeText() ? Source.GIVEN_TEXT : Source.REPLY,
+                    call.pacing().isPaced());
         }
         try (Lane.Turn turn = lane.open(open.getAttempt())) {
             call.send(SpeakEvent.newBuilder()

@@ -72,7 +72,7 @@ public final class Recogniser {
     <T> T listen(Urgency urgency, BooleanSupplier cancelled, Function<Listener, T> work)
             throws InterruptedException, TimeoutException {
         Lender<Listener> lender = switch (urgency) {
-            case RUNNING_DRY, FIRST_AUDIO -> live;
+            case RUNNING_DRY, FIRST_AUDIO, PACED -> live;
             case NORMAL -> normal;
             case BACKGROUND -> background;
         };

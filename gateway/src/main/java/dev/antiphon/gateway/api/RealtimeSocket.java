@@ -50,6 +50,7 @@ final class RealtimeSocket extends Endpoint {
                 new Owner.Setup(
                         sockets.turns,
                         sockets.settings.earlyStartBelowTurns(),
+                        sockets.stages::hasRoomToSpare,
                         sockets.stages::thinkerTakesEarlyReplies,
                         sockets.metrics::count),
                 origin.tenant(),

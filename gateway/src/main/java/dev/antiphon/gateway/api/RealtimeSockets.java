@@ -64,6 +64,14 @@ final class RealtimeSockets implements SmartLifecycle {
                     "the server has all the " + settings.maxConversations()
                             + " conversations that it takes; try again shortly");
         }
+        if (session.session().reply() != null && stages.isFull()) {
+            metrics.refused.increment();
+            throw new ApiException(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "at_capacity",
+                    null,
+                    "the server has no room for another conversation; try again shortly");
+        }
         RealtimeSocket socket = new RealtimeSocket(this, session, origin);
         open.put(socket, onClosed);
         metrics.active.set(open.size());

@@ -1,6 +1,7 @@
 package dev.antiphon.gateway.api;
 
 import dev.antiphon.gateway.grpc.GrpcStages;
+import dev.antiphon.gateway.grpc.Guard;
 import dev.antiphon.gateway.grpc.Replica;
 import dev.antiphon.gateway.grpc.Replicas;
 import dev.antiphon.gateway.listening.VoiceDetectors;
@@ -10,6 +11,7 @@ import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.ScorerDescription;
 import dev.antiphon.v1.StageDescription;
+import dev.antiphon.v1.StageLoad;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
@@ -104,6 +106,9 @@ final class StatusController {
         Replica.Health health = replica.health();
         StageDescription description = health.description();
         into.put("address", replica.address()).put("ready", description != null);
+        Guard guard = replica.guard();
+        into.putObject("breaker").put("state", guard.breaker()).put("faults", guard.faults());
+        into.putObject("bulkhead").put("streams", guard.streams()).put("max_streams", guard.maxStreams());
         if (description == null) {
             into.put("problem", health.problem());
         } else {
@@ -113,6 +118,13 @@ final class StatusController {
                     .put("build", description.getBuild())
                     .put("hardware", description.getHardware())
                     .put("weights_pending", description.getWeightsPending());
+            StageLoad load = description.getLoad();
+            into.putObject("load")
+                    .put("calls", load.getCalls())
+                    .put("capacity", load.getCapacity())
+                    .put("waiting", load.getWaiting())
+                    .put("ratio", load.getRatio())
+                    .put("full", load.getFull());
             putSorted(description.getWeightsMap(), into.putObject("weights"));
             putSorted(description.getSettingsMap(), into.putObject("settings"));
             if (description.hasScorer()) {

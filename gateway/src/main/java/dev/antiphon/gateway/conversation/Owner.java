@@ -20,14 +20,22 @@ public final class Owner implements Host {
     /**
      * What all conversations share.
      *
-     * @param quietBelowTurns there is room to spare while fewer turns than this are running
+     * @param quietBelowTurns there is room to spare while fewer turns than this are running, and {@code stagesHaveRoom}
      */
-    public record Setup(Turns turns, int quietBelowTurns, BooleanSupplier mayGuess, Consumer<EarlyStart> counter) {}
+    public record Setup(
+            Turns turns,
+            int quietBelowTurns,
+            BooleanSupplier stagesHaveRoom,
+            BooleanSupplier mayGuess,
+            Consumer<EarlyStart> counter) {}
 
     private final Setup setup;
     private final Lineage lineage = new Lineage();
     private final Tenant tenant;
     private final Consumer<RuntimeException> onFault;
+
+    /** Whether a reply has begun to come. From then on its turns outrank new ones. */
+    private boolean ongoing;
 
     /** Creates an owner that reports an unexpected fault of any step to {@code onFault}. */
     public Owner(Setup setup, Tenant tenant, Consumer<RuntimeException> onFault) {
@@ -70,7 +78,7 @@ public final class Owner implements Host {
 
     @Override
     public Job start(String turnId, Task task, Consumer<TurnEvent> events) {
-        Turn turn = lineage.start(task, () -> setup.turns().startLive(turnId, task, tenant));
+        Turn turn = lineage.start(task, () -> setup.turns().startLive(turnId, task, tenant, ongoing));
         Gate gate = new Gate();
         Thread.ofVirtual().name("conversation-turn").start(turn.context().wrap(() -> drive(turn, gate, events)));
         return new Job() {
@@ -91,7 +99,8 @@ public final class Owner implements Host {
 
     @Override
     public boolean hasRoomToSpare() {
-        return setup.turns().isQuieterThan(setup.quietBelowTurns());
+        return setup.turns().isQuieterThan(setup.quietBelowTurns())
+                && setup.stagesHaveRoom().getAsBoolean();
     }
 
     @Override
@@ -104,12 +113,15 @@ public final class Owner implements Host {
         setup.counter().accept(step);
     }
 
-    private static void drive(Turn turn, Gate gate, Consumer<TurnEvent> events) {
+    private void drive(Turn turn, Gate gate, Consumer<TurnEvent> events) {
         try (turn) {
             Optional<TurnEvent> next;
             do {
                 next = turn.advance();
-                next.ifPresent(event -> gate.pass(() -> events.accept(event)));
+                next.ifPresent(event -> gate.pass(() -> {
+                    ongoing |= event instanceof TurnEvent.Text || event instanceof TurnEvent.Sound;
+                    events.accept(event);
+                }));
             } while (!(next.orElse(null) instanceof Outcome));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -77,7 +77,7 @@ final class Passage {
     /** The first call starts it. */
     Turn turn(Turns turns, long now) {
         if (turn == null) {
-            turn = turns.start(new Task.Dictate(utterance.voicing), utterance.origin, now);
+            turn = turns.start(new Task.Dictate(utterance.voicing), utterance.origin, now, utterance.audioBytes > 0);
             turn.dictate(waiting.toString());
             if (closing != null) {
                 turn.endDictation();

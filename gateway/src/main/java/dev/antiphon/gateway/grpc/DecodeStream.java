@@ -8,7 +8,6 @@ import dev.antiphon.v1.DecodeBookmark;
 import dev.antiphon.v1.DecodeEvent;
 import dev.antiphon.v1.DecodeOpen;
 import dev.antiphon.v1.DecodeRequest;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** {@code Decode} at one replica. */
@@ -21,10 +20,7 @@ final class DecodeStream extends StageStream<DecodeRequest, DecodeEvent> impleme
     }
 
     DecodeStream(
-            Route<DecodeRequest, DecodeEvent> route,
-            List<Replica> candidates,
-            DecodeOpen open,
-            Consumer<Signal> signals) {
+            Route<DecodeRequest, DecodeEvent> route, Candidates candidates, DecodeOpen open, Consumer<Signal> signals) {
         super(route, candidates, DecodeRequest.newBuilder().setOpen(open).build(), signals);
     }
 

@@ -28,7 +28,6 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import dev.antiphon.v1.VoiceDescription;
-import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import java.util.Collections;
 import java.util.HashMap;
@@ -57,16 +56,17 @@ public final class GrpcStages implements Stages, AutoCloseable {
 
     /** Without TLS. */
     public GrpcStages(Function<Service, List<String>> addresses, Map<String, String> voiceAliases) {
-        this(addresses, voiceAliases, InsecureChannelCredentials.create());
+        this(
+                addresses,
+                voiceAliases,
+                new Replicas.Options(InsecureChannelCredentials.create(), Replicas.Options.DEFAULT_MAX_STREAMS));
     }
 
     /** Takes the addresses of each stage's replicas, and the operator's other names for voices. */
     public GrpcStages(
-            Function<Service, List<String>> addresses,
-            Map<String, String> voiceAliases,
-            ChannelCredentials credentials) {
+            Function<Service, List<String>> addresses, Map<String, String> voiceAliases, Replicas.Options options) {
         voiceAliases.forEach((alias, voice) -> this.voiceAliases.put(alias.toLowerCase(Locale.ROOT), voice.strip()));
-        Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service), credentials);
+        Function<Service, Replicas> replicas = service -> new Replicas(service, addresses.apply(service), options);
         transcribe = new Route<>(
                 Stage.RECOGNISER,
                 replicas.apply(Service.ASR_SCORER),
@@ -93,6 +93,18 @@ public final class GrpcStages implements Stages, AutoCloseable {
     public void refresh() {
         Replicas.check(
                 replicas().stream().flatMap(stage -> stage.all().stream()).toList());
+    }
+
+    /** Whether a stage that speech needs would refuse a new turn at every replica. */
+    public boolean isFull() {
+        return speak.replicas().isFull()
+                || decode.replicas().isFull()
+                || generate.replicas().isFull();
+    }
+
+    /** Whether a reply that may be thrown away would take a place from nobody. */
+    public boolean hasRoomToSpare() {
+        return replicas().stream().allMatch(Replicas::hasRoomToSpare);
     }
 
     public boolean thinkerTakesEarlyReplies() {
@@ -237,14 +249,16 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 .toList();
     }
 
-    private List<Replica> candidates(AttemptId id, Stage stage, String need) {
+    private Candidates candidates(AttemptId id, Stage stage, String need) {
         return withoutLost(id, able(stage, need));
     }
 
-    private static List<Replica> withoutLost(AttemptId id, List<Replica> replicas) {
-        return replicas.stream()
-                .filter(replica -> !id.lost().contains(replica.address()))
-                .toList();
+    private static Candidates withoutLost(AttemptId id, List<Replica> replicas) {
+        return new Candidates(
+                replicas.stream()
+                        .filter(replica -> !id.lost().contains(replica.address()))
+                        .toList(),
+                id.priority());
     }
 
     private List<Replica> able(Stage stage, String need) {
@@ -267,7 +281,7 @@ public final class GrpcStages implements Stages, AutoCloseable {
     private static final class SpeakStream extends StageStream<SpeakRequest, SpeakEvent> implements PacedLink {
         SpeakStream(
                 Route<SpeakRequest, SpeakEvent> route,
-                List<Replica> candidates,
+                Candidates candidates,
                 SpeakRequest open,
                 Consumer<Signal> signals) {
             super(route, candidates, open, signals);

@@ -1,9 +1,9 @@
 package dev.antiphon.gateway.grpc;
 
 import com.google.common.hash.Hashing;
-import com.google.common.net.HostAndPort;
 import dev.antiphon.stage.Service;
 import dev.antiphon.v1.StageDescription;
+import dev.antiphon.v1.StageLoad;
 import dev.antiphon.v1.VoiceDescription;
 import io.grpc.ChannelCredentials;
 import java.net.InetAddress;
@@ -11,41 +11,59 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The replicas of one stage. A name stands for all its addresses, and is looked up again as long as the gateway runs. */
 public final class Replicas implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
-    private static final Duration WHILE_UP = Duration.ofSeconds(1);
-    private static final Duration WHILE_DOWN = Duration.ofMillis(200);
+    private static final Duration LOOK_UP_EVERY = Duration.ofMillis(500);
+
+    /** How long after a replica's first unanswered question a caller still waits for it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** Gives all the addresses of a host. */
+    @FunctionalInterface
+    public interface Resolver {
+        InetAddress[] resolve(String host) throws UnknownHostException;
+    }
+
+    /** How replicas are reached. Each takes at most {@code maxStreams} of this gateway's at once. */
+    public record Options(ChannelCredentials credentials, int maxStreams, Resolver resolver) {
+        public static final int DEFAULT_MAX_STREAMS = 2048;
+
+        public Options(ChannelCredentials credentials, int maxStreams) {
+            this(credentials, maxStreams, InetAddress::getAllByName);
+        }
+    }
 
     private final Service service;
-    private final List<HostAndPort> names;
-    private final ChannelCredentials credentials;
-    private final Thread watcher;
+    private final Options options;
+    private final Discovery discovery;
+    /** A platform thread, since a slow lookup would hold a carrier of the virtual ones. */
+    private final Thread finder;
+
     private volatile Map<InetSocketAddress, Replica> replicas = Map.of();
+    private Runnable onChange = () -> {};
+    private boolean closed;
 
     /** @param addresses each {@code HOST:PORT}; none stands for the stage's default port on loopback */
-    Replicas(Service service, List<String> addresses, ChannelCredentials credentials) {
-        this.credentials = credentials;
+    Replicas(Service service, List<String> addresses, Options options) {
         this.service = service;
-        names = addresses.isEmpty()
-                ? List.of(HostAndPort.fromParts("127.0.0.1", service.defaultPort()))
-                : addresses.stream().map(this::parse).toList();
-        resolve();
-        watcher = Thread.ofVirtual().name(service.label() + "-watch").start(this::watch);
+        this.options = options;
+        discovery = new Discovery(service, addresses, options.resolver());
+        adopt(discovery.lookUp());
+        finder = Thread.ofPlatform().name(service.label() + "-lookup").daemon().unstarted(this::keepLooking);
+        if (discovery.canChange()) {
+            finder.start();
+        }
     }
 
     public Service service() {
@@ -78,9 +96,30 @@ public final class Replicas implements AutoCloseable {
         return !up.isEmpty() && up.stream().noneMatch(StageDescription::getDeclinesEarlyReplies);
     }
 
-    /** In the order to try them: the least busy first, and last those that were down, as they may just have started. */
+    /** Whether every replica that is up, and there is one, would refuse a new call. */
+    boolean isFull() {
+        return isUp() && loads().allMatch(StageLoad::getFull);
+    }
+
+    /** Whether one more call would leave half of some replica's capacity free, or find it idle. */
+    boolean hasRoomToSpare() {
+        return !isUp()
+                || loads().anyMatch(load -> load.getCalls() == 0
+                        || load.getCapacity() == 0
+                        || 2 * (load.getCalls() + 1) <= load.getCapacity());
+    }
+
+    private Stream<StageLoad> loads() {
+        return all().stream().filter(Replica::isUp).map(Replica::load);
+    }
+
+    /** In the order to try them: the least loaded first, for its capacity if all know theirs. */
     List<Replica> candidates() {
-        return ranked(replica -> replica.streams.get());
+        boolean comparable = loads().allMatch(load -> load.getCapacity() > 0);
+        return ranked(replica -> {
+            StageLoad load = replica.load();
+            return (double) load.getCalls() / (comparable ? Math.max(1, load.getCapacity()) : 1);
+        });
     }
 
     /** Without those that are known to lack the voice, unless all of them do. */
@@ -99,87 +138,76 @@ public final class Replicas implements AutoCloseable {
                 .asInt());
     }
 
-    private List<Replica> ranked(ToIntFunction<Replica> rank) {
-        record Ranked(Replica replica, boolean down, int rank) {}
+    /** Those that are down come last, as they may just have started, unless a call to one might only wait. */
+    private List<Replica> ranked(ToDoubleFunction<Replica> rank) {
+        record Ranked(Replica replica, boolean down, boolean late, double rank) {}
         List<Replica> shuffled = new ArrayList<>(all());
         Collections.shuffle(shuffled);
+        boolean anyUp = isUp();
         return shuffled.stream()
-                .map(replica -> new Ranked(replica, !replica.isUp(), rank.applyAsInt(replica)))
-                .sorted(Comparator.comparing(Ranked::down).thenComparingInt(Ranked::rank))
+                .filter(replica -> !replica.isFrozen())
+                .map(replica -> new Ranked(replica, !replica.isUp(), replica.isLate(), rank.applyAsDouble(replica)))
+                .filter(each -> !(anyUp && each.down() && each.late()))
+                .sorted(Comparator.comparing(Ranked::down)
+                        .thenComparing(Ranked::late)
+                        .thenComparingDouble(Ranked::rank))
                 .map(Ranked::replica)
                 .toList();
     }
 
-    /** Asks all of them at once, and waits for the answers. */
+    /** Asks all of them at once, and waits for the answers of those that are answering. */
     static void check(List<Replica> replicas) {
-        try (ExecutorService each = Executors.newVirtualThreadPerTaskExecutor()) {
-            replicas.forEach(replica -> each.execute(replica::check));
+        Map<Replica, Thread> asking = new LinkedHashMap<>();
+        for (Replica replica : replicas) {
+            if (replica.owedFor().compareTo(PATIENCE) < 0) {
+                asking.put(replica, Thread.startVirtualThread(replica::check));
+            }
+        }
+        try {
+            for (Map.Entry<Replica, Thread> each : asking.entrySet()) {
+                each.getValue().join(PATIENCE.minus(each.getKey().owedFor()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    private void watch() {
+    /** Runs it now, and whenever a replica has come or gone. */
+    synchronized void onChange(Runnable listener) {
+        onChange = listener;
+        listener.run();
+    }
+
+    private void keepLooking() {
         try {
             while (true) {
-                check(all());
-                Thread.sleep(isUp() ? WHILE_UP : WHILE_DOWN);
-                resolve();
+                Thread.sleep(LOOK_UP_EVERY);
+                adopt(discovery.lookUp());
             }
-        } catch (InterruptedException closed) {
-            all().forEach(replica -> replica.channel.shutdownNow());
+        } catch (InterruptedException stopped) {
+            // The gateway is closing.
         }
     }
 
-    private void resolve() {
-        Map<InetSocketAddress, Replica> known = replicas;
+    private synchronized void adopt(Set<InetSocketAddress> sockets) {
+        if (closed || sockets.equals(replicas.keySet())) {
+            return;
+        }
+        Map<InetSocketAddress, Replica> gone = new LinkedHashMap<>(replicas);
         Map<InetSocketAddress, Replica> found = new LinkedHashMap<>();
-        for (HostAndPort name : names) {
-            for (InetSocketAddress socket : lookUp(name)) {
-                found.computeIfAbsent(
-                        socket,
-                        _ -> known.containsKey(socket)
-                                ? known.get(socket)
-                                : new Replica(service.label(), socket, credentials));
-            }
+        for (InetSocketAddress socket : sockets) {
+            Replica known = gone.remove(socket);
+            found.put(socket, known == null ? new Replica(service.label(), socket, options) : known);
         }
         replicas = found;
-        known.forEach((socket, replica) -> {
-            if (!found.containsKey(socket)) {
-                // Its streams go on to their end.
-                replica.channel.shutdown();
-            }
-        });
-    }
-
-    /** A name that does not resolve keeps the addresses that it had. */
-    private List<InetSocketAddress> lookUp(HostAndPort name) {
-        try {
-            return Arrays.stream(InetAddress.getAllByName(name.getHost()))
-                    .map(address -> new InetSocketAddress(address, name.getPort()))
-                    .toList();
-        } catch (UnknownHostException e) {
-            LOG.debug("Cannot resolve {}", name, e);
-            return replicas.keySet().stream()
-                    .filter(socket -> socket.getHostString().equals(name.getHost()))
-                    .toList();
-        }
-    }
-
-    private HostAndPort parse(String address) {
-        String wrong = "the address of a " + service.label() + " must be HOST:PORT, but is '" + address + "'";
-        HostAndPort name;
-        try {
-            name = HostAndPort.fromString(address.strip());
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(wrong, e);
-        }
-        if (!name.hasPort() || name.getHost().isEmpty()) {
-            throw new IllegalArgumentException(wrong);
-        }
-        return name;
+        gone.values().forEach(Replica::retire);
+        onChange.run();
     }
 
     @Override
-    public void close() {
-        watcher.interrupt();
+    public synchronized void close() {
+        closed = true;
+        finder.interrupt();
+        all().forEach(Replica::close);
     }
 }

@@ -5,6 +5,7 @@ import dev.antiphon.gateway.turn.Signal;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.stage.grpc.OutgoingCall;
+import dev.antiphon.stage.grpc.Priorities;
 import dev.antiphon.stage.grpc.Unavailable;
 import dev.antiphon.stage.trace.TurnContext;
 import dev.antiphon.v1.StageDescription;
@@ -17,7 +18,6 @@ import io.grpc.SynchronizationContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -40,7 +40,7 @@ class StageStream<I, O> implements Stages.Link {
     private final Route<I, O> route;
     private final Consumer<Signal> signals;
     private final TurnContext turn = TurnContext.current();
-    private final Iterator<Replica> candidates;
+    private final Candidates candidates;
     private final SynchronizationContext context = new SynchronizationContext((_, fault) -> broke(fault));
     private final Deque<I> unsent = new ArrayDeque<>();
     /** Kept for the next replica, until this one has begun to answer. */
@@ -50,22 +50,17 @@ class StageStream<I, O> implements Stages.Link {
     private volatile @Nullable StageDescription answerer;
     private volatile @Nullable Replica lastTried;
     private @Nullable Try current;
-    private @Nullable Status refusal;
     private @Nullable BlockingQueue<Boolean> writer;
     private boolean answered;
     private boolean finishing;
 
-    StageStream(Route<I, O> route, I first, Consumer<Signal> signals) {
-        this(route, route.replicas().candidates(), first, signals);
-    }
-
-    /** Tries the candidates in their order. */
-    StageStream(Route<I, O> route, List<Replica> candidates, I first, Consumer<Signal> signals) {
+    StageStream(Route<I, O> route, Candidates candidates, I first, Consumer<Signal> signals) {
         this.route = route;
         this.signals = signals;
-        this.candidates = candidates.iterator();
+        this.candidates = candidates;
         unsent.add(first);
-        context.execute(() -> tryNext(Status.UNAVAILABLE.withDescription("none of its names has an address")));
+        String none = route.replicas().all().isEmpty() ? "none of its names has an address" : "no replica answers";
+        context.execute(() -> tryNext(Status.UNAVAILABLE.withDescription(none)));
     }
 
     /** Does nothing once the stream is finishing or over. */
@@ -131,6 +126,11 @@ class StageStream<I, O> implements Stages.Link {
     @Override
     public final void lost() {
         lastTried().ifPresent(Replica::fellSilent);
+        context.execute(() -> {
+            if (current != null) {
+                current.pass.failed(Status.DEADLINE_EXCEEDED);
+            }
+        });
         cancel();
     }
 
@@ -150,18 +150,16 @@ class StageStream<I, O> implements Stages.Link {
     }
 
     private void tryNext(Status last) {
-        if (last.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
-            refusal = last;
-        }
-        if (candidates.hasNext()) {
+        candidates.refused(last);
+        Optional<Candidates.Choice> next = candidates.next();
+        if (next.isPresent()) {
             sent.reversed().forEach(unsent::addFirst);
             sent.clear();
-            current = new Try(candidates.next());
+            current = new Try(next.get().replica(), next.get().pass());
             lastTried = current.replica;
             current.start();
         } else {
-            // If any replica was only full, trying again may work.
-            signals.accept(new Signal.Failed(Statuses.failure(route.stage(), refusal == null ? last : refusal)));
+            signals.accept(new Signal.Failed(Statuses.failure(route.stage(), candidates.verdict(last))));
         }
     }
 
@@ -175,18 +173,19 @@ class StageStream<I, O> implements Stages.Link {
     /** The call to one replica. */
     private final class Try extends ClientCall.Listener<O> {
         private final Replica replica;
+        private final Guard.Pass pass;
         private final ClientCall<I, O> call;
         private boolean halfClosed;
         private boolean asked;
 
-        Try(Replica replica) {
+        Try(Replica replica, Guard.Pass pass) {
+            this.pass = pass;
             this.replica = replica;
-            call = new OutgoingCall<>(turn, replica.channel, replica.address(), route.method());
+            call = new OutgoingCall<>(turn, replica.channel(), replica.address(), route.method());
         }
 
         void start() {
-            replica.streams.incrementAndGet();
-            call.start(this, new Metadata());
+            call.start(this, Priorities.headers(candidates.priority()));
             resume();
             pump();
         }
@@ -231,9 +230,10 @@ class StageStream<I, O> implements Stages.Link {
             whileCurrent(() -> {
                 Signal signal = route.translate().apply(message);
                 asked = false;
-                if (!(signal instanceof Signal.Alive)) {
+                if (!answered && !(signal instanceof Signal.Alive)) {
                     answered = true;
-                    answerer = replica.health().description();
+                    pass.answered();
+                    answerer = replica.lastDescription().orElse(null);
                     sent.clear();
                 }
                 signals.accept(signal);
@@ -242,7 +242,7 @@ class StageStream<I, O> implements Stages.Link {
 
         @Override
         public void onClose(Status status, Metadata trailers) {
-            replica.streams.decrementAndGet();
+            pass.closed(status, trailers);
             whileCurrent(() -> {
                 current = null;
                 backedUp = false;

@@ -14,7 +14,6 @@ import dev.antiphon.v1.TranscribeEvent;
 import dev.antiphon.v1.TranscribeOptions;
 import dev.antiphon.v1.TranscribeRequest;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -28,7 +27,7 @@ final class UploadStream implements Stages.Link {
 
     UploadStream(
             Route<TranscribeRequest, TranscribeEvent> route,
-            List<Replica> candidates,
+            Candidates candidates,
             Stages.AttemptId id,
             Upload upload,
             Consumer<Signal> signals) {

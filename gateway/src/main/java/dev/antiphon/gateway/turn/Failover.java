@@ -82,7 +82,8 @@ final class Failover {
                 first.attempt() + "." + attempts,
                 searches.values().stream()
                         .flatMap(search -> search.lost.stream())
-                        .collect(Collectors.toUnmodifiableSet()));
+                        .collect(Collectors.toUnmodifiableSet()),
+                first.ongoing() || underway);
     }
 
     /** The stage has sent more than a heartbeat. */

@@ -1,5 +1,6 @@
 package dev.antiphon.gateway.turn;
 
+import dev.antiphon.stage.flow.Priority;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -12,14 +13,26 @@ import org.jspecify.annotations.Nullable;
  * resumed; its last is {@link Signal.Closed} or {@link Signal.Failed}.
  */
 public interface Stages {
-    /** One try at a turn. Its streams avoid the addresses of the replicas that the turn has just {@code lost}. */
-    record AttemptId(String turn, String attempt, Set<String> lost) {
+    /**
+     * One try at a turn.
+     *
+     * @param lost the addresses of the replicas that the turn has just lost, which its streams avoid
+     * @param ongoing whether the turn goes on with a conversation or an utterance that has been served before
+     */
+    record AttemptId(String turn, String attempt, Set<String> lost, boolean ongoing) {
         public AttemptId(String turn, String attempt) {
-            this(turn, attempt, Set.of());
+            this(turn, attempt, Set.of(), false);
         }
 
         public boolean isTakeover() {
             return !lost.isEmpty();
+        }
+
+        public Priority priority() {
+            if (isTakeover()) {
+                return Priority.TAKEOVER;
+            }
+            return ongoing ? Priority.ONGOING : Priority.NEW;
         }
     }
 

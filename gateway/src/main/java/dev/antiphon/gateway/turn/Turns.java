@@ -5,6 +5,7 @@ import dev.antiphon.gateway.turn.Task.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -56,8 +57,13 @@ public final class Turns {
      * @param requestedAt when the request had arrived in full, by the setup's clock
      */
     public Turn start(Task task, Origin origin, long requestedAt) {
+        return start(task, origin, requestedAt, false);
+    }
+
+    /** A turn that is {@code ongoing} goes on with something that has been served before, and outranks new ones. */
+    public Turn start(Task task, Origin origin, long requestedAt, boolean ongoing) {
         Books books = new Books(origin.tenant());
-        Turn turn = books.create(new AttemptId(newId(), "1"), instructed(task), requestedAt, false);
+        Turn turn = books.create(new AttemptId(newId(), "1", Set.of(), ongoing), instructed(task), requestedAt, false);
         turn.release(origin);
         books.start(turn);
         return turn;
@@ -68,7 +74,11 @@ public final class Turns {
      * share an id, at most one may be.
      */
     public Turn startLive(String id, Task task, Tenant tenant) {
-        AttemptId attempt = new AttemptId(id, Long.toString(liveAttempts.incrementAndGet()));
+        return startLive(id, task, tenant, false);
+    }
+
+    public Turn startLive(String id, Task task, Tenant tenant, boolean ongoing) {
+        AttemptId attempt = new AttemptId(id, Long.toString(liveAttempts.incrementAndGet()), Set.of(), ongoing);
         Books books = new Books(tenant);
         Turn turn = books.create(attempt, task, setup.nanoClock().getAsLong(), true);
         books.start(turn);

@@ -1,8 +1,8 @@
 package dev.antiphon.engine;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A thread of the {@link ComputePool}. Only that thread changes its fields. */

@@ -67,6 +67,44 @@ class ComputePoolTest {
     }
 
     @Test
+    void jobsThatCannotGiveWayLeaveAThreadToListeners() {
+        try (var pool = new ComputePool(2)) {
+            pool.run(Urgency.PACED, () -> false, () -> {});
+            var release = new AtomicBoolean();
+            var begun = new AtomicInteger();
+            for (int i = 0; i < 2; i++) {
+                Thread caller = Thread.ofPlatform()
+                        .start(() -> pool.callUnyielding(Urgency.FIRST_AUDIO, () -> false, () -> {
+                            begun.incrementAndGet();
+                            spinUntil(release::get);
+                            return true;
+                        }));
+                spinUntil(() -> caller.getState() == Thread.State.TIMED_WAITING && begun.get() > 0);
+            }
+            assertThat(pool.call(Urgency.PACED, () -> false, begun::get)).isEqualTo(1);
+            release.set(true);
+            spinUntil(() -> begun.get() == 2);
+        }
+    }
+
+    @Test
+    void onlyWorkForListenersIsCountedAsTheirs() {
+        try (var pool = new ComputePool(1)) {
+            long began = System.nanoTime();
+            pool.run(Urgency.NORMAL, () -> false, () -> spinUntil(() -> System.nanoTime() - began > 2_000_000));
+            pool.run(Urgency.NORMAL, () -> false, () -> {});
+            assertThat(pool.nanosForListeners()).isZero();
+
+            pool.run(Urgency.PACED, () -> false, () -> {
+                long start = System.nanoTime();
+                spinUntil(() -> System.nanoTime() - start > 2_000_000);
+            });
+            pool.run(Urgency.NORMAL, () -> false, () -> {});
+            assertThat(pool.nanosForListeners()).isBetween(2_000_000L, System.nanoTime() - began);
+        }
+    }
+
+    @Test
     void aLongJobGivesWayToAMoreUrgentOne() {
         try (var pool = new ComputePool(1)) {
             var release = new AtomicBoolean();

@@ -11,6 +11,10 @@ public enum Service {
     CODEC2WAV("codec2wav", "antiphon.codec2wav", 50053),
     ASR_SCORER("asr-scorer", "antiphon.asr", 50054);
 
+    static {
+        NameCache.shorten();
+    }
+
     private final String label;
     private final String prefix;
     private final int defaultPort;

@@ -1,23 +1,24 @@
 package dev.antiphon.stage;
 
-import org.springframework.context.ApplicationContext;
-import dev.antiphon.stage.grpc.Priorities;
-import dev.antiphon.stage.flow.Audience;
-import java.util.Optional;
 import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.Device;
+import dev.antiphon.stage.flow.Audience;
 import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.grpc.Priorities;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerAutoConfiguration;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
+import org.springframework.grpc.server.GlobalServerInterceptor;
 
 /** The beans of the four gRPC servers. */
 @Configuration(proxyBeanMethods = false)

@@ -27,6 +27,10 @@ class EchoApplication {
     private final Semaphore slots = new Semaphore(1);
     private final AtomicLong chunks = new AtomicLong();
 
+    public static void main(String[] args) {
+        Service.CODEC2WAV.run(EchoApplication.class, args);
+    }
+
     @Bean
     Description description(Environment settings) {
         String model = settings.getProperty("antiphon.codec2wav.model", "echo");

@@ -142,9 +142,10 @@ public final class Generator implements LanguageModel, AutoCloseable {
         var sequence = new Sequence(
                 prompt, rules.settings(request, capacity.context() - prompt.length), NameGuide.of(callable, tokenizer));
         sequence.cacheSalt = request.cacheSalt();
-        sequence.pictures = see(encoder, prompt, request.purpose() != Purpose.TEXT);
+        boolean ongoing = request.fitContext() && request.purpose() != Purpose.PREFILL;
+        sequence.pictures = see(encoder, prompt, request.purpose() != Purpose.TEXT, ongoing);
         sequence.progress.prepared(began, sequence.pictures.towerNanos());
-        if (!loop.offer(sequence)) {
+        if (!loop.offer(sequence, ongoing)) {
             sequence.pictures.release();
             throw RefusedException.full();
         }
@@ -173,7 +174,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
         }
         var decision = new Decision(prompt.shared(), probes, loop, capacity);
         decision.cacheSalt = cacheSalt;
-        decision.pictures = see(encoder, prompt.shared(), false);
+        decision.pictures = see(encoder, prompt.shared(), false, false);
         decision.progress.prepared(began, decision.pictures.towerNanos());
         return decision;
     }
@@ -246,8 +247,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
     }
 
     /** The tower does no work for a request that the queue would refuse. */
-    private PictureRows see(PromptEncoder encoder, int[] prompt, boolean live) {
-        if (Arrays.stream(prompt).anyMatch(token -> token < 0) && !loop.hasRoom()) {
+    private PictureRows see(PromptEncoder encoder, int[] prompt, boolean live, boolean ongoing) {
+        if (Arrays.stream(prompt).anyMatch(token -> token < 0) && !loop.hasRoom(ongoing)) {
             throw RefusedException.full();
         }
         return encoder.see(prompt, live);

@@ -1,9 +1,8 @@
 package dev.antiphon.stage.grpc;
 
-import dev.antiphon.stage.flow.Priority;
-import dev.antiphon.stage.flow.Source;
 import com.google.protobuf.MessageLite;
 import dev.antiphon.stage.flow.Pacing;
+import dev.antiphon.stage.flow.Source;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;

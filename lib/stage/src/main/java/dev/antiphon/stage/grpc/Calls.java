@@ -1,12 +1,11 @@
 package dev.antiphon.stage.grpc;
 
-import dev.antiphon.v1.StageLoad;
-import dev.antiphon.stage.flow.Audience;
-import java.util.Optional;
 import com.google.protobuf.MessageLite;
+import dev.antiphon.stage.flow.Audience;
 import dev.antiphon.stage.handoff.HandoffException;
 import dev.antiphon.stage.kafka.KafkaUnavailableException;
 import dev.antiphon.stage.trace.TurnContext;
+import dev.antiphon.v1.StageLoad;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
@@ -84,7 +84,8 @@ public final class Calls implements AutoCloseable {
      */
     public <I extends MessageLite, O> StreamObserver<I> serve(
             StreamObserver<O> responses, O heartbeat, Handler<I, O> handler) {
-        Call<I, O> call = new Call<>(stage, (ServerCallStreamObserver<O>) responses, heartbeat, admission.new Ticket(Priorities.current()));
+        Call<I, O> call = new Call<>(
+                stage, (ServerCallStreamObserver<O>) responses, heartbeat, admission.new Ticket(Priorities.current()));
         active.add(call);
         return call.start(TurnContext.current().wrap(() -> run(call, handler)));
     }
