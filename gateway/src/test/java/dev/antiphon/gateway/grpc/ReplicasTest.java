@@ -263,12 +263,13 @@ class ReplicasTest {
         assertThat(first.count("refused")).isZero();
         // The gateway's watch must not keep it from stopping.
         first.server.shutdown().awaitTermination();
-        await(() -> !known(stages, 0).health().problem().equals("it is stopping"));
+        await(() -> known(stages, 0).health().problem().contains("refused"));
 
         Stub successor = new Stub(first.port);
         // The gateway has not heard of either change.
         second.calls.stopTaking();
-        await(() -> !known(stages, 0).isLate());
+        // A connection that was tried before the port opened would fail the stream too.
+        await(() -> known(stages, 0).owedFor().isZero());
         assertThat(open(stages, NEW).servedBy()).isEqualTo(successor.address());
         assertThat(known(stages, 1).guard().faults()).isZero();
     }
