@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A process that a test started. Closing it kills what is left of it. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     record Result(int status, String out, String err) {
@@ -33,7 +33,7 @@ final class Child implements AutoCloseable {
         }
     }
 
-    final Process process;
+    public final Process process;
     private final Path out;
     private final Path err;
 
@@ -50,6 +50,13 @@ final class Child implements AutoCloseable {
      * and makes its temporary folder there.
      */
     static Child antiphon(Path folder, Map<String, String> environment, String... args) throws IOException {
+        return java(folder, environment, List.of(), Main.class, List.of(args));
+    }
+
+    /** The same for any program, and with more options for its JVM. */
+    public static Child java(
+            Path folder, Map<String, String> environment, List<String> options, Class<?> main, List<String> args)
+            throws IOException {
         Path scratch = Files.createTempDirectory(folder, RunFolder.PREFIX);
         List<String> command = new ArrayList<>(List.of(
                 "sh",
@@ -64,9 +71,10 @@ final class Child implements AutoCloseable {
                 "-Dantiphon.thinker.default-seed=1",
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
-                classPath(),
-                Main.class.getName()));
-        command.addAll(List.of(args));
+                classPath()));
+        command.addAll(options);
+        command.add(main.getName());
+        command.addAll(args);
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().put("TMPDIR", scratch.toString());
         builder.environment().putAll(environment);
@@ -81,13 +89,24 @@ final class Child implements AutoCloseable {
     }
 
     /** Waits until {@code serve} or {@code run} is ready, and returns the address that it printed. */
-    String awaitAddress() throws IOException, InterruptedException {
+    public String awaitAddress() throws IOException, InterruptedException {
         for (long start = System.nanoTime(); !Files.readString(out).endsWith("\n"); Thread.sleep(50)) {
             assertThat(process.isAlive() && System.nanoTime() - start < PATIENCE.toNanos())
                     .as("ready or still starting, after saying: %s", Files.readString(err))
                     .isTrue();
         }
         return Files.readString(out).strip().replaceFirst(".* is listening on ", "");
+    }
+
+    /** What it has written to standard error so far. */
+    public String log() throws IOException {
+        return Files.readString(err);
+    }
+
+    /** Sends it a signal that Java cannot, such as {@code STOP}. */
+    public void signal(String name) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()).start();
+        assertThat(kill.waitFor()).as("the status of kill").isZero();
     }
 
     Result finish() throws IOException, InterruptedException {
