@@ -58,10 +58,10 @@ final class AdaptiveDetector implements VoiceDetector {
         spectrum.compute(recent, power);
         floor.add(power);
         Arrays.setAll(noise, floor::of);
+        harmonics.add(power, noise);
 
-        double ripple = harmonics.depth(power, noise);
         double periodicity = standsOut() ? bestMatch(Harmonics.SHORTEST_PERIOD, LONGEST_PERIOD) : 0;
-        double probability = voicedProbability(ripple, periodicity);
+        double probability = periodicity > 0 ? voicedProbability(harmonics.depth(), periodicity) : 0;
         boolean voiced = probability > 0.5;
         hangover = voiced ? HANGOVER_FRAMES : Math.max(0, hangover - 1);
         boolean coasting = !voiced && hangover > 0;
@@ -92,12 +92,20 @@ final class AdaptiveDetector implements VoiceDetector {
 
     /** A cough is, and the consonants that start a word are not. */
     private boolean isLoudAndDeep() {
-        double background = Arrays.stream(noise, LOW_BIN, VOWEL_BINS).sum();
+        double background = sum(noise, VOWEL_BINS);
         return powerBelow(VOWEL_BINS) > Math.max(10 * background, 0.15 * powerBelow(power.length));
     }
 
     private double powerBelow(int bin) {
-        return Arrays.stream(power, LOW_BIN, bin).sum();
+        return sum(power, bin);
+    }
+
+    private static double sum(double[] bins, int end) {
+        double sum = 0;
+        for (int bin = LOW_BIN; bin < end; bin++) {
+            sum += bins[bin];
+        }
+        return sum;
     }
 
     /** Noise has a little ripple by chance, and a knock rings for a few periods. Only a voice does well at both. */
@@ -110,15 +118,21 @@ final class AdaptiveDetector implements VoiceDetector {
 
     /** Up to 1: how like the latest samples are to those some lag earlier. Every other sample is enough to tell. */
     private double bestMatch(int shortestLag, int longestLag) {
-        double best = 0;
-        for (int lag = shortestLag; lag <= longestLag; lag++) {
-            float product = 0;
-            float energy = Float.MIN_NORMAL;
-            for (int i = recent.length - COMPARED_SAMPLES; i < recent.length; i += 2) {
-                product += recent[i] * recent[i - lag];
-                energy += recent[i] * recent[i] + recent[i - lag] * recent[i - lag];
+        // All three by lag, the longest first. C2 makes vector code of a loop only if its arrays share their index.
+        float[] earlier = new float[longestLag - shortestLag + 1];
+        float[] products = new float[earlier.length];
+        float[] energies = new float[earlier.length];
+        for (int i = recent.length - COMPARED_SAMPLES; i < recent.length; i += 2) {
+            float sample = recent[i];
+            System.arraycopy(recent, i - longestLag, earlier, 0, earlier.length);
+            for (int lag = 0; lag < earlier.length; lag++) {
+                products[lag] += sample * earlier[lag];
+                energies[lag] += sample * sample + earlier[lag] * earlier[lag];
             }
-            best = Math.max(best, 2 * product / energy);
+        }
+        double best = 0;
+        for (int lag = 0; lag < earlier.length; lag++) {
+            best = Math.max(best, 2 * products[lag] / (energies[lag] + Float.MIN_NORMAL));
         }
         return best;
     }

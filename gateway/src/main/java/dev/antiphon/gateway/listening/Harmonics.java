@@ -1,5 +1,7 @@
 package dev.antiphon.gateway.listening;
 
+import java.util.Arrays;
+
 /**
  * Finds a voice's harmonics: an even ripple across the spectrum, whose spacing changes little from frame to frame. The
  * spectrum's outline is divided out first, so neither gain nor the resonances of a cough count.
@@ -15,27 +17,69 @@ final class Harmonics {
     /** The share by which the pitch may move in a frame. */
     private static final double GLIDE = 0.12;
 
+    /** [bin][period] */
+    private static final double[][] COSINES = new double[HIGH_BIN][LONGEST_PERIOD + 1];
+
+    static {
+        for (int bin = 0; bin < HIGH_BIN; bin++) {
+            for (int period = 0; period <= LONGEST_PERIOD; period++) {
+                COSINES[bin][period] = Spectrum.cosine(bin * period);
+            }
+        }
+    }
+
     private final double[] magnitude = new double[HIGH_BIN + OUTLINE_BINS];
     private final double[] ripple = new double[HIGH_BIN];
-    /** By period in samples. */
-    private double[] depths = new double[LONGEST_PERIOD + 1];
+    private Frame latest = new Frame();
+    private Frame earlier = new Frame();
 
-    private double[] earlierDepths = new double[LONGEST_PERIOD + 1];
+    /** Most frames are plainly noise, so one is measured only if it is asked about. */
+    private final class Frame {
+        final double[] power = new double[magnitude.length];
+        final double[] noise = new double[magnitude.length];
+        private final double[] depths = new double[LONGEST_PERIOD + 1];
+        boolean measured = true;
 
-    /** The ripple's depth over this frame and the last: about 0.1 for noise, and from 0.2 to 1 for a vowel. */
-    double depth(double[] power, double[] noise) {
-        flatten(power, noise);
-        double[] reused = earlierDepths;
-        earlierDepths = depths;
-        depths = reused;
+        /** By period in samples. */
+        double[] depths() {
+            if (!measured) {
+                measured = true;
+                flatten(power, noise);
+                Arrays.fill(depths, 0);
+                for (int bin = LOW_BIN; bin < HIGH_BIN; bin++) {
+                    double height = ripple[bin];
+                    double[] cosines = COSINES[bin];
+                    for (int period = SHORTEST_PERIOD; period < depths.length; period++) {
+                        depths[period] += height * cosines[period];
+                    }
+                }
+            }
+            return depths;
+        }
+    }
+
+    /** Takes the next frame's spectrum, and that of the noise. */
+    void add(double[] power, double[] noise) {
+        Frame reused = earlier;
+        earlier = latest;
+        latest = reused;
+        System.arraycopy(power, 0, latest.power, 0, latest.power.length);
+        System.arraycopy(noise, 0, latest.noise, 0, latest.noise.length);
+        latest.measured = false;
+    }
+
+    /** The ripple's depth over the last two frames: about 0.1 for noise, and from 0.2 to 1 for a vowel. */
+    double depth() {
+        double[] depths = latest.depths();
+        double[] earlierDepths = earlier.depths();
+        double deepestEarlier = deepest(earlierDepths, 0, LONGEST_PERIOD);
         double best = 0;
         for (int period = SHORTEST_PERIOD; period <= LONGEST_PERIOD; period++) {
-            double depth = 0;
-            for (int bin = LOW_BIN; bin < HIGH_BIN; bin++) {
-                depth += ripple[bin] * Spectrum.cosine(bin * period);
+            if (depths[period] * deepestEarlier > best) {
+                int reach = (int) (period * GLIDE);
+                double near = deepest(earlierDepths, period - reach, Math.min(period + reach, LONGEST_PERIOD));
+                best = Math.max(best, depths[period] * near);
             }
-            depths[period] = depth;
-            best = Math.max(best, depth * earlierDepthNear(period));
         }
         return Math.sqrt(best);
     }
@@ -66,11 +110,10 @@ final class Harmonics {
         return sum / (centre + OUTLINE_BINS + 1 - first);
     }
 
-    private double earlierDepthNear(int period) {
-        int reach = (int) (period * GLIDE);
+    private static double deepest(double[] depths, int firstPeriod, int lastPeriod) {
         double deepest = 0;
-        for (int near = period - reach; near <= Math.min(period + reach, LONGEST_PERIOD); near++) {
-            deepest = Math.max(deepest, earlierDepths[near]);
+        for (int period = firstPeriod; period <= lastPeriod; period++) {
+            deepest = Math.max(deepest, depths[period]);
         }
         return deepest;
     }

@@ -50,13 +50,19 @@ final class Loudness {
         slot = (slot + 1) % AVERAGED_TICKS;
         double[] tick = new double[BANDS];
         total = 0;
-        for (int band = 0; band < BANDS; band++) {
-            for (int i = from; i < from + TICK_SAMPLES; i++) {
+        // Each filter waits for its last output, so the bands take turns.
+        for (int i = from; i < from + TICK_SAMPLES; i++) {
+            for (int band = 0; band < BANDS; band++) {
                 double sample = upperEdges[band].filter(lowerEdges[band].filter(samples[i]));
                 tick[band] += sample * sample / TICK_SAMPLES;
             }
+        }
+        for (int band = 0; band < BANDS; band++) {
             latest[band][slot] = tick[band];
-            levels[band] = Arrays.stream(latest[band]).sum() / AVERAGED_TICKS;
+            levels[band] = 0;
+            for (double level : latest[band]) {
+                levels[band] += level / AVERAGED_TICKS;
+            }
             total += levels[band];
         }
         floor.add(tick);

@@ -12,8 +12,11 @@ final class NoiseFloor {
     private final double smoothing;
     private final int blockSteps;
     private final double[] smoothed;
-    /** [band][block]: a ring of the minima of the latest blocks of steps. */
+    /** [block][band]: a ring of the minima of the latest blocks of steps. */
     private final double[][] minima;
+
+    /** By band, over the whole ring. */
+    private final double[] least;
 
     private long steps;
 
@@ -25,32 +28,39 @@ final class NoiseFloor {
         this.smoothing = smoothing;
         blockSteps = Math.ceilDiv(memorySteps, BLOCKS);
         smoothed = new double[bands];
-        minima = new double[bands][BLOCKS];
-        for (double[] band : minima) {
-            Arrays.fill(band, Double.POSITIVE_INFINITY);
+        least = new double[bands];
+        minima = new double[BLOCKS][bands];
+        for (double[] block : minima) {
+            Arrays.fill(block, Double.POSITIVE_INFINITY);
         }
     }
 
     void add(double[] power) {
-        int block = (int) (steps / blockSteps % BLOCKS);
-        boolean newBlock = steps % blockSteps == 0;
+        double[] block = minima[(int) (steps / blockSteps % BLOCKS)];
+        if (steps % blockSteps == 0) {
+            Arrays.fill(block, Double.POSITIVE_INFINITY);
+            Arrays.fill(least, Double.POSITIVE_INFINITY);
+            for (double[] other : minima) {
+                lower(least, other);
+            }
+        }
         steps++;
         double weight = Math.max(smoothing, 1.0 / steps);
         for (int band = 0; band < smoothed.length; band++) {
             smoothed[band] += weight * (power[band] - smoothed[band]);
-            minima[band][block] = newBlock ? smoothed[band] : Math.min(minima[band][block], smoothed[band]);
         }
+        lower(block, smoothed);
+        lower(least, smoothed);
     }
 
     /** Zero at first, since a stream may begin in the middle of a word. */
     double of(int band) {
-        if (steps < 2L * blockSteps) {
-            return 0;
+        return steps < 2L * blockSteps ? 0 : least[band];
+    }
+
+    private static void lower(double[] values, double[] bounds) {
+        for (int band = 0; band < values.length; band++) {
+            values[band] = Math.min(values[band], bounds[band]);
         }
-        double least = Double.POSITIVE_INFINITY;
-        for (double minimum : minima[band]) {
-            least = Math.min(least, minimum);
-        }
-        return least;
     }
 }
