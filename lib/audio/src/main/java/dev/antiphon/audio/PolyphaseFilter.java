@@ -65,6 +65,32 @@ final class PolyphaseFilter {
         return (a + b) + (c + d);
     }
 
+    /**
+     * What {@link #apply} gives, to the bit, for {@code count} outputs of one fraction that lie {@code planes.length}
+     * inputs apart. It goes tap by tap over arrays that share their index, which C2 turns into vector code.
+     *
+     * @param planes the input, dealt out like cards
+     */
+    float[] applyToRun(float[][] planes, int index, int fraction, int count) {
+        float[] taps = phases[(int) ((long) fraction * phases.length / up)];
+        float[][] sums = new float[4][count];
+        float[] inputs = new float[count];
+        for (int i = 0, at = index - reach + 1; i < taps.length; i++, at++) {
+            System.arraycopy(planes[at % planes.length], at / planes.length, inputs, 0, count);
+            addScaled(sums[i % 4], taps[i], inputs);
+        }
+        addScaled(sums[0], 1, sums[1]);
+        addScaled(sums[2], 1, sums[3]);
+        addScaled(sums[0], 1, sums[2]);
+        return sums[0];
+    }
+
+    private static void addScaled(float[] sums, float scale, float[] values) {
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] += scale * values[i];
+        }
+    }
+
     private float[] taps(double offset, double cutoff) {
         float[] taps = new float[2 * reach];
         double sum = 0;

@@ -9,6 +9,11 @@ import java.util.Arrays;
  * thread at a time may use it.
  */
 public final class Resampler {
+    /** A shorter run gains nothing from vectors, and a longer one leaves the cache. */
+    private static final int SHORTEST_RUN = 128;
+
+    private static final int LONGEST_RUN = 1024;
+
     private final int up;
     private final int down;
     private final PolyphaseFilter filter;
@@ -56,13 +61,43 @@ public final class Resampler {
 
         long end = (long) (input.length - filter.reach()) * up;
         float[] output = new float[Math.toIntExact(Math.max(0, Math.ceilDiv(end - position, down)))];
-        for (int i = 0; i < output.length; i++, position += down) {
-            output[i] = filter.apply(input, (int) (position / up), (int) (position % up));
+        if (output.length / up >= SHORTEST_RUN) {
+            fillByRuns(output, input);
+        } else {
+            fill(output, input);
         }
+        position += (long) output.length * down;
 
         int used = (int) (position / up) - filter.reach();
         held = Arrays.copyOfRange(input, used, input.length);
         position -= (long) used * up;
         return output;
+    }
+
+    private void fill(float[] output, float[] input) {
+        for (int i = 0; i < output.length; i++) {
+            long at = position + (long) i * down;
+            output[i] = filter.apply(input, (int) (at / up), (int) (at % up));
+        }
+    }
+
+    /** Outputs that are {@code up} apart share their taps. */
+    private void fillByRuns(float[] output, float[] input) {
+        float[][] planes = new float[down][Math.ceilDiv(input.length, down)];
+        for (int plane = 0; plane < down; plane++) {
+            for (int i = plane, place = 0; i < input.length; i += down) {
+                planes[plane][place++] = input[i];
+            }
+        }
+        for (int phase = 0; phase < up; phase++) {
+            for (int first = phase; first < output.length; first += LONGEST_RUN * up) {
+                long at = position + (long) first * down;
+                int count = Math.min(LONGEST_RUN, Math.ceilDiv(output.length - first, up));
+                float[] run = filter.applyToRun(planes, (int) (at / up), (int) (at % up), count);
+                for (int i = 0; i < count; i++) {
+                    output[first + i * up] = run[i];
+                }
+            }
+        }
     }
 }
