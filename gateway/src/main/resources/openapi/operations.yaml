@@ -70,6 +70,10 @@ components:
             properties:
               ready: { type: boolean }
               waiting_for: { type: array, items: { type: string } }
+              problems:
+                type: array
+                description: Present when Kafka refuses a service, as for a missing topic or permission.
+                items: { type: string }
   schemas:
     Status:
       type: object
@@ -92,6 +96,8 @@ components:
             ready: { type: boolean }
             address: { type: string }
             scored_topic: { type: string }
+            publish_audio: { type: boolean, description: "Without it, no turn is scored." }
+            problem: { type: string, description: Why the gateway cannot use Kafka. }
         vad:
           type: object
           properties:
@@ -105,6 +111,7 @@ components:
         address: { type: string }
         ready: { type: boolean }
         problem: { type: string, description: Why it is not ready. }
+        kafka_problem: { type: string, description: Why it cannot use Kafka. }
         model: { type: string }
         revision: { type: string }
         device: { type: string }

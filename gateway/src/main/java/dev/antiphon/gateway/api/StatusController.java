@@ -8,7 +8,6 @@ import dev.antiphon.gateway.listening.VoiceDetectors;
 import dev.antiphon.stage.Build;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.Kafka;
-import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.v1.ScorerDescription;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageLoad;
@@ -30,7 +29,7 @@ final class StatusController {
     private final String build = Build.id();
 
     private final GrpcStages stages;
-    private final Kafka kafka;
+    private final KafkaStatus kafka;
     private final TurnMetrics metrics;
     private final RealtimeMetrics realtime;
     private final VoiceDetectors detectors;
@@ -46,7 +45,7 @@ final class StatusController {
         this.drain = drain;
         this.realtime = realtime;
         this.stages = stages;
-        this.kafka = kafka;
+        this.kafka = new KafkaStatus(kafka, stages);
         this.metrics = metrics;
         this.detectors = detectors;
     }
@@ -57,6 +56,7 @@ final class StatusController {
         List<String> missing = missing();
         ObjectNode body = Json.object().put("ready", missing.isEmpty());
         missing.forEach(body.putArray("waiting_for")::add);
+        kafka.addProblems(body);
         response.setStatus(missing.isEmpty() ? HttpServletResponse.SC_OK : HttpServletResponse.SC_SERVICE_UNAVAILABLE);
         Json.write(body, response);
     }
@@ -76,10 +76,7 @@ final class StatusController {
                     .putArray("replicas");
             stage.all().forEach(replica -> describe(replica, replicas.addObject()));
         }
-        body.putObject("kafka")
-                .put("ready", kafka.isReady())
-                .put("address", kafka.address())
-                .put("scored_topic", kafka.topic(Topic.SCORED_TURNS));
+        kafka.describe(body.putObject("kafka"));
         VoiceDetectors.Choice vad = detectors.choice();
         body.putObject("vad").put("detector", vad.detector()).put("detail", vad.detail());
         ObjectNode counters = body.putObject("counters");
@@ -125,6 +122,9 @@ final class StatusController {
                     .put("waiting", load.getWaiting())
                     .put("ratio", load.getRatio())
                     .put("full", load.getFull());
+            if (!description.getKafkaProblem().isEmpty()) {
+                into.put("kafka_problem", description.getKafkaProblem());
+            }
             putSorted(description.getWeightsMap(), into.putObject("weights"));
             putSorted(description.getSettingsMap(), into.putObject("settings"));
             if (description.hasScorer()) {
