@@ -9,6 +9,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -54,6 +55,11 @@ final class Hub {
     void requireOnline(String what) {
         if (settings.offline()) {
             throw ModelException.notFetched(what + " is not in " + settings.cache() + ", and HF_HUB_OFFLINE is set");
+        }
+        // Nothing could be kept, and a machine with such a folder often has no network to answer.
+        if (Files.isDirectory(settings.cache()) && !Files.isWritable(settings.cache())) {
+            throw new ModelException(what + " is not in " + settings.cache()
+                    + ", which is read-only; run 'antiphon pull' where it can be written");
         }
     }
 

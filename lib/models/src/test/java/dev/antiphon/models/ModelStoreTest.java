@@ -5,6 +5,7 @@ import static dev.antiphon.models.MockHub.MODEL;
 import static dev.antiphon.models.MockHub.WEIGHTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.net.URI;
@@ -64,6 +65,24 @@ class ModelStoreTest extends StoreFixture {
         assertFailsInOneLine(() -> files.file("absent.json"), "acme/voice has no absent.json");
         assertThat(hub.requests).isEmpty();
         assertThat(everyFileAndItsDate()).isEqualTo(before);
+    }
+
+    @Test
+    void withAReadOnlyFolderItNeverAsksTheHub() {
+        fetchWeights();
+        hub.requests.clear();
+        Path cache = store().folder();
+        try {
+            assertThat(cache.toFile().setWritable(false, false)).isTrue();
+            assumeFalse(Files.isWritable(cache), "root writes anywhere");
+
+            assertThat(fetchWeights()).exists();
+            assertFailsInOneLine(() -> store().open(MODEL).file("config.json"), "read-only", "antiphon pull");
+            assertFailsInOneLine(() -> store().open("acme/other"), "acme/other", "read-only");
+            assertThat(hub.requests).isEmpty();
+        } finally {
+            cache.toFile().setWritable(true);
+        }
     }
 
     @Test
