@@ -158,6 +158,18 @@ final class LiveClient implements WebSocket.Listener, AutoCloseable {
         }
     }
 
+    /** Reads up to the next event of this type, whatever comes first. Null if the socket closes instead. */
+    JsonNode nextUnlessClosed(String type) throws InterruptedException {
+        while (!closeCode.isDone() || !unread.isEmpty()) {
+            String text = unread.poll(100, TimeUnit.MILLISECONDS);
+            JsonNode event = text == null ? null : JsonMapper.shared().readTree(text);
+            if (event != null && type(event).equals(type)) {
+                return event;
+            }
+        }
+        return null;
+    }
+
     /** In order, without deltas. */
     List<String> types() {
         return events.stream()

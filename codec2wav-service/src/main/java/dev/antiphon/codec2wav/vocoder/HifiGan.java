@@ -70,10 +70,10 @@ public record HifiGan(Layer first, int speakerWidth, List<Stage> stages, Layer l
         int each = blocks.size() / ups.size();
         List<Stage> stages = new ArrayList<>();
         for (int i = 0; i < ups.size(); i++) {
-            int channels = graph.shape(ups.get(i).weights())[1];
+            int channels = graph.dimension(ups.get(i).weights(), 1);
             stages.add(new Stage(ups.get(i), channels, blocks.subList(i * each, (i + 1) * each)));
         }
-        int speakerWidth = graph.reader("dec.cond.weight").isPresent() ? graph.shape("dec.cond.weight")[1] : 0;
+        int speakerWidth = graph.reader("dec.cond.weight").isPresent() ? graph.dimension("dec.cond.weight", 1) : 0;
         return new HifiGan(layer(graph, "dec.conv_pre"), speakerWidth, stages, layer(graph, "dec.conv_post"));
     }
 
@@ -126,7 +126,7 @@ public record HifiGan(Layer first, int speakerWidth, List<Stage> stages, Layer l
         Layer layer = new Layer(
                 weights,
                 node.inputs().stream().skip(2).findFirst(),
-                graph.shape(weights)[2],
+                graph.dimension(weights, 2),
                 node.firstOf("strides", 1),
                 node.firstOf("dilations", 1),
                 node.firstOf("pads", 0),

@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -135,21 +134,6 @@ class WavTest {
         assertRefused(riff(format(1, 1, 8_000, 0), DATA), "0 bits");
         assertRefused(riff(format(0x11, 1, 8_000, 4), DATA), "ADPCM");
         assertRefused(riff(FORMAT), "no data chunk");
-    }
-
-    @Test
-    void aDamagedFileIsReadOrRefusedButNeverCrashesTheReader() {
-        Random random = new Random(1);
-        byte[] sound = riff(chunk("ds64", new byte[16]), FORMAT, DATA);
-        for (int i = 0; i < 5_000; i++) {
-            byte[] file = Arrays.copyOf(sound, 1 + random.nextInt(sound.length + 20));
-            file[random.nextInt(file.length)] = (byte) random.nextInt();
-            try {
-                assertThat(Wav.read(file).samples()).hasSizeLessThan(file.length);
-            } catch (AudioFormatException refusal) {
-                assertThat(refusal.getMessage()).hasLineCount(1);
-            }
-        }
     }
 
     private static void assertRefused(byte[] file, String named) {

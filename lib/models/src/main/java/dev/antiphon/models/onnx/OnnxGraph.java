@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,11 @@ public final class OnnxGraph implements AutoCloseable {
     private final Message model;
     private final Message graph;
     private final List<OnnxNode> nodes;
+    private final List<String> inputs;
+    private final List<String> outputs;
     private final Map<String, Message> initializers = new LinkedHashMap<>();
 
+    /** Parses all that will be asked for, so that damage shows here. */
     private OnnxGraph(Path file, Arena mapping, Message model) {
         this.file = file;
         this.mapping = mapping;
@@ -31,8 +35,15 @@ public final class OnnxGraph implements AutoCloseable {
                 .orElseThrow(() -> new IllegalArgumentException("it holds no graph"));
         nodes = graph.messages(Schema.GRAPH_NODE).stream().map(OnnxNode::new).toList();
         for (Message tensor : graph.messages(Schema.GRAPH_INITIALIZER)) {
-            initializers.put(tensor.string(Schema.TENSOR_NAME), tensor);
+            String name = tensor.string(Schema.TENSOR_NAME);
+            if (tensor.integers(Schema.TENSOR_DIMS).stream().anyMatch(size -> size < 0 || size > Integer.MAX_VALUE)
+                    || tensor.integers(Schema.TENSOR_DATA_TYPE).size() > 1) {
+                throw new IllegalArgumentException("the shape or type of " + name + " is malformed");
+            }
+            initializers.put(name, tensor);
         }
+        inputs = names(Schema.GRAPH_INPUT);
+        outputs = names(Schema.GRAPH_OUTPUT);
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The graph owns the mapping.
@@ -53,11 +64,11 @@ public final class OnnxGraph implements AutoCloseable {
     }
 
     public List<String> inputs() {
-        return names(Schema.GRAPH_INPUT);
+        return inputs;
     }
 
     public List<String> outputs() {
-        return names(Schema.GRAPH_OUTPUT);
+        return outputs;
     }
 
     /** The first node that takes a value or an initializer. */
@@ -76,6 +87,14 @@ public final class OnnxGraph implements AutoCloseable {
                 .toArray();
     }
 
+    public int dimension(String initializer, int axis) {
+        int[] shape = shape(initializer);
+        if (axis >= shape.length) {
+            throw problem("is damaged: " + initializer + " has only " + shape.length + " dimensions");
+        }
+        return shape[axis];
+    }
+
     /** A copy of a float initializer. The first dimension is the rows, and a vector is one row. */
     public HostMatrix matrix(String initializer) {
         Message tensor = initializer(initializer);
@@ -87,6 +106,10 @@ public final class OnnxGraph implements AutoCloseable {
         float[] values = new float[stored.remaining()];
         stored.get(values);
         int[] shape = shape(initializer);
+        // A double cannot overflow, whatever the file claims.
+        if (values.length == 0 || Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b) != values.length) {
+            throw problem("is damaged: the shape of " + initializer + " does not match its bytes");
+        }
         int rows = shape.length < 2 ? 1 : shape[0];
         return HostMatrix.of(rows, values.length / rows, values);
     }

@@ -16,6 +16,8 @@ public final class OnnxNode {
         operation = message.string(Schema.NODE_OP_TYPE);
         inputs = List.copyOf(message.strings(Schema.NODE_INPUT));
         outputs = List.copyOf(message.strings(Schema.NODE_OUTPUT));
+        // So that a malformed one is found when the file is opened.
+        message.messages(Schema.NODE_ATTRIBUTE).forEach(attribute -> attribute.integers(Schema.ATTRIBUTE_INTS));
     }
 
     /** A new node without attributes. */
@@ -44,7 +46,7 @@ public final class OnnxNode {
         return attribute(name)
                 .flatMap(attribute ->
                         attribute.integers(Schema.ATTRIBUTE_INTS).stream().findFirst())
-                .map(Math::toIntExact)
+                .map(value -> Math.clamp(value, Integer.MIN_VALUE, Integer.MAX_VALUE))
                 .orElse(absent);
     }
 
@@ -52,6 +54,7 @@ public final class OnnxNode {
         return attribute(name)
                 .flatMap(attribute ->
                         attribute.bytes(Schema.ATTRIBUTE_FLOAT).stream().findFirst())
+                .filter(bytes -> bytes.byteSize() == Float.BYTES)
                 .map(bytes -> Message.littleEndian(bytes).getFloat())
                 .orElseThrow(() -> new ModelException("a " + operation + " node of the ONNX graph has no " + name));
     }

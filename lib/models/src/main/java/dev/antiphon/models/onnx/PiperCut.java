@@ -14,18 +14,24 @@ import java.util.Optional;
 public record PiperCut(String latents, Optional<String> speaker, int channels, int samplesPerFrame, int fingerprint) {
     private static final String FIRST_LAYER = "dec.conv_pre.weight";
 
+    /** Published voices have 256. */
+    private static final int MAX_SAMPLES_PER_FRAME = 1 << 16;
+
     public static PiperCut of(OnnxGraph graph) {
         OnnxNode first = graph.reader(FIRST_LAYER)
                 .orElseThrow(() -> graph.problem("is not a Piper voice: it has no weights named " + FIRST_LAYER));
-        int samplesPerFrame = graph.nodes().stream()
+        double samplesPerFrame = graph.nodes().stream()
                 .filter(node -> node.operation().equals("ConvTranspose"))
-                .mapToInt(node -> node.firstOf("strides", 1))
-                .reduce(1, Math::multiplyExact);
+                .mapToDouble(node -> node.firstOf("strides", 1))
+                .reduce(1, (a, b) -> a * b);
+        if (!(samplesPerFrame >= 1 && samplesPerFrame <= MAX_SAMPLES_PER_FRAME)) {
+            throw graph.problem("is damaged: its vocoder claims " + (long) samplesPerFrame + " samples for a frame");
+        }
         return new PiperCut(
                 first.inputs().getFirst(),
                 graph.reader("dec.cond.weight").map(node -> node.inputs().getFirst()),
-                graph.shape(FIRST_LAYER)[1],
-                samplesPerFrame,
+                graph.dimension(FIRST_LAYER, 1),
+                (int) samplesPerFrame,
                 Arrays.hashCode(graph.matrix(FIRST_LAYER).toArray()));
     }
 
