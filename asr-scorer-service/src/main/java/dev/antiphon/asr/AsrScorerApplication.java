@@ -9,6 +9,7 @@ import dev.antiphon.engine.Urgency;
 import dev.antiphon.models.ModelFiles;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Description;
+import dev.antiphon.stage.Meters;
 import dev.antiphon.stage.Platform;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.grpc.Calls;
@@ -82,7 +83,8 @@ public class AsrScorerApplication {
     }
 
     @Bean
-    ScoreMetrics scoreMetrics(MeterRegistry meters) {
+    ScoreMetrics scoreMetrics(Kafka kafka, MeterRegistry meters) {
+        Meters.watch(kafka, meters);
         return new ScoreMetrics(meters);
     }
 

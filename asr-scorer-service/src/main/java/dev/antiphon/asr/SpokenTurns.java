@@ -53,6 +53,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     private final PartitionLedger.Limits limits;
     private final DeadLetters deadLetters;
     private final ScoreMetrics metrics;
+    private final Backlog backlog = new Backlog();
     private final Optional<Uuid> incarnation;
     private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, PartitionLedger<SpokenTurn>> ledgers = new LinkedHashMap<>();
@@ -78,6 +79,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
                 throw new KafkaException(kafka.topic(Topic.SPOKEN_TURNS) + " has been made anew");
             }
             commit();
+            backlog.count(consumer, ledgers).ifPresent(metrics::lagsBy);
             for (PartitionLedger<SpokenTurn> ledger : ledgers.values()) {
                 Optional<PendingTurn<SpokenTurn>> turn = ledger.takeReady();
                 if (turn.isPresent()) {
@@ -92,6 +94,7 @@ final class SpokenTurns implements ConsumerRebalanceListener, AutoCloseable {
     void stayInGroup() throws InterruptedException, ExecutionException {
         consumer.pause(consumer.assignment());
         accept(consumer.poll(Duration.ZERO));
+        backlog.count(consumer, ledgers).ifPresent(metrics::lagsBy);
     }
 
     private void listen() throws InterruptedException, ExecutionException {

@@ -1,6 +1,7 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.gateway.GatewayApplication;
+import dev.antiphon.stage.Logging;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import java.util.concurrent.Callable;
@@ -53,6 +54,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Shutdown.expectSignal();
+        Logging.showTurns();
         String address = switch (name) {
             case "kafka" -> startKafka();
             case "gateway" -> "http://" + start(Service.GATEWAY, GatewayApplication.class, gatewaySettings());

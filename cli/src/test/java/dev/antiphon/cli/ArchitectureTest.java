@@ -82,6 +82,18 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheOtlpClassesTouchOpenTelemetry() {
+        noClasses()
+                .that()
+                .haveNameNotMatching("dev.antiphon.stage.trace.Otlp.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.opentelemetry..")
+                .because("none of it is loaded unless a collector is configured")
+                .check(CODE);
+    }
+
+    @Test
     void onlyThePictureLibraryDecodesPictures() {
         noClasses()
                 .that()

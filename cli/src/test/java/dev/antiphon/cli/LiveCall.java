@@ -19,7 +19,11 @@ final class LiveCall implements WebSocket.Listener, AutoCloseable {
     private final WebSocket socket;
 
     LiveCall(HttpClient http, URI server, String session) {
-        socket = http.newWebSocketBuilder()
+        this(http.newWebSocketBuilder(), server, session);
+    }
+
+    LiveCall(WebSocket.Builder handshake, URI server, String session) {
+        socket = handshake
                 .buildAsync(URI.create("ws://" + server.getAuthority() + "/v1/realtime"), this)
                 .join();
         send("{'type': 'session.update', 'session': {'type': 'realtime', " + session + "}}");

@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -16,6 +15,7 @@ final class SharedServer {
     private static Path folder;
     private static Child child;
     private static String url;
+    private static Collector collector;
 
     private SharedServer() {}
 
@@ -38,6 +38,12 @@ final class SharedServer {
         return new Api(URI.create(url()), null);
     }
 
+    /** Has the spans of the turns whose client sent a {@code traceparent}. */
+    static synchronized Collector collector() {
+        url();
+        return collector;
+    }
+
     /** Where it runs, and has its temporary folder. */
     static synchronized Path folder() {
         return folder;
@@ -51,12 +57,15 @@ final class SharedServer {
 
     private static void start() throws IOException, InterruptedException {
         Path home = Files.createTempDirectory("antiphon-test");
-        Child started = Child.antiphon(home, Map.of(), "serve", "--port", "0");
+        Collector spans = new Collector();
+        Child started = Child.antiphon(home, spans.environment(), "serve", "--port", "0");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             started.close();
+            spans.close();
             FileSystemUtils.deleteRecursively(home.toFile());
         }));
         folder = home;
+        collector = spans;
         child = started;
         url = started.awaitAddress();
     }

@@ -5,7 +5,6 @@ import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
 import io.grpc.stub.StreamObserver;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,6 +17,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
     private static final Map<String, Long> NO_EVIDENCE = Map.of("graph_replays", 0L, "vector_kernel_calls", 0L);
 
     private final Description description;
+    private final StageSeries series = new StageSeries(this::counters);
     private final StageDescription fixed;
     private final WeightHashes weights;
     private final @Nullable WeightHashes scorerWeights;
@@ -32,10 +32,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
         fixed = fixed(service, description);
         weights = new WeightHashes(description.model());
         scorerWeights = description.scorer() == null ? null : new WeightHashes(description.scorer());
-        for (String name : counters().keySet()) {
-            Gauge.builder("antiphon.stage." + name, () -> counters().getOrDefault(name, 0L))
-                    .register(meters);
-        }
+        series.showIn(meters);
     }
 
     @Override

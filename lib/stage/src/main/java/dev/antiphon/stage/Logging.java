@@ -41,6 +41,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
             Map.entry("io.opentelemetry", Level.OFF),
             // Clients warn at every try to connect; we say once that Kafka is away.
             Map.entry("org.apache.kafka", Level.ERROR),
+            // These report every refused login or topic; we name the cause once.
+            Map.entry("org.apache.kafka.clients.NetworkClient", Level.OFF),
+            Map.entry("org.apache.kafka.clients.Metadata", Level.OFF),
             Map.entry("kafka", Level.ERROR),
             Map.entry("state.change.logger", Level.ERROR),
             // These would each print a failed start, which StartException puts in one line.
@@ -89,7 +92,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     private static synchronized void writeJson(String format, Environment environment) {
         if (!FORMATS.contains(format)) {
-            throw new IllegalArgumentException(STRUCTURED + " must be one of " + FORMATS + ", but is '" + format + "'");
+            throw new IllegalArgumentException(STRUCTURED + " must be logstash, ecs or gelf, but is '" + format + "'");
         }
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logback
                 && logback.getLogger(Logger.ROOT_LOGGER_NAME).getAppender(APPENDER)

@@ -1,5 +1,7 @@
 package dev.antiphon.stage;
 
+import dev.antiphon.stage.kafka.Kafka;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -20,6 +22,11 @@ public final class Meters {
                                 .mapToObj(Duration::ofMillis)
                                 .toArray(Duration[]::new))
                 .register(meters);
+    }
+
+    /** For a service that needs Kafka. */
+    public static void watch(Kafka kafka, MeterRegistry meters) {
+        Gauge.builder("antiphon.kafka.ready", () -> kafka.isReady() ? 1 : 0).register(meters);
     }
 
     /** Adds a stage's series to the {@code /metrics} of a service in the same process. */

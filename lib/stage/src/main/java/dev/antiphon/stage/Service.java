@@ -56,6 +56,7 @@ public enum Service {
     /** The whole of a service's {@code main}: it runs until the process is told to stop. */
     @SuppressWarnings("SystemExitOutsideMain")
     public void run(Class<?> application, String[] args) {
+        Logging.showTurns();
         try {
             RunningService running = new Startup(this, application, null).start(args);
             Runtime.getRuntime().addShutdownHook(new Thread(running::close, label + "-shutdown"));

@@ -61,7 +61,7 @@ class ServiceTest {
             Map<String, String> expected = Map.of(
                     "/actuator/health/liveness", "UP",
                     "/actuator/health/readiness", "UP",
-                    "/metrics", "antiphon_stage_chunks{service=\"codec2wav\"} 0");
+                    "/metrics", "antiphon_stage_chunks_total{service=\"codec2wav\"} 0");
             for (Map.Entry<String, String> route : expected.entrySet()) {
                 URI uri = URI.create("http://127.0.0.1:" + server.getPort() + route.getKey());
                 HttpResponse<String> reply =

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -63,6 +64,7 @@ public final class Lane implements AutoCloseable {
 
     private final Kafka kafka;
     private final Map<Attempt, Turn> turns = new ConcurrentHashMap<>();
+    private final LongConsumer delays;
     private final Thread thread;
     private volatile boolean closed;
     /** Null until the reader stands at the partition's end. */
@@ -71,6 +73,12 @@ public final class Lane implements AutoCloseable {
     private Optional<Uuid> incarnation = Optional.empty();
 
     public Lane(Kafka kafka) {
+        this(kafka, _ -> {});
+    }
+
+    /** @param delays takes the milliseconds that each of its turns' records was on its way */
+    public Lane(Kafka kafka, LongConsumer delays) {
+        this.delays = delays;
         this.kafka = kafka;
         thread = Thread.ofPlatform().name("lane-reader").daemon().start(this::run);
     }
@@ -175,6 +183,7 @@ public final class Lane implements AutoCloseable {
             return;
         }
         turn.receipt.add(record, handoff.hasEnd());
+        delays.accept(Math.max(0, System.currentTimeMillis() - record.timestamp()));
         RecordFormat.refusal(handoff.getFormatVersion()).ifPresent(turn.text::fail);
         if (handoff.hasSlice()) {
             turn.text.slice(
