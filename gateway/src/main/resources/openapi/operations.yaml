@@ -112,6 +112,26 @@ components:
         ready: { type: boolean }
         problem: { type: string, description: Why it is not ready. }
         kafka_problem: { type: string, description: Why it cannot use Kafka. }
+        breaker:
+          type: object
+          properties:
+            state: { enum: [closed, open, half_open] }
+            faults: { type: integer }
+        bulkhead:
+          type: object
+          description: This gateway's streams to it.
+          properties:
+            streams: { type: integer }
+            max_streams: { type: integer }
+        load:
+          type: object
+          description: What all gateways together have given it to do.
+          properties:
+            calls: { type: integer }
+            capacity: { type: integer, description: New calls that it would serve at once; 0 if it does not know. }
+            waiting: { type: integer }
+            ratio: { type: number, description: The share of that capacity which its calls need. }
+            full: { type: boolean }
         model: { type: string }
         revision: { type: string }
         device: { type: string }

@@ -25,6 +25,7 @@
  *     public StreamObserver<SpeakRequest> speak(StreamObserver<SpeakEvent> events) {
  *         return calls.serve(events, HEARTBEAT, call -> { // on a virtual thread of its own
  *             call.occupy(slots);
+ *             call.awaitSeat(Source.REPLY, true); // speech only
  *             try (Lane.Turn turn = lane.open(call.first().getOpen().getAttempt())) {
  *                 call.send(accepted(turn.lane()));
  *                 TurnText.Piece piece = turn.text().take();
