@@ -57,6 +57,11 @@
                 </exclusion>
             </exclusions>
         </dependency>
+        <!-- The exporter's own pom has this for running only, but OtlpExporter names its exception. -->
+        <dependency>
+            <groupId>io.opentelemetry</groupId>
+            <artifactId>opentelemetry-exporter-common</artifactId>
+        </dependency>
         <dependency>
             <groupId>io.opentelemetry</groupId>
             <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
