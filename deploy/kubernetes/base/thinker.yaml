@@ -1,0 +1,55 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: thinker
+  labels: {app.kubernetes.io/component: stage}
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: thinker}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: thinker, app.kubernetes.io/component: stage}
+    spec:
+      containers:
+        - name: antiphon
+          args: [run, thinker, --host, 0.0.0.0, --port, "50051"]
+          env:
+            - {name: ANTIPHON_THINKER_MANAGEMENT_PORT, value: "9090"}
+          # The compute pool takes its size from the CPU limit.
+          resources:
+            limits: {cpu: "2", memory: 3Gi}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: thinker
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: thinker}
+  ports:
+    - {name: grpc, port: 50051}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: thinker
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: thinker}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: thinker
+  labels: {app.kubernetes.io/component: stage}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: thinker}
+  minReplicas: 2
+  maxReplicas: 8
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: 60}
