@@ -80,6 +80,21 @@ find_llama_server() {
     return 1
 }
 
+# Sets compose to Docker Compose 2 or later, as a program of its own or as Docker's plug-in.
+find_compose() {
+    for compose in "${ANTIPHON_TEST_COMPOSE:-}" "$cache/conda/docker-compose/bin/docker-compose" \
+        /usr/{libexec,lib,local/lib}/docker/cli-plugins/docker-compose "$HOME/.docker/cli-plugins/docker-compose"; do
+        [ ! -x "$compose" ] || return 0
+    done
+    return 1
+}
+
+# Sets kubernetes to a folder with kubectl, kube-apiserver and etcd.
+find_kubernetes() {
+    kubernetes=${ANTIPHON_TEST_KUBERNETES:-$cache/conda/kubernetes/bin}
+    [ -x "$kubernetes/kubectl" ] && [ -x "$kubernetes/kube-apiserver" ] && [ -x "$kubernetes/etcd" ]
+}
+
 is_present() {
     case $1 in
         jdk) find_jdk ;;
@@ -88,6 +103,8 @@ is_present() {
         node) find_node ;;
         chromium) find_chromium ;;
         llama-server) find_llama_server ;;
+        docker-compose) find_compose ;;
+        kubernetes) find_kubernetes ;;
         *) have "$1" ;;
     esac
 }
@@ -100,6 +117,8 @@ title_of() {
         node) echo "Node.js 20.19 or later" ;;
         chromium) echo Chromium ;;
         llama-server) echo "llama.cpp's llama-server" ;;
+        docker-compose) echo "Docker Compose" ;;
+        kubernetes) echo "kubectl, kube-apiserver and etcd" ;;
         ffmpeg) echo FFmpeg ;;
         *) echo "$1" ;;
     esac

@@ -18,7 +18,9 @@ package_for() {
         brew:chromium) echo google-chrome ;;
         conda:llama-server) echo "'llama.cpp=*=cpu*'" ;;
         brew:llama-server) echo llama.cpp ;;
-        *:llama-server) ;;
+        conda:docker-compose) echo docker-compose ;;
+        conda:kubernetes) echo kubernetes-client=1.34 kubernetes-server=1.34 etcd ;;
+        *:llama-server | *:docker-compose | *:kubernetes) ;;
         conda:espeak-ng | conda:chromium | :*) ;;
         apt-get:node) apt_node_packages ;;
         brew:node) echo node ;;

@@ -40,12 +40,14 @@ prepare_node() {
     ln -s "$packages/node_modules" "$root/scripts/node_modules"
 }
 
-# Few systems package it, so the other tests run without it.
-prepare_llama_server() {
-    (require llama-server) || say "Going on without it: the tests against llama.cpp are skipped, or fail under CI."
-    if find_llama_server; then
-        export ANTIPHON_TEST_LLAMA_SERVER=$llama_server
-    fi
+# Few systems package these, so the other tests run without them.
+prepare_rare_tools() {
+    local tools="llama-server docker-compose"
+    [ "$(uname -s)" != Linux ] || tools="$tools kubernetes"
+    (require "$tools") || say "Going on: the tests that need what is missing are skipped, or fail under CI."
+    ! find_llama_server || export ANTIPHON_TEST_LLAMA_SERVER=$llama_server
+    ! find_compose || export ANTIPHON_TEST_COMPOSE=$compose
+    ! find_kubernetes || export ANTIPHON_TEST_KUBERNETES=$kubernetes
 }
 
 export_test_settings() {
@@ -89,7 +91,7 @@ maven_in_parallel() {
 
 # Installs, lints and compiles, all at once: on a new machine most of that is waiting for downloads.
 prepare_tests() {
-    local first="jdk maven node" later="espeak-ng ffmpeg chromium"
+    local first="jdk maven node" later="espeak-ng ffmpeg chromium curl"
     locate_python
     python_is_prepared || first="$first python"
     # Anyone but root is asked about all that is missing at once.
@@ -128,7 +130,7 @@ run_tests() {
     fi
 
     prepare_tests "${projects[@]}"
-    case $module in "" | cli) prepare_llama_server ;; esac
+    case $module in "" | cli) prepare_rare_tools ;; esac
     await_jobs
     export_test_settings
     maven_in_parallel "${projects[@]}" verify "${tests[@]}"

@@ -223,11 +223,13 @@ class LauncherTest {
     @Test
     void theTestsTakeLlamaCppFromThePathOrElseFromCondaForge() throws Exception {
         machine.addPackageManager("micromamba");
-        replaceTheTestsWith("prepare_llama_server; echo \"$ANTIPHON_TEST_LLAMA_SERVER\"");
+        replaceTheTestsWith("prepare_rare_tools; echo \"$ANTIPHON_TEST_LLAMA_SERVER\"");
         Path installed = machine.top.resolve(".cache/antiphon/conda/llama-server/bin/llama-server");
 
         assertThat(machine.launch("test").finish().output()).isEqualTo(installed + "\n");
-        assertThat(machine.calls()).singleElement().asString().endsWith("-c conda-forge llama.cpp=*=cpu*");
+        assertThat(machine.calls())
+                .map(call -> call.replaceFirst(".* -c conda-forge ", ""))
+                .startsWith("llama.cpp=*=cpu*", "docker-compose");
 
         Path own = Files.copy(installed, machine.top.resolve("bin/llama-server"));
         assertThat(machine.launch("test").finish().output()).isEqualTo(own + "\n");
