@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.asr.scoring.PendingTurn;
+import dev.antiphon.stage.Service;
+import dev.antiphon.stage.kafka.ClientProperties;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.KafkaSettings;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.stage.trace.Tracing;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -19,7 +24,7 @@ class ScoringLoopTest {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     @Test
-    void aSecondScorerFinishesWhatTheFirstLeftAndRepeatsNothingCommitted() throws Exception {
+    void aSecondScorerFinishesWhatAKilledOneLeftAndRepeatsNothingCommitted() throws Exception {
         try (TestBroker broker = new TestBroker()) {
             broker.publish(part("done", 0, 1));
             broker.publish("junk", new byte[] {-1, -1, -1});
@@ -38,7 +43,11 @@ class ScoringLoopTest {
                 }
                 return countParts(turn);
             };
-            try (var _ = new ScoringLoop(broker.kafka(), stalling, PATIENCE, first, Tracing.OFF)) {
+            // A static member says no goodbye when it closes, so to Kafka it has been killed.
+            var silent = ClientProperties.of(Map.of("group.instance.id", "killed", "session.timeout.ms", "4000"));
+            var settings = new KafkaSettings(broker.kafka().address(), TestBroker.PREFIX, false, true, silent);
+            try (Kafka doomed = new Kafka(Service.ASR_SCORER, settings);
+                    var _ = new ScoringLoop(doomed, stalling, PATIENCE, first, Tracing.OFF)) {
                 stuck.await();
                 assertThat(first.counters()).containsEntry("turns_scored", 1L).containsEntry("records_unreadable", 3L);
             }

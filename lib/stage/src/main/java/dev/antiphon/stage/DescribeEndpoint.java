@@ -1,6 +1,7 @@
 package dev.antiphon.stage;
 
 import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
 import dev.antiphon.v1.StageGrpc;
@@ -23,12 +24,19 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
     private final @Nullable WeightHashes scorerWeights;
     private final Optional<Standing> standing;
     private final Calls calls;
+    private final Kafka kafka;
 
     DescribeEndpoint(
-            Service service, Description description, Optional<Standing> standing, Calls calls, MeterRegistry meters) {
+            Service service,
+            Description description,
+            Optional<Standing> standing,
+            Calls calls,
+            Kafka kafka,
+            MeterRegistry meters) {
         this.description = description;
         this.standing = standing;
         this.calls = calls;
+        this.kafka = kafka;
         fixed = fixed(service, description);
         weights = new WeightHashes(description.model());
         scorerWeights = description.scorer() == null ? null : new WeightHashes(description.scorer());
@@ -42,6 +50,7 @@ final class DescribeEndpoint extends StageGrpc.StageImplBase {
             StageDescription.Builder answer =
                     fixed.toBuilder().putAllCounters(calls.counters()).putAllCounters(counters());
             addWeights(answer.setLoad(calls.load()));
+            kafka.problem().ifPresent(problem -> answer.setKafkaProblem(problem.summary()));
             standing.ifPresent(now -> answer.setModel(now.model())
                     .setProblem(now.problem().orElse(""))
                     .setDeclinesEarlyReplies(now.declinesEarlyReplies()));

@@ -2,6 +2,7 @@ package dev.antiphon.stage;
 
 import dev.antiphon.stage.kafka.Handoffs;
 import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.KafkaSettings;
 import dev.antiphon.stage.kafka.Lane;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -28,10 +29,7 @@ class SharedConfiguration {
     @Bean
     @Lazy
     Kafka kafka(Service service, Environment settings) {
-        return new Kafka(
-                service.label(),
-                settings.getProperty("antiphon.kafka.address", "127.0.0.1:9092"),
-                settings.getProperty("antiphon.kafka.prefix", "antiphon"));
+        return new Kafka(service, KafkaSettings.read(settings));
     }
 
     @Bean

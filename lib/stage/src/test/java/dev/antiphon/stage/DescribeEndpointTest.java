@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.antiphon.stage.Description.Model;
 import dev.antiphon.stage.grpc.Calls;
+import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.kafka.KafkaSettings;
 import dev.antiphon.v1.DescribeRequest;
 import dev.antiphon.v1.StageDescription;
 import io.grpc.stub.StreamObserver;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.core.env.StandardEnvironment;
 
 @Timeout(60)
 class DescribeEndpointTest {
@@ -92,8 +95,9 @@ class DescribeEndpointTest {
     }
 
     private DescribeEndpoint endpoint(Description description) {
+        Kafka unused = new Kafka(Service.CODEC2WAV, KafkaSettings.read(new StandardEnvironment()));
         return new DescribeEndpoint(
-                Service.ASR_SCORER, description, Optional.empty(), calls, new SimpleMeterRegistry());
+                Service.ASR_SCORER, description, Optional.empty(), calls, unused, new SimpleMeterRegistry());
     }
 
     private static StageDescription settled(DescribeEndpoint endpoint) throws Exception {

@@ -106,6 +106,30 @@ class HandoffTest {
     }
 
     @Test
+    void twoPrefixesNeverMeet() throws Exception {
+        try (Kafka longer = new Kafka("longer", broker.address(), "test.b");
+                Handoffs others = new Handoffs(longer);
+                Lane.Turn turn = lane.open(attempt("same", "1"));
+                HandoffWriter foreign = others.open(attempt("same", "1"), turn.lane());
+                HandoffWriter own = handoffs.open(attempt("same", "1"), turn.lane())) {
+            assertThat(longer.awaitReady(Duration.ofSeconds(90))).isTrue();
+            foreign.append("Theirs");
+            foreign.end().get();
+            own.append("Ours");
+            own.end().get();
+            assertThat(take(turn, 4)).isEqualTo("Ours");
+
+            try (Kafka alike = new Kafka("alike", broker.address(), "test_b")) {
+                while (alike.problem().filter(Problem::needsOperator).isEmpty()) {
+                    assertThat(alike.awaitReady(Duration.ofMillis(50))).isFalse();
+                }
+                assertThat(alike.problem().orElseThrow().toString())
+                        .contains("refuses to create the topic test_b.handoff", "test.b.handoff");
+            }
+        }
+    }
+
+    @Test
     void withoutKafkaTheWriterNeverWaitsAndItsTurnFails() throws Exception {
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Kafka away = new Kafka("test", "127.0.0.1:" + silent.getLocalPort(), "test");
@@ -117,7 +141,7 @@ class HandoffTest {
             assertThat(away.isReady()).isFalse();
 
             assertThatThrownBy(delivered::get).hasCauseInstanceOf(KafkaUnavailableException.class);
-            assertThatThrownBy(() -> writer.append("more")).hasMessageContaining("Kafka at 127.0.0.1");
+            assertThatThrownBy(() -> writer.append("more")).hasMessage("the test cannot reach Kafka");
         }
     }
 }
