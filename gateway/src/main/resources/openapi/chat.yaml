@@ -108,6 +108,7 @@ components:
           type: object
           maxProperties: 1024
           additionalProperties: { type: number, minimum: -100, maximum: 100 }
+        ignore_eos: { type: boolean, description: Bars the tokens that end a reply. }
         max_completion_tokens: { type: integer, minimum: 1 }
         max_tokens: { type: integer, minimum: 1, deprecated: true }
         logprobs: { type: boolean }

@@ -109,13 +109,16 @@ class ChatTest {
     void passesOnStopsPenaltiesAndBiases() throws Exception {
         rig.client.post(
                 CHAT,
-                chat("Hi", "'stop':'END', 'frequency_penalty':-0.5, 'presence_penalty':2, 'logit_bias':{'42':-100},"));
+                chat(
+                        "Hi",
+                        "'stop':'END', 'frequency_penalty':-0.5, 'presence_penalty':2, 'logit_bias':{'42':-100}, 'ignore_eos':true,"));
         assertThat(rig.script.lastGenerate.getSampling())
                 .isEqualTo(Sampling.newBuilder()
                         .addStop("END")
                         .setFrequencyPenalty(-0.5f)
                         .setPresencePenalty(2)
                         .putLogitBias(42, -100)
+                        .setIgnoreEos(true)
                         .build());
         rig.client.post(CHAT, chat("Hi", "'stop':['a','','b'],"));
         assertThat(rig.script.lastGenerate.getSampling().getStopList()).containsExactly("a", "b");

@@ -142,7 +142,8 @@ final class Messages {
                 new Penalties(
                         sampling.getFrequencyPenalty(),
                         sampling.getPresencePenalty(),
-                        Map.copyOf(sampling.getLogitBiasMap())),
+                        Map.copyOf(sampling.getLogitBiasMap()),
+                        sampling.getIgnoreEos()),
                 sampling.hasTopLogprobs() ? sampling.getTopLogprobs() : null);
     }
 

@@ -31,7 +31,10 @@ final class ChatSampling {
                         .orElse(null),
                 stop(fields),
                 new Task.Penalties(
-                        penalty(fields, "frequency_penalty"), penalty(fields, "presence_penalty"), bias(fields)),
+                        penalty(fields, "frequency_penalty"),
+                        penalty(fields, "presence_penalty"),
+                        bias(fields),
+                        fields.flag("ignore_eos")),
                 topLogprobs(fields));
     }
 

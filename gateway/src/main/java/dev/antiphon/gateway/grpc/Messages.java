@@ -127,6 +127,7 @@ final class Messages {
                 .setFrequencyPenalty(sampling.penalties().frequency())
                 .setPresencePenalty(sampling.penalties().presence())
                 .putAllLogitBias(sampling.penalties().bias())
+                .setIgnoreEos(sampling.penalties().ignoreEos())
                 .build();
     }
 

@@ -169,12 +169,12 @@ public sealed interface Task {
             @Nullable Integer topLogprobs) {
         public Sampling(
                 @Nullable Double temperature, @Nullable Double topP, @Nullable Long seed, @Nullable Long maxTokens) {
-            this(temperature, topP, seed, maxTokens, List.of(), new Penalties(0, 0, Map.of()), null);
+            this(temperature, topP, seed, maxTokens, List.of(), new Penalties(0, 0, Map.of(), false), null);
         }
     }
 
-    /** As OpenAI defines them. The bias is by token id. */
-    record Penalties(float frequency, float presence, Map<Integer, Float> bias) {}
+    /** As OpenAI defines them. The bias is by token id. {@code ignoreEos} bars the tokens that end a reply. */
+    record Penalties(float frequency, float presence, Map<Integer, Float> bias, boolean ignoreEos) {}
 
     /**
      * Null takes the talker's default.

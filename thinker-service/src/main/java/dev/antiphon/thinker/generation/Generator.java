@@ -75,7 +75,8 @@ public final class Generator implements LanguageModel, AutoCloseable {
         capacity = memory.capacity();
         tokenBytes = new TokenBytes(() -> files.json("tokenizer.json"), config.vocabulary());
         tokenizer = Tokenizer.open(files);
-        rules = new SamplingRules(defaults, options.defaultMaxTokens(), config.vocabulary(), tokenizer);
+        rules = new SamplingRules(
+                defaults, stopTokens(defaults), options.defaultMaxTokens(), config.vocabulary(), tokenizer);
         name = files.name();
         vision = config.sees() ? new Vision(files, options.precision(), Vision.Limits.of(device), device, pool) : null;
         backend = device.open();
@@ -88,7 +89,7 @@ public final class Generator implements LanguageModel, AutoCloseable {
                     memory.plan(),
                     options.drafting().name(),
                     speculation == null ? 0 : speculation.window());
-            var scheduler = new TokenScheduler(capacity, stopTokens(defaults), speculation);
+            var scheduler = new TokenScheduler(capacity, rules.stopTokens(), speculation);
             loop = new StepLoop<>("thinker-steps", scheduler, model::run, pool, QUEUE_FACTOR * capacity.sequences());
         } catch (RuntimeException e) {
             closeModels();

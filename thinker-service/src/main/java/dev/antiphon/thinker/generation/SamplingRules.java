@@ -6,11 +6,13 @@ import dev.antiphon.thinker.generation.Request.Purpose;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Checks how a request asks to be sampled, and fills in the rest. */
-record SamplingRules(Defaults defaults, int defaultMaxTokens, int vocabulary, Tokenizer tokenizer) {
+record SamplingRules(
+        Defaults defaults, Set<Integer> stopTokens, int defaultMaxTokens, int vocabulary, Tokenizer tokenizer) {
     /** {@code room} is the tokens that the context has left. */
     Sequence.Settings settings(Request request, int room) {
         Request.Sampling sampling = request.sampling();
@@ -29,8 +31,17 @@ record SamplingRules(Defaults defaults, int defaultMaxTokens, int vocabulary, To
                 seed,
                 tokens,
                 request.purpose() == Purpose.SPEECH,
-                barringCalls(request, checked(sampling.penalties())),
+                barringCalls(request, barringEnds(checked(sampling.penalties()))),
                 logprobs(sampling.topLogprobs()));
+    }
+
+    private Penalties barringEnds(Penalties penalties) {
+        if (!penalties.ignoreEos()) {
+            return penalties;
+        }
+        Map<Integer, Float> bias = new HashMap<>(penalties.bias());
+        stopTokens.stream().filter(token -> token >= 0 && token < vocabulary).forEach(token -> bias.put(token, -100f));
+        return new Penalties(penalties.frequency(), penalties.presence(), bias);
     }
 
     /** A model imitates the calls in its history even with no tool on offer, and such a call would be spoken. */

@@ -91,6 +91,9 @@ final class ChatBody {
         if (penalties.presence() != 0) {
             body.put("presence_penalty", penalties.presence());
         }
+        if (penalties.ignoreEos()) {
+            body.put("ignore_eos", true);
+        }
         penalties.bias().forEach((token, bias) -> body.withObject("logit_bias").put(token.toString(), bias));
     }
 

@@ -80,8 +80,8 @@ class RemoteReplyTest extends RemoteFixture {
     @Test
     void passesOnSamplingToolsAndTheOperatorsFields() throws Exception {
         extraBody = "{'temperature': 1.5, 'stream': false, 'chat_template_kwargs': {'enable_thinking': false}}";
-        var sampling =
-                new Request.Sampling(0.7f, 0.9f, 5L, 20, List.of("END"), new Penalties(0.5f, -1, Map.of(42, -100f)), 2);
+        var sampling = new Request.Sampling(
+                0.7f, 0.9f, 5L, 20, List.of("END"), new Penalties(0.5f, -1, Map.of(42, -100f), true), 2);
         List<Message> history = List.of(
                 new Message("assistant", "", List.of(new Output.Call("c1", "time", "{}")), ""),
                 new Message("tool", "noon ☀", List.of(), "c1"));
@@ -92,7 +92,7 @@ class RemoteReplyTest extends RemoteFixture {
                  'chat_template_kwargs': {'enable_thinking': false},
                  'temperature': 0.7, 'top_p': 0.9, 'seed': 5, 'max_tokens': 20, 'stop': ['END'],
                  'frequency_penalty': 0.5, 'presence_penalty': -1.0, 'logit_bias': {'42': -100.0},
-                 'logprobs': true, 'top_logprobs': 2, 'parallel_tool_calls': false,
+                 'ignore_eos': true, 'logprobs': true, 'top_logprobs': 2, 'parallel_tool_calls': false,
                  'messages': [
                   {'role': 'assistant', 'content': '',
                    'tool_calls': [{'id': 'c1', 'type': 'function', 'function': {'name': 'time', 'arguments': '{}'}}]},
