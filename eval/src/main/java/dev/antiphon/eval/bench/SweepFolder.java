@@ -110,8 +110,11 @@ public record SweepFolder(Path root) {
     }
 
     private static Sweep read(Path file) {
+        if (!Files.exists(file)) {
+            throw new UsageException("there is no " + file);
+        }
         try {
-            JsonNode json = JsonFiles.MAPPER.readTree(Inputs.text(file));
+            JsonNode json = JsonFiles.MAPPER.readTree(file);
             int version = json.path("schema_version").asInt(0);
             if (!json.has("kind") || !json.has("points") || version == 0) {
                 throw new UsageException(file + " is not a result of bench");

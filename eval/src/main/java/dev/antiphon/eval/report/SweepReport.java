@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** Writes the page of one sweep, or of two side by side. */
 public final class SweepReport {
@@ -29,12 +29,14 @@ public final class SweepReport {
             List<String> problems,
             List<String> findings,
             List<String> power,
-            List<String> columns,
+            Row loads,
             List<Row> rows,
             List<String> notes,
             List<Facts> setup) {}
 
-    record Row(String load, boolean missed, List<String> cells) {}
+    record Row(String name, List<Cell> cells) {}
+
+    record Cell(String text, boolean missed) {}
 
     private SweepReport() {}
 
@@ -53,20 +55,14 @@ public final class SweepReport {
     }
 
     private static Part part(String side, Sweep sweep) {
-        List<SweepColumn> columns = SweepColumn.having(sweep.points());
         String load = sweep.isOpenLoop() ? "Rate" : "Concurrency";
-        List<Row> rows = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
-        for (Point point : sweep.points()) {
-            String name = SweepTable.load(point.load());
-            rows.add(new Row(
-                    name,
-                    !point.misses().isEmpty(),
-                    columns.stream()
-                            .map(column -> column.format(column.of(point)))
-                            .toList()));
-            SweepTable.notes(point).forEach(note -> notes.add(load + " " + name + ": " + note));
-        }
+        List<Row> rows = SweepColumn.having(sweep.points()).stream()
+                .map(column -> row(column.title(), sweep, point -> column.format(column.of(point))))
+                .toList();
+        List<String> notes = sweep.points().stream()
+                .flatMap(point -> SweepTable.notes(point).stream()
+                        .map(note -> load + " " + SweepTable.load(point.load()) + ": " + note))
+                .toList();
         List<Facts> setup = new ArrayList<>(SetupFacts.of(sweep.settings(), sweep.data(), sweep.setup(), Map.of()));
         if (!sweep.limits().isEmpty()) {
             setup.addFirst(new Facts(
@@ -91,10 +87,18 @@ public final class SweepReport {
                         .map(power -> Objects.requireNonNullElse(power.sensor(), "Not measured: " + power.problem()))
                         .distinct()
                         .toList(),
-                Stream.concat(Stream.of(load), columns.stream().map(SweepColumn::title))
-                        .toList(),
+                row(load, sweep, point -> SweepTable.load(point.load())),
                 rows,
                 notes,
                 setup);
+    }
+
+    private static Row row(String name, Sweep sweep, Function<Point, String> text) {
+        return new Row(
+                name,
+                sweep.points().stream()
+                        .map(point ->
+                                new Cell(text.apply(point), !point.misses().isEmpty()))
+                        .toList());
     }
 }
