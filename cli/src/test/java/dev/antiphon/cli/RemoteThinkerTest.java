@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.eval.client.ScoreFeed;
+import dev.antiphon.eval.result.Sweep;
 import dev.antiphon.testing.ScriptedLlm;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
@@ -89,6 +90,22 @@ class RemoteThinkerTest {
                         .doesNotContain(LlamaServer.KEY, "ERROR");
             }
         }
+    }
+
+    @Test
+    void benchMeasuresTheLlamaServerItself() throws Exception {
+        String flags = "chat --concurrency 1,2 --requests 2 --max-tokens 4 --ignore-eos --api-key " + LlamaServer.KEY;
+
+        Sweep sweep = BenchRun.of(llama.url(), folder.resolve("bench"), flags).sweep(0);
+
+        assertThat(sweep.setup()).isNull();
+        assertThat(sweep.settings()).containsEntry("model", LlamaServer.MODEL);
+        assertThat(sweep.toString()).doesNotContain(LlamaServer.KEY);
+        assertThat(sweep.points()).hasSize(2).allSatisfy(point -> {
+            assertThat(point.throughput().outputTokens()).isEqualTo(8);
+            assertThat(point.latency().get("ttft_ms").p50())
+                    .isLessThan(point.latency().get("e2el_ms").p50());
+        });
     }
 
     @Test
