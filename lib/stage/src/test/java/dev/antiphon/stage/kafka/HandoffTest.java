@@ -106,6 +106,26 @@ class HandoffTest {
     }
 
     @Test
+    void aTurnWithNoWordAcrossIsRefusedAndItsLaneOutlivesARestart() throws Exception {
+        try (Lane.Turn turn = lane.open(attempt("outage", "2"));
+                HandoffWriter during = handoffs.open(attempt("outage", "1"), turn.lane());
+                HandoffWriter after = handoffs.open(attempt("outage", "2"), turn.lane())) {
+            broker.kill();
+            try {
+                during.append("Lost");
+                assertThatThrownBy(during.end()::get).hasMessageEndingWith("the test cannot reach Kafka");
+                assertThat(kafka.isReady()).isFalse();
+            } finally {
+                broker.restart();
+            }
+            assertThat(kafka.awaitReady(Duration.ofSeconds(90))).isTrue();
+            after.append("Back");
+            after.end().get();
+            assertThat(take(turn, 4)).isEqualTo("Back");
+        }
+    }
+
+    @Test
     void twoPrefixesNeverMeet() throws Exception {
         try (Kafka longer = new Kafka("longer", broker.address(), "test.b");
                 Handoffs others = new Handoffs(longer);

@@ -3,7 +3,6 @@ package dev.antiphon.testing.kafka;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 
@@ -46,7 +45,7 @@ public final class TestKafka implements AutoCloseable {
         this.settings = SETTINGS + more;
         this.operator = operator;
         node = newNode();
-        restart();
+        start();
     }
 
     /** HOST:PORT, the same through every restart. */
@@ -74,20 +73,19 @@ public final class TestKafka implements AutoCloseable {
     /** As {@code kill -9} looks to a client: every connection drops, with no word. */
     public void kill() {
         wire.cut();
-        node.stop();
     }
 
     /** After {@link #kill}, with all that it had stored. Returns once it answers. */
     public void restart() throws Exception {
-        wire.connect(node.start());
-        awaitAnswer();
+        node.stop();
+        start();
     }
 
     /** After {@link #kill}, as a new cluster on an empty disk. */
     public void restartEmpty() throws Exception {
         node.close();
         node = newNode();
-        restart();
+        start();
     }
 
     private Node newNode() throws Exception {
@@ -96,7 +94,8 @@ public final class TestKafka implements AutoCloseable {
                 : new EmbeddedNode(settings, address());
     }
 
-    private void awaitAnswer() throws InterruptedException, ExecutionException {
+    private void start() throws Exception {
+        wire.connect(node.start());
         try (Admin admin = admin()) {
             admin.describeCluster(new DescribeClusterOptions().timeoutMs(120_000))
                     .nodes()
