@@ -40,10 +40,10 @@ class ProcessTest {
             var _ = Service.GATEWAY;
             Path hosts = Path.of(System.getProperty("jdk.net.hosts.file"));
             Files.writeString(hosts, "127.0.0.2 talker.test\n");
-            InetAddress first = InetAddress.getByName("talker.test");
+            InetAddress first = InetAddress.getAllByName("talker.test")[0];
             Files.writeString(hosts, "127.0.0.3 talker.test\n");
             Thread.sleep(1100);
-            System.exit(first.equals(InetAddress.getByName("talker.test")) ? 1 : 0);
+            System.exit(first.equals(InetAddress.getAllByName("talker.test")[0]) ? 1 : 0);
         }
     }
 
