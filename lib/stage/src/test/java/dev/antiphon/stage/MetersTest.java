@@ -6,7 +6,6 @@ import dev.antiphon.engine.ComputePool;
 import dev.antiphon.engine.cpu.CpuDevice;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -38,7 +37,6 @@ class MetersTest {
                         "# TYPE antiphon_stage_kv_pages gauge",
                         "antiphon_stage_kv_pages 10.0",
                         "antiphon_stage_kv_pages_used 7.0");
-        Reference.reachabilityFence(series);
     }
 
     @Test

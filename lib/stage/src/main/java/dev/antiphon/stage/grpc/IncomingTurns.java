@@ -41,7 +41,7 @@ public final class IncomingTurns implements ServerInterceptor {
         };
         try (var _ = turn.enter()) {
             return new SimpleForwardingServerCallListener<>(next.startCall(watched, metadata)) {
-                /** A method with a single request is called from here. */
+                // A method with a single request is called from here.
                 @Override
                 public void onHalfClose() {
                     turn.run(super::onHalfClose);

@@ -11,21 +11,11 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The OpenTelemetry span that a context holds. A context without one stands before the start of a trace. */
 record OtlpSpan(Tracer tracer, Context context) implements Span {
-    private static final TextMapGetter<Map<String, String>> READER = new TextMapGetter<>() {
-        @Override
-        public Iterable<String> keys(Map<String, String> headers) {
-            return headers.keySet();
-        }
-
-        @Override
-        public @Nullable String get(@Nullable Map<String, String> headers, String name) {
-            return headers == null ? null : headers.get(name);
-        }
-    };
+    private static final TextMapGetter<Map<String, String>> READER =
+            (headers, name) -> headers == null ? null : headers.get(name);
 
     @Override
     public Span start(String name, Kind kind) {
