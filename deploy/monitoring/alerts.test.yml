@@ -151,3 +151,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, service: gateway}
             exp_annotations: {summary: "A gateway has used over 80% of its open files"}
+
+  - interval: 1m
+    input_series:
+      - {series: 'antiphon_replica_breaker{state="closed",stage="talker",replica="10.0.0.7:50051"}', values: 1x28 0x41}
+    alert_rule_test:
+      - {alertname: AntiphonBreakerOpen, eval_time: 30m, exp_alerts: []}
+      - alertname: AntiphonBreakerOpen
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning, stage: talker, replica: "10.0.0.7:50051"}
+            exp_annotations: {summary: "The talker at 10.0.0.7:50051 keeps failing"}

@@ -33,6 +33,12 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Over 5% of turns are refused for lack of room"}
 
+      - alert: AntiphonBreakerOpen
+        expr: min by (stage, replica) (antiphon_replica_breaker{state="closed"}) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.stage }} at {{ $labels.replica }} keeps failing"}
+
       - alert: AntiphonReplicasBeingLost
         expr: sum by (stage) (rate(antiphon_failovers_total[5m])) > 0
         for: 10m
