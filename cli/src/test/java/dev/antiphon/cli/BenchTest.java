@@ -70,6 +70,9 @@ class BenchTest {
             assertThat(run.said().err()).contains("did not answer within 1 s", "every request failed at concurrency 1");
             assertThat(run.said().out()).hasLineCount(1).doesNotContain("at_ms", "127.0.0.1", "someone");
             Schemas.assertValid("bench", run.said().out());
+            Path printed =
+                    Files.writeString(folder.resolve("printed.json"), run.said().out());
+            assertThat(compare(sweep.id(), printed.toString()).output()).containsPattern("p95 \\(ms\\) +inf +inf +-");
         } finally {
             over.countDown();
         }

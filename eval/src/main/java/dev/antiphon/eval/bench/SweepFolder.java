@@ -23,6 +23,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The output folder: every sweep under {@code sweeps/ID}, a copy of the latest at the top, and the ledger. */
 public record SweepFolder(Path root) {
@@ -122,6 +123,19 @@ public record SweepFolder(Path root) {
             if (version != Sweep.SCHEMA_VERSION) {
                 throw new UsageException(file + " has version " + version + " of the format, and this build reads "
                         + Sweep.SCHEMA_VERSION);
+            }
+            // What --json prints has no samples.
+            for (JsonNode part : Stream.concat(json.path("points").valueStream(), Stream.of(json.path("accuracy")))
+                    .toList()) {
+                if (part instanceof ObjectNode object) {
+                    object.withArrayProperty("samples");
+                }
+            }
+            for (JsonNode point : json.path("points")) {
+                if (!Stream.of("requests", "throughput", "latency", "power", "client")
+                        .allMatch(name -> point.path(name).isObject())) {
+                    throw new UsageException(file + " is damaged: a point lacks some of its figures");
+                }
             }
             return STRICT.readValue(json);
         } catch (JacksonException e) {
