@@ -180,7 +180,7 @@ final class ServerEvents implements Caller {
     @Override
     public void responseDone(Response response, Verdict verdict) {
         if (verdict.failure() != null && verdict.turnId() == null) {
-            LOG.warn("Response {} failed: {}", response.id(), verdict.failure().message());
+            LOG.warn("Response {} failed: {}", response.id(), verdict.failure().forLog());
         }
         onTimings.accept(verdict.timings());
         send(event("response.done")

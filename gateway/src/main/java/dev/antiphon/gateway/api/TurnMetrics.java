@@ -87,7 +87,7 @@ public final class TurnMetrics implements Turns.Observer {
             speech.record(outcome.spoken(), outcome.ending());
         }
         if (failure != null && isFault(failure)) {
-            LOG.warn("The turn failed: {}", failure.message());
+            LOG.warn("The turn failed: {}", LOG.isDebugEnabled() ? failure.message() : failure.forLog());
         } else if (ENDS.isInfoEnabled()) {
             ENDS.info("{}{}", ending, figures(outcome));
         }

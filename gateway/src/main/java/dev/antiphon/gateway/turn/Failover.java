@@ -96,7 +96,7 @@ final class Failover {
                     stage,
                     links.replica(stage).orElse("another address"),
                     String.join(" and ", search.lost),
-                    search.cause.message());
+                    search.cause.forLog());
             tookOver.accept(stage);
         }
     }

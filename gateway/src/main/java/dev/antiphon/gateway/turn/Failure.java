@@ -6,6 +6,11 @@ package dev.antiphon.gateway.turn;
  * @param message one line for the user
  */
 public record Failure(Reason reason, Stage stage, String message) {
+    /** The message without what it quotes of a remote thinker's server or of the model, which may be conversation. */
+    public String forLog() {
+        return message.replaceFirst("(?s)(\\(HTTP \\d+): .*", "$1)").replaceFirst("(?s) called '.*'", " called a tool");
+    }
+
     public enum Reason {
         /** A stage will never take this request. */
         REJECTED,

@@ -54,6 +54,16 @@ public final class Logging extends ContextAwareBase implements Configurator {
             Map.entry("org.springframework.context.annotation", Level.ERROR),
             // The client hears of a wrong route; the operator need not.
             Map.entry("org.springframework.web.servlet", Level.ERROR),
+            // Below this level they print requests, with their keys and text, so the root's level must not reach them.
+            Map.entry("org.apache.catalina", Level.WARN),
+            Map.entry("org.apache.coyote", Level.WARN),
+            Map.entry("org.apache.tomcat", Level.WARN),
+            Map.entry("org.springframework", Level.WARN),
+            Map.entry("io.grpc", Level.WARN),
+            Map.entry("io.netty", Level.WARN),
+            Map.entry("jdk.httpclient", Level.WARN),
+            Map.entry("jdk.internal.httpclient", Level.WARN),
+            Map.entry("jinjava", Level.WARN),
             // Tomcat takes the other services' threads for leaks when it stops.
             Map.entry("org.apache.catalina.loader", Level.ERROR));
 

@@ -45,7 +45,7 @@ class PropertiesFileLoaderTest {
                 .hasMessageStartingWith("binary.properties is not text");
     }
 
-    private static Environment read(String location) {
+    static Environment read(String location) {
         var environment = new StandardEnvironment();
         environment
                 .getPropertySources()
