@@ -45,7 +45,11 @@ final class Api {
     private final Connection server;
 
     Api(URI url, @Nullable String key) {
-        server = new Connection(url, key);
+        this(new Connection(url, key));
+    }
+
+    Api(Connection server) {
+        this.server = server;
     }
 
     /** Without the flag, the key comes from the variable that would give it to the server. */

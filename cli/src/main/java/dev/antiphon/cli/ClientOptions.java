@@ -4,7 +4,6 @@ import dev.antiphon.eval.suite.Evaluations;
 import dev.antiphon.eval.suite.Evaluator;
 import dev.antiphon.eval.suite.Suite;
 import dev.antiphon.gateway.listening.VoiceDetectors;
-import dev.antiphon.stage.Service;
 import java.net.URI;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +35,9 @@ final class ClientOptions {
     String apiKey;
 
     @Mixin
+    TrustOptions trust = new TrustOptions();
+
+    @Mixin
     ModelOptions models = new ModelOptions();
 
     /** A server of the command's own has only the {@code needed} stages, and stops when the process ends. */
@@ -58,6 +60,7 @@ final class ClientOptions {
         if (contradicted || models.describesStages()) {
             throw wrongUsage("the server at --url has its own models, device and settings");
         }
+        trust.applyTo(address);
         return Api.remote(address, apiKey);
     }
 
@@ -67,7 +70,7 @@ final class ClientOptions {
     }
 
     Api startOwn(Set<Stage> needed, Settings given) throws InterruptedException {
-        Settings settings = given.listening(Service.GATEWAY, Ports.LOOPBACK, 0).with(Settings.API_KEY, apiKey);
+        Settings settings = OwnServer.settings(given.with(Settings.API_KEY, apiKey));
         return Shutdown.closeLater(new Server(needed)).start(settings);
     }
 

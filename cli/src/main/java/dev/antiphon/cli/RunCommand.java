@@ -1,6 +1,7 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.gateway.GatewayApplication;
+import dev.antiphon.gateway.api.Door;
 import dev.antiphon.stage.Logging;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
@@ -57,7 +58,7 @@ final class RunCommand implements Callable<Integer> {
         Logging.showTurns();
         String address = switch (name) {
             case "kafka" -> startKafka();
-            case "gateway" -> "http://" + start(Service.GATEWAY, GatewayApplication.class, gatewaySettings());
+            case "gateway" -> startGateway();
             default -> startStage();
         };
         System.out.println(name + " is listening on " + address);
@@ -73,6 +74,11 @@ final class RunCommand implements Callable<Integer> {
         Broker broker = Shutdown.closeLater(new Broker(Scratch.folder().resolve("kafka"), port));
         broker.start();
         return broker.address();
+    }
+
+    private String startGateway() {
+        RunningService gateway = start(Service.GATEWAY, GatewayApplication.class, gatewaySettings());
+        return gateway.bean(Door.class).scheme() + "://" + gateway.address();
     }
 
     private Settings gatewaySettings() {
@@ -92,14 +98,15 @@ final class RunCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "only the gateway takes --api-key and --no-auth");
         }
         Settings settings = models.settings();
-        return start(stage.service, stage.application, settings.with(stage.modelSetting(), stage.model(settings)));
+        return start(stage.service, stage.application, settings.with(stage.modelSetting(), stage.model(settings)))
+                .address();
     }
 
-    private String start(Service service, Class<?> application, Settings settings) {
+    private RunningService start(Service service, Class<?> application, Settings settings) {
         Scratch.folder();
         RunningService running = Shutdown.closeLater(
                 service.start(application, listen.applyTo(settings, service).flags(), null));
         Shutdown.drainOnSigterm(running::drain);
-        return running.address();
+        return running;
     }
 }

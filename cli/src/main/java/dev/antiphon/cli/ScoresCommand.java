@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -43,6 +44,9 @@ final class ScoresCommand implements Callable<Integer> {
     @Nullable
     Path config;
 
+    @Mixin
+    TrustOptions trust = new TrustOptions();
+
     @Option(names = "--from-start", description = "Begin with the oldest score that Kafka has, not the next.")
     boolean fromStart;
 
@@ -55,6 +59,7 @@ final class ScoresCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--count must not be negative");
         }
         Shutdown.expectSignal();
+        trust.applyTo(url);
         try (ScoreFeed feed = Api.remote(url, apiKey).scores(Settings.read(config))) {
             if (!fromStart) {
                 feed.skipToEnd();

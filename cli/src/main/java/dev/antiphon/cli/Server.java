@@ -1,12 +1,16 @@
 package dev.antiphon.cli;
 
+import dev.antiphon.eval.client.Connection;
 import dev.antiphon.gateway.GatewayApplication;
+import dev.antiphon.gateway.api.Door;
+import dev.antiphon.gateway.grpc.GrpcStages;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.Meters;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.Kafka;
+import dev.antiphon.stage.tls.Tls;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +47,9 @@ final class Server implements AutoCloseable {
     }
 
     /** Returns a client of the gateway, once the stages can be reached through it. The quickest checks come first. */
-    Api start(Settings given) throws InterruptedException {
+    Api start(Settings settings) throws InterruptedException {
+        Settings given = withManagementOnLoopback(settings);
+        Door door = new Door(given.binder());
         String prefix = Service.GATEWAY.prefix();
         String host = given.text(prefix + ".host").orElse(Ports.LOOPBACK);
         Ports.requireFree(host, given.number(prefix + ".port", Service.GATEWAY.defaultPort()));
@@ -54,28 +61,50 @@ final class Server implements AutoCloseable {
         ModelStore store = ModelStore.fromEnvironment();
         wanted.forEach(stage -> stage.pull(store, given));
 
-        Settings settings = startStages(given, scratch);
+        Settings all = startStages(given, scratch);
         for (Stage stage : Stage.values()) {
             RunningService running = stages.get(stage);
-            settings = settings.with(stage.replicasSetting, running == null ? NOWHERE : running.address());
+            all = all.with(stage.replicasSetting, running == null ? NOWHERE : running.address());
         }
-        RunningService front = Service.GATEWAY.start(GatewayApplication.class, settings.flags(), null);
+        RunningService front = Service.GATEWAY.start(GatewayApplication.class, all.flags(), null);
         gateway = front;
         // The gateway's is the one port that an operator knows.
         stages.values().forEach(stage -> Meters.show(stage, front));
 
-        URI url = URI.create("http://" + front.address().replaceFirst("^(0\\.0\\.0\\.0|\\[::])", Ports.LOOPBACK));
-        Api api = new Api(url, settings.text(Settings.API_KEY).orElse(null));
+        URI url = URI.create(
+                door.scheme() + "://" + front.address().replaceFirst("^(0\\.0\\.0\\.0|\\[::])", Ports.LOOPBACK));
+        Api api = new Api(new Connection(
+                url, OwnServer.key(given), door.tls().map(Tls::context).orElse(null)));
         awaitReady(front, api);
         Jit.giveWayToTurns();
         ready = true;
         return api;
     }
 
+    /** {@code --host} exposes the gateway's own port, and nothing else. */
+    private static Settings withManagementOnLoopback(Settings given) {
+        Settings settings = given;
+        for (Service service : Service.values()) {
+            settings = settings.with(service.prefix() + ".management-host", Ports.LOOPBACK);
+        }
+        return settings;
+    }
+
+    private static String problems(RunningService front) {
+        return front.bean(GrpcStages.class).replicas().stream()
+                .flatMap(stage -> stage.all().stream()
+                        .map(replica -> replica.health().problem())
+                        .filter(problem -> !problem.isEmpty())
+                        .map(problem -> stage.service().label() + ": " + problem))
+                .collect(Collectors.joining("; "));
+    }
+
     private void awaitReady(RunningService front, Api api) throws InterruptedException {
         RunningService talker = stages.get(Stage.TALKER);
         if (talker != null) {
-            String mismatch = api.status().path("problem").asString("");
+            GrpcStages reached = front.bean(GrpcStages.class);
+            reached.refresh();
+            String mismatch = reached.codecMismatch().orElse("");
             if (!mismatch.isEmpty()) {
                 throw new CommandException(mismatch);
             }
@@ -90,7 +119,7 @@ final class Server implements AutoCloseable {
         boolean whole = wanted.size() == Stage.values().length;
         for (long start = System.nanoTime(); whole && !api.isHealthy(); Thread.sleep(50)) {
             if (System.nanoTime() - start > READY_LIMIT.toNanos()) {
-                throw new CommandException("the services started, but are not healthy: " + api.status());
+                throw new CommandException("the services started, but are not healthy: " + problems(front));
             }
         }
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.validate.Launcher;
-import dev.antiphon.stage.Service;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -27,7 +26,7 @@ record ServerProcess(Process process, Connection connection, Duration startup) i
 
     /** Its standard error goes to {@code log}. */
     static ServerProcess start(Settings given, Path log) throws IOException, InterruptedException {
-        Settings settings = given.listening(Service.GATEWAY, Ports.LOOPBACK, 0);
+        Settings settings = OwnServer.settings(given);
         Path scratch = Files.createTempDirectory(Scratch.folder(), RunFolder.PREFIX);
         ProcessBuilder builder = new ProcessBuilder(command(settings, scratch)).redirectError(log.toFile());
         builder.environment().put("TMPDIR", scratch.toString());
@@ -53,8 +52,7 @@ record ServerProcess(Process process, Connection connection, Duration startup) i
                                 ? lastWords(log, process.waitFor())
                                 : "the server was not ready within " + START_LIMIT.toMinutes() + " minutes");
             }
-            var connection = new Connection(
-                    URI.create(address), settings.text(Settings.API_KEY).orElse(null));
+            var connection = new Connection(URI.create(address), OwnServer.key(settings));
             return new ServerProcess(process, connection, Duration.ofNanos(System.nanoTime() - began));
         }
     }

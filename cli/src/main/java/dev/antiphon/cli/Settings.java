@@ -5,6 +5,7 @@ import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.ClientProperties;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,10 @@ import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcesso
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -77,6 +81,13 @@ final class Settings {
     /** What to hand a service, which reads the rest for itself. */
     Map<String, String> flags() {
         return flags;
+    }
+
+    /** Flags and all, for the services' own readers of settings. */
+    Binder binder() {
+        List<ConfigurationPropertySource> sources = new ArrayList<>(List.of(new MapConfigurationPropertySource(flags)));
+        ConfigurationPropertySources.get(environment).forEach(sources::add);
+        return new Binder(sources, new PropertySourcesPlaceholdersResolver(environment));
     }
 
     Optional<String> text(String name) {

@@ -2,6 +2,7 @@ package dev.antiphon.eval.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.antiphon.stage.tls.Handshakes;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -45,7 +47,12 @@ public final class Connection {
     private final @Nullable Duration patience;
 
     public Connection(URI url, @Nullable String key) {
-        this(url, key == null ? Map.of() : Map.of("Authorization", "Bearer " + key), newClient(), null);
+        this(url, key, null);
+    }
+
+    /** Without {@code tls}, it trusts what the process does. */
+    public Connection(URI url, @Nullable String key, @Nullable SSLContext tls) {
+        this(url, key == null ? Map.of() : Map.of("Authorization", "Bearer " + key), newClient(tls), null);
         if (key != null && !key.matches("[ -~]+")) {
             throw new ClientException("the API key must be printable ASCII");
         }
@@ -58,16 +65,15 @@ public final class Connection {
         this.patience = patience;
     }
 
-    private static HttpClient newClient() {
-        return HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(QUICK)
-                .build();
+    private static HttpClient newClient(@Nullable SSLContext tls) {
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(QUICK);
+        return (tls == null ? client : client.sslContext(tls)).build();
     }
 
     /** To the same server, with its own sockets and thread to read them. It gives a request up after {@code limit}. */
     public Connection another(Duration limit) {
-        return new Connection(url, headers, newClient(), limit);
+        return new Connection(url, headers, newClient(http.sslContext()), limit);
     }
 
     /** A connection all of whose speech is scored, whatever the server's sampling rate. */
@@ -165,6 +171,11 @@ public final class Connection {
         try {
             return exchange.get(limit.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
+            String tls = Handshakes.explain(e).orElse(null);
+            if (tls != null) {
+                String hint = tls.contains(Handshakes.UNKNOWN_AUTHORITY) ? "; name the authority with --ca-cert" : "";
+                throw new ClientException("cannot use " + url + ": " + tls + hint, e);
+            }
             throw switch (e.getCause()) {
                 case ConnectException _, HttpTimeoutException _ ->
                     new ClientException("cannot connect to " + url + "; is the server running?", e);
@@ -213,7 +224,8 @@ public final class Connection {
 
     private static ClientException refusal(HttpResponse<?> response, byte[] body) {
         int status = response.statusCode();
-        String message = parse(body).at("/error/message").asString("no reason given");
+        boolean wantsTls = status == 400 && new String(body, UTF_8).contains("requires TLS");
+        String message = parse(body).at("/error/message").asString(wantsTls ? "it needs https://" : "no reason given");
         String hint = status == 401 ? "; give the server's key with --api-key" : "";
         return new ClientException(
                         "the server answered " + status + ": " + message + hint,
