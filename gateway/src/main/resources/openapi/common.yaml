@@ -29,8 +29,8 @@ components:
   responses:
     Error:
       description: >-
-        400: the request is at fault. 401: the key is wrong. 403: there is no key, and another site's page
-        sent the request. 413: a limit was passed. 429: the server is full.
+        400: the request is at fault. 401: the key is wrong. 403: another site's page sent the request,
+        or the key is no admin's. 413: a limit was passed. 429: the server is full, or the key is at its limit.
         500: a stage failed. 502 and 504: a remote thinker failed or fell silent. 503: a stage or Kafka cannot be
         reached. 507: there is no room on disk for the upload.
       headers:
