@@ -28,6 +28,7 @@ final class FakeStages implements Stages, Broker {
         final String replica;
         final Consumer<Signal> signals;
         final List<Credit> credits = new ArrayList<>();
+        final List<Signal.Frames> batches = new ArrayList<>();
         boolean asked = true;
         boolean over;
         boolean finished;
@@ -70,6 +71,7 @@ final class FakeStages implements Stages, Broker {
         @Override
         public void send(Signal.Frames batch) {
             frames += batch.count();
+            batches.add(batch);
         }
 
         @Override
