@@ -210,12 +210,15 @@ class TakeoverTest {
     /** Not through the status, which would wait for a frozen replica. */
     private void awaitTakeover(String stage) throws Exception {
         var counter = client.bean(MeterRegistry.class).counter("antiphon.failovers", "stage", stage);
-        Rig.await(() -> counter.count() > countersBefore.required("failovers_" + stage).longValue());
+        Rig.await(() ->
+                counter.count() > countersBefore.required("failovers_" + stage).longValue());
     }
 
     private static void assertSaid(HttpResponse<byte[]> reply, String text) {
         JsonNode audio = json(reply).at("/choices/0/message/audio");
-        assertThat(audio.path("transcript").stringValue(null)).as("%s", json(reply).path("error")).isEqualTo(text);
+        assertThat(audio.path("transcript").stringValue(null))
+                .as("%s", json(reply).path("error"))
+                .isEqualTo(text);
         assertThat(bytes(audio.path("data"))).isEqualTo(voiced(text));
     }
 

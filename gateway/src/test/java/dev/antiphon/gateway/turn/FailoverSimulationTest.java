@@ -36,7 +36,9 @@ class FailoverSimulationTest {
                 assertThat(outcome.text()).matches("0(\\S+) 1\\1 2\\1 3\\1 4\\1 5\\1 ");
             } else {
                 assertThat(outcome.failure().message()).as("seed %d", seed).startsWith("the reply broke off");
-                assertThat(String.join("", words(world.stages.links.get(Stage.THINKER).id.attempt())))
+                assertThat(String.join(
+                                "",
+                                words(world.stages.links.get(Stage.THINKER).id.attempt())))
                         .startsWith(world.heard)
                         .startsWith(outcome.text());
             }

@@ -156,7 +156,9 @@ class FailoverTest implements Turns.Observer {
         assertThat(firstTalker.over).isTrue();
         assertThat(firstTalker.reported).isFalse();
         assertThat(link(THINKER).replica).isEqualTo("thinker-2");
-        assertThat(link(THINKER).id.attempt()).isEqualTo(link(TALKER).id.attempt()).isNotEqualTo(firstTalker.id.attempt());
+        assertThat(link(THINKER).id.attempt())
+                .isEqualTo(link(TALKER).id.attempt())
+                .isNotEqualTo(firstTalker.id.attempt());
         assertThat(turn.cancel().calls()).isEmpty();
         assertThat(takeovers).containsExactly(THINKER);
     }
@@ -256,6 +258,7 @@ class FailoverTest implements Turns.Observer {
     private static Passage passage(String text) {
         var window = new Passage.Window(0, 0, 0, 0, 0);
         return new Passage(
-                List.of(new Passage.Segment(0, 9, List.of(new Passage.Piece(text, 0)), List.of(), List.of(), window)), 0);
+                List.of(new Passage.Segment(0, 9, List.of(new Passage.Piece(text, 0)), List.of(), List.of(), window)),
+                0);
     }
 }
