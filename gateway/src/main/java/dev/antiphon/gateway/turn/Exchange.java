@@ -3,8 +3,6 @@ package dev.antiphon.gateway.turn;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Outcome.Ending;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
-import dev.antiphon.gateway.turn.Task.Message;
-import dev.antiphon.gateway.turn.Task.Recording;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,43 +15,30 @@ import org.jspecify.annotations.Nullable;
  * thrown as {@link TurnAborted}. The {@link Turn}'s lock guards it.
  */
 final class Exchange implements Failover.Streams {
-    /** A chat's longer recording is bulk work, which must not get ahead of replies that are being spoken. */
-    static final Duration AWAITED_LENGTH = Duration.ofSeconds(30);
-
     private final AttemptId id;
     private final Task task;
     private final Turns.Setup setup;
-    private final boolean live;
     private final Mailbox mailbox;
     private final Watchdog watchdog;
     private final Links links;
-    private final Prompt prompt;
+    private final Recognition recognition;
     private final @Nullable Relay relay;
     private final Failover failover;
     private final GivenText text = new GivenText();
     private final Repeats repeats = new Repeats();
 
     private boolean replying;
-    private @Nullable String transcript;
-    private String language = "";
     private Thought thought = new Thought();
 
     Exchange(AttemptId id, Turn.Request request, Turns.Setup setup, Mailbox mailbox, Consumer<Stage> tookOver) {
         this.id = id;
         task = request.task();
-        live = request.live();
         this.setup = setup;
         this.mailbox = mailbox;
         links = new Links(setup.silenceLimit());
         watchdog = new Watchdog(links, setup.broker(), task.voicing() != null);
-        prompt = new Prompt(
-                switch (task) {
-                    case Task.Transcribe transcribe -> List.of(new Message("user", List.of(transcribe.recording())));
-                    case Task.Say _, Task.Dictate _, Task.TranscribeFile _ -> List.of();
-                    case Task.Reply reply -> reply.messages();
-                    case Task.Decide decide -> decide.messages();
-                });
         var wiring = new Turn.Wiring(setup.stages(), links, mailbox);
+        recognition = new Recognition(wiring, request);
         failover = new Failover(id, wiring, this, tookOver);
         Task.Voicing voicing = task.voicing();
         relay = voicing == null
@@ -61,14 +46,8 @@ final class Exchange implements Failover.Streams {
                 : new Relay(
                         wiring,
                         new Speaker(wiring, voicing, task instanceof Task.Say),
-                        new Soundtrack(pace(voicing), setup.nanoClock(), request.requestedAt()));
-    }
-
-    private Soundtrack.Pace pace(Task.Voicing voicing) {
-        if (live) {
-            return Soundtrack.Pace.LIVE;
-        }
-        return voicing.streamed() ? Soundtrack.Pace.STREAM : Soundtrack.Pace.FILE;
+                        new Soundtrack(
+                                Soundtrack.Pace.of(voicing, request.live()), setup.nanoClock(), request.requestedAt()));
     }
 
     void start() {
@@ -79,7 +58,7 @@ final class Exchange implements Failover.Streams {
             // Before the transcript is there, so that a full talker refuses before anything is computed.
             relay.openTalker(id);
         }
-        transcribeNext();
+        recognition.openNext(failover.attempt());
         replyOncePrepared();
     }
 
@@ -140,8 +119,8 @@ final class Exchange implements Failover.Streams {
                 id.turn(),
                 ending,
                 failure,
-                prompt.lastHeard(),
-                language,
+                recognition.prompt.lastHeard(),
+                recognition.language(),
                 reply,
                 List.copyOf(thought.calls),
                 thought.finished,
@@ -155,10 +134,7 @@ final class Exchange implements Failover.Streams {
         }
         switch (signal) {
             case Signal.Alive _ -> {}
-            case Signal.Heard heard -> {
-                transcript = heard.text();
-                language = heard.language();
-            }
+            case Signal.Heard heard -> recognition.heard(heard);
             case Signal.HeardPart part -> {
                 return repeats.unlessGiven(part.passage());
             }
@@ -171,7 +147,7 @@ final class Exchange implements Failover.Streams {
                 relay().accept(accepted, failover.attempt());
                 // A thinker that has begun writes to the lane of the talker that was lost.
                 if (replying) {
-                    handOff();
+                    relay().speaker().handOff(text, setup.broker());
                 }
             }
             case Signal.Frames frames -> relay().forward(frames);
@@ -202,7 +178,7 @@ final class Exchange implements Failover.Streams {
     @Override
     public boolean hasFinished(Stage stage) {
         return switch (stage) {
-            case RECOGNISER -> transcript != null;
+            case RECOGNISER -> recognition.hasTranscript();
             case THINKER -> thought.finished != null;
             case TALKER -> relay().hasStopped();
             case CODEC2WAV -> false;
@@ -231,7 +207,7 @@ final class Exchange implements Failover.Streams {
         switch (stage) {
             case RECOGNISER -> {
                 startAgain();
-                transcribeNext();
+                recognition.openNext(failover.attempt());
             }
             case THINKER -> {
                 startAgain();
@@ -271,12 +247,9 @@ final class Exchange implements Failover.Streams {
         links.remove(stage);
         switch (stage) {
             case RECOGNISER -> {
-                if (transcript == null) {
-                    throw TurnAborted.stoppedEarly(stage);
-                }
+                recognition.closed();
                 repeats.checkAllCameAgain();
-                prompt.heard(transcript);
-                transcribeNext();
+                recognition.openNext(failover.attempt());
             }
             case THINKER -> {
                 if (thought.finished == null) {
@@ -291,22 +264,10 @@ final class Exchange implements Failover.Streams {
         return null;
     }
 
-    private void transcribeNext() {
-        transcript = null;
-        Optional<Recording> next = prompt.nextUnheard();
-        if (next.isPresent()) {
-            boolean forThinker = task instanceof Task.Reply || task instanceof Task.Decide;
-            boolean awaited = live || (forThinker && next.get().length().compareTo(AWAITED_LENGTH) <= 0);
-            links.add(
-                    Stage.RECOGNISER,
-                    setup.stages()
-                            .transcribe(failover.attempt(), next.get(), awaited, mailbox.slotFor(Stage.RECOGNISER)));
-        }
-    }
-
     private void replyOncePrepared() {
         Optional<Speaker.Lane> lane =
                 relay == null ? Optional.empty() : relay.speaker().lane();
+        Prompt prompt = recognition.prompt;
         if (replying || prompt.nextUnheard().isPresent() || (relay != null && lane.isEmpty())) {
             return;
         }
@@ -315,15 +276,13 @@ final class Exchange implements Failover.Streams {
         AttemptId attempt = failover.attempt();
         switch (task) {
             case Task.Transcribe _ -> {}
-            case Task.TranscribeFile file ->
-                links.add(
-                        Stage.RECOGNISER, stages.transcribe(attempt, file.upload(), mailbox.slotFor(Stage.RECOGNISER)));
+            case Task.TranscribeFile file -> recognition.open(attempt, file.upload());
             case Task.Say say -> {
                 dictate(say.text());
                 endDictation();
-                handOff();
+                relay().speaker().handOff(text, setup.broker());
             }
-            case Task.Dictate _ -> handOff();
+            case Task.Dictate _ -> relay().speaker().handOff(text, setup.broker());
             case Task.Reply reply -> {
                 // Its slices must carry the attempt that the talker is open for.
                 String name = lane.map(Speaker.Lane::attempt).orElse(attempt).attempt();
@@ -338,17 +297,6 @@ final class Exchange implements Failover.Streams {
                 links.add(
                         Stage.THINKER, stages.decide(attempt, prompt.lines(), decide, mailbox.slotFor(Stage.THINKER)));
         }
-    }
-
-    private void handOff() {
-        Speaker.Lane lane = relay().speaker().lane().orElseThrow();
-        Consumer<Signal> signals = mailbox.slotFor(Stage.TALKER);
-        text.sendTo(setup.broker()
-                .handOff(
-                        lane.attempt(),
-                        lane.partition(),
-                        reason -> signals.accept(
-                                new Signal.Failed(new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason)))));
     }
 
     private Relay relay() {

@@ -39,6 +39,8 @@ public sealed interface Signal {
             implements Signal {}
 
     /**
+     * The talker's first word.
+     *
      * @param seed null from a talker of an older build
      * @param resumed how many of a lost replica's batches it goes on from
      */

@@ -29,7 +29,14 @@ final class Soundtrack {
         /** What the listener has taken. */
         STREAM,
         /** What the listener has played, which it cannot before {@link Soundtrack#release}. */
-        LIVE
+        LIVE;
+
+        static Pace of(Task.Voicing voicing, boolean live) {
+            if (live) {
+                return LIVE;
+            }
+            return voicing.streamed() ? STREAM : FILE;
+        }
     }
 
     private static final int BYTES_PER_MS = TurnEvent.Sound.SAMPLE_RATE * Pcm16.SAMPLE_BYTES / 1000;

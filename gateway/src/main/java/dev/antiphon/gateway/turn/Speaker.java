@@ -75,6 +75,17 @@ final class Speaker {
         return Optional.ofNullable(lane);
     }
 
+    /** Has the gateway publish the text to the lane, which must be known. */
+    void handOff(GivenText text, Broker broker) {
+        Lane to = lane().orElseThrow();
+        var signals = wiring.mailbox().slotFor(Stage.TALKER);
+        text.sendTo(broker.handOff(
+                to.attempt(),
+                to.partition(),
+                reason -> signals.accept(
+                        new Signal.Failed(new Failure(Reason.KAFKA_UNAVAILABLE, Stage.TALKER, reason)))));
+    }
+
     Signal.@Nullable Accepted accepted() {
         return accepted;
     }

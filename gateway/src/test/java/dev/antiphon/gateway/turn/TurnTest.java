@@ -274,7 +274,7 @@ class TurnTest implements Turns.Observer {
 
     @Test
     void onlyAChatsShortRecordingIsUrgent() throws InterruptedException {
-        int longest = (int) Exchange.AWAITED_LENGTH.toSeconds() * Task.Recording.SAMPLE_RATE * 2;
+        int longest = (int) Recognition.AWAITED_LENGTH.toSeconds() * Task.Recording.SAMPLE_RATE * 2;
         List<Task.Part> recordings =
                 List.of(new Task.Recording(new byte[longest + 2], ""), new Task.Recording(new byte[longest], ""));
         start(new Task.Reply(List.of(new Message("user", recordings)), DEFAULTS, null));
