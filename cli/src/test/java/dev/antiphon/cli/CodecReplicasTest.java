@@ -69,6 +69,24 @@ class CodecReplicasTest {
     }
 
     @Test
+    void speechThatLosesItsTalkerIsTheSameToTheByte() throws Exception {
+        AtomicLong bytesLeft = new AtomicLong();
+        Api api = gateway(
+                own(new BreakingLine(talker.port(), bytesLeft)).address() + ","
+                        + own(new BreakingLine(talker.port(), bytesLeft)).address(),
+                start(Stage.CODEC2WAV, Fixtures.tinyQwenTts()).address());
+        byte[] unbroken = api.say(TEXT, Map.of("seed", 1)).pcm();
+
+        // The lines also carry the gateway's questions about health, and may break in one of those.
+        for (int tries = 0; api.status().at("/counters/failovers_talker").asInt() == 0; tries++) {
+            assertThat(tries).isLessThan(30);
+            bytesLeft.set(400);
+            assertThat(api.say(TEXT, Map.of("seed", 1)).pcm()).isEqualTo(unbroken);
+            bytesLeft.set(0);
+        }
+    }
+
+    @Test
     void aCodec2wavWithAnotherCodecIsRefusedWithBothNames() throws Exception {
         Api api = gateway(start(Stage.CODEC2WAV, Fixtures.tinyVoice()).address());
         String made = QwenTtsFiles.find(
@@ -100,8 +118,12 @@ class CodecReplicasTest {
         return own(stage.service.start(stage.application, settings, compute));
     }
 
-    /** Its other stages are left out: nothing can listen on port 0. */
     private static Api gateway(String codec2wavs) throws InterruptedException {
+        return gateway(talker.address(), codec2wavs);
+    }
+
+    /** Its other stages are left out: nothing can listen on port 0. */
+    private static Api gateway(String talkers, String codec2wavs) throws InterruptedException {
         Map<String, String> settings = Map.ofEntries(
                 Map.entry(Settings.KAFKA, broker.address()),
                 Map.entry("antiphon.gateway.port", "0"),
@@ -109,7 +131,7 @@ class CodecReplicasTest {
                 Map.entry("antiphon.gateway.heartbeat-timeout", "30s"),
                 Map.entry(Stage.THINKER.replicasSetting, Ports.LOOPBACK + ":0"),
                 Map.entry(Stage.ASR_SCORER.replicasSetting, Ports.LOOPBACK + ":0"),
-                Map.entry(Stage.TALKER.replicasSetting, talker.address()),
+                Map.entry(Stage.TALKER.replicasSetting, talkers),
                 Map.entry(Stage.CODEC2WAV.replicasSetting, codec2wavs));
         RunningService gateway = own(Service.GATEWAY.start(GatewayApplication.class, settings, null));
         for (RunningService service : List.of(gateway, talker)) {
