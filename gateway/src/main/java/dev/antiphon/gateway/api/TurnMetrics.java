@@ -115,6 +115,11 @@ public final class TurnMetrics implements Turns.Observer {
         return value.name().toLowerCase(Locale.ROOT);
     }
 
+    @Override
+    public void tookOver(Stage stage) {
+        Objects.requireNonNull(failovers.get(stage)).increment();
+    }
+
     Map<String, Long> counters() {
         Map<String, Long> counters = new LinkedHashMap<>();
         counters.put("turns_active", active.get());
