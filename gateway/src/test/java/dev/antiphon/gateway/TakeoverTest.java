@@ -95,6 +95,7 @@ class TakeoverTest {
     void nothingIsLeft() throws Exception {
         rig.script.passages = List.of();
         ALL.forEach(each -> each.wire().thaw());
+        rig.script.letGo.release(8);
         Rig.await(() -> ALL.stream().allMatch(each -> each.replica().count("active") == 0));
         rig.script.letGo.drainPermits();
     }
