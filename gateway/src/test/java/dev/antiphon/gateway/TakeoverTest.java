@@ -175,8 +175,12 @@ class TakeoverTest {
             assertThat(broken.at("/status_details/error/message").stringValue())
                     .contains("the reply broke off, since the thinker is unavailable");
 
+            // If no whole word was sent, the two questions are one message, and the thinker waits in it again.
+            rig.script.letGo.release(2);
             live.ask("Five");
-            assertThat(LiveTest.transcript(live.done())).isEqualTo("Five");
+            JsonNode next = live.done();
+            assertThat(next.path("status").stringValue()).isEqualTo("completed");
+            assertThat(LiveTest.transcript(next)).endsWith("Five");
         }
     }
 
