@@ -99,7 +99,8 @@ final class ComposeProcesses implements AutoCloseable {
         long start = System.nanoTime();
         while ((exec(name, check.subList(1, check.size())).status() == 0) != healthy) {
             if (!process(name).process.isAlive() || System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new AssertionError(name + " failed: " + process(name).stop());
+                String fate = process(name).process.isAlive() ? " ran out of time: " : " ended: ";
+                throw new AssertionError(name + fate + process(name).stop());
             }
             Thread.sleep(300);
         }
