@@ -1,0 +1,71 @@
+package dev.antiphon.cli.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** The two forms of every drill. The long one holds figures to their limits, and the short one only prints them. */
+final class Drill {
+    static final boolean LONG = "long".equals(System.getProperty("antiphon.drill"));
+
+    /** For anything that must happen, however slow the machine. */
+    static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private Drill() {}
+
+    /** The property {@code antiphon.drill.NAME} outranks both forms. */
+    static int size(String name, int inShortForm, int inLongForm) {
+        return Integer.getInteger("antiphon.drill." + name, LONG ? inLongForm : inShortForm);
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation's library is not among the tests'.
+    static void report(String format, Object... figures) {
+        System.out.println("drill: " + String.format(Locale.ROOT, format, figures));
+    }
+
+    /** For a figure that depends on the machine's speed. */
+    static void limit(String what, double figure, double most) {
+        if (LONG) {
+            assertThat(figure).as(what).isLessThanOrEqualTo(most);
+        }
+    }
+
+    /** Returns how many milliseconds it took. */
+    static long await(String what, Callable<Boolean> condition) throws Exception {
+        long start = System.nanoTime();
+        while (!condition.call()) {
+            assertThat(Duration.ofNanos(System.nanoTime() - start))
+                    .as("the wait until %s", what)
+                    .isLessThan(PATIENCE);
+            Thread.sleep(50);
+        }
+        return Duration.ofNanos(System.nanoTime() - start).toMillis();
+    }
+
+    /** Runs the jobs side by side, and returns their results in order. */
+    static <T> List<T> together(Collection<Callable<T>> jobs) throws Exception {
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            List<T> results = new ArrayList<>();
+            for (Future<T> result : threads.invokeAll(jobs)) {
+                results.add(result.get());
+            }
+            return results;
+        }
+    }
+
+    /** Interpolates between sorted samples. */
+    static double percentile(Collection<Double> samples, double percent) {
+        List<Double> sorted = samples.stream().sorted().toList();
+        double rank = percent / 100 * (sorted.size() - 1);
+        double below = sorted.get((int) rank);
+        return below + (rank - (int) rank) * (sorted.get((int) Math.ceil(rank)) - below);
+    }
+}
