@@ -66,7 +66,7 @@ final class Exchange implements Failover.Streams {
     @Nullable
     TurnEvent step(Mailbox.@Nullable Letter letter, Duration waited) {
         links.listenedFor(waited);
-        watchdog.waited(waited, letter != null && !(letter.signal() instanceof Signal.Alive));
+        watchdog.waited(waited, letter == null ? null : letter.signal());
         TurnEvent event = letter == null ? null : handle(letter.from(), letter.signal());
         Optional<Failure> silence = failover.waited(waited, event == null);
         if (silence.isPresent()) {

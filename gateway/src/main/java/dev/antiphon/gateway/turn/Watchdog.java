@@ -2,6 +2,7 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Failure.Reason;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Aborts a turn that gets nowhere. */
 final class Watchdog {
@@ -11,10 +12,14 @@ final class Watchdog {
     /** Speech whose text has crossed Kafka goes on without it. Speech that stalls meanwhile is waiting in vain. */
     static final Duration STALL_LIMIT_WITHOUT_KAFKA = Duration.ofSeconds(5);
 
+    /** Speech that has not begun is refused like a new turn, since it may have come just before Kafka was missed. */
+    static final Duration UNVOICED_LIMIT_WITHOUT_KAFKA = Duration.ofSeconds(1);
+
     private final Links links;
     private final Broker broker;
     private final boolean spoken;
     private Duration stalled = Duration.ZERO;
+    private boolean voiced;
 
     Watchdog(Links links, Broker broker, boolean spoken) {
         this.links = links;
@@ -22,12 +27,14 @@ final class Watchdog {
         this.spoken = spoken;
     }
 
-    void waited(Duration time, boolean progressed) {
-        stalled = progressed ? Duration.ZERO : stalled.plus(time);
+    void waited(Duration time, @Nullable Signal came) {
+        stalled = came == null || came instanceof Signal.Alive ? stalled.plus(time) : Duration.ZERO;
+        voiced |= came instanceof Signal.Frames;
     }
 
     void check() {
-        if (spoken && stalled.compareTo(STALL_LIMIT_WITHOUT_KAFKA) > 0 && !broker.isReady()) {
+        Duration withoutKafka = voiced ? STALL_LIMIT_WITHOUT_KAFKA : UNVOICED_LIMIT_WITHOUT_KAFKA;
+        if (spoken && stalled.compareTo(withoutKafka) > 0 && !broker.isReady()) {
             throw TurnAborted.withoutKafka(broker);
         }
         if (stalled.compareTo(STALL_LIMIT) > 0) {

@@ -140,8 +140,19 @@ class TurnTest implements Turns.Observer {
     }
 
     @Test
+    void speechThatHasNotBegunIsRefusedOnceKafkaIsMissed() throws InterruptedException {
+        startSaying("Hello");
+        listen(Duration.ofMillis(1500), TALKER, CODEC2WAV);
+        assertThat(endings).isEmpty();
+        stages.kafkaReady = false;
+        listen(Duration.ofMillis(300), TALKER, CODEC2WAV);
+        assertThat(failure().reason()).isEqualTo(Reason.KAFKA_UNAVAILABLE);
+    }
+
+    @Test
     void speechThatStallsWhileKafkaIsAwayFails() throws InterruptedException {
         startSaying("Hello");
+        signal(TALKER, new Batch(10, List.of()));
         stages.kafkaReady = false;
         listen(Duration.ofSeconds(4), TALKER, CODEC2WAV);
         assertThat(endings).isEmpty();
