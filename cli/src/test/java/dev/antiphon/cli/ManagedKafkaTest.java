@@ -48,8 +48,10 @@ import org.slf4j.LoggerFactory;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ManagedKafkaTest {
     private static final List<AutoCloseable> OWNED = new ArrayList<>();
-    private static final StringBuffer LOGGED = new StringBuffer();
     private static final Map<String, String> REPLICAS = new HashMap<>();
+
+    @SuppressWarnings("JdkObsolete") // Written and read by several threads.
+    private static final StringBuffer LOGGED = new StringBuffer();
 
     @TempDir
     static Path folder;

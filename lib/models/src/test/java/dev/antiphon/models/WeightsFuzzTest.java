@@ -7,6 +7,7 @@ import dev.antiphon.models.onnx.OnnxNode;
 import dev.antiphon.models.onnx.PiperCut;
 import dev.antiphon.testing.Fixtures;
 import dev.antiphon.testing.Fuzz;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class WeightsFuzzTest {
                     .putLong(header.length)
                     .put(header)
                     .array();
-            Path path = Files.write(folder.resolve("model.safetensors"), binary ? mutator.bytes(bytes, 40) : bytes);
+            Path path = save("model.safetensors", binary ? mutator.bytes(bytes, 40) : bytes);
             try (WeightFile file = WeightFile.open(path)) {
                 new SafetensorsFile(file).readHeader().values().forEach(WeightsFuzzTest::readAll);
             }
@@ -63,7 +64,7 @@ class WeightsFuzzTest {
                 .tensor("blk.0.ffn_down.weight", 12, new float[40], 256, 1);
         List<byte[]> samples = List.of(new GgufSample().bytes(), rich.bytes());
         Fuzz.run("GGUF", 2_000, ModelException.class, mutator -> {
-            Path path = Files.write(folder.resolve("model.gguf"), mutator.bytes(mutator.pick(samples), 1_300));
+            Path path = save("model.gguf", mutator.bytes(mutator.pick(samples), 1_300));
             GgufModel model = new GgufModel("model", "", "model.gguf", path);
             List.of("config.json", "generation_config.json", "tokenizer_config.json", "tokenizer.json")
                     .forEach(model::json);
@@ -78,7 +79,7 @@ class WeightsFuzzTest {
     void onnx() throws Exception {
         byte[] sample = Files.readAllBytes(Fixtures.root().resolve("lib/testing/voices/tiny.onnx"));
         Fuzz.run("ONNX", 500, ModelException.class, mutator -> {
-            Path path = Files.write(folder.resolve("voice.onnx"), mutator.bytes(sample, sample.length));
+            Path path = save("voice.onnx", mutator.bytes(sample, sample.length));
             try (OnnxGraph graph = OnnxGraph.open(path)) {
                 var _ = PiperCut.of(graph);
                 var _ = graph.inputs();
@@ -91,6 +92,12 @@ class WeightsFuzzTest {
                 }
             }
         });
+    }
+
+    /** As a new file: ext4 waits for the disk when one is overwritten. */
+    private Path save(String name, byte[] bytes) throws IOException {
+        Files.deleteIfExists(folder.resolve(name));
+        return Files.write(folder.resolve(name), bytes);
     }
 
     private static void readAll(NamedTensor tensor) {

@@ -2,14 +2,12 @@ package dev.antiphon.testing;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Feeds a parser damaged input, round after round. Each must be read, or refused with one line, in bounded time and
@@ -17,7 +15,7 @@ import java.util.concurrent.TimeoutException;
  */
 public final class Fuzz {
     private static final long MAX_ALLOCATED_BYTES = 64 << 20;
-    private static final long HANG_SECONDS = 60;
+    private static final Duration HANG = Duration.ofMinutes(2);
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     public interface Round {
@@ -33,30 +31,27 @@ public final class Fuzz {
         int first = Integer.getInteger("antiphon.fuzz.first", 0);
         // The first of each kind, by where it was thrown.
         Map<String, AssertionError> finds = new LinkedHashMap<>();
-        int refused = 0;
-        ExecutorService worker = Executors.newSingleThreadExecutor(
-                Thread.ofPlatform().name("fuzz").daemon().factory());
-        try {
-            for (int seed = first; seed < first + rounds; seed++) {
-                // Neighbouring seeds would start with nearly the same draw.
-                Mutator mutator = new Mutator(seed * 0x9e37_79b9_7f4a_7c15L);
+        AtomicInteger seed = new AtomicInteger(first);
+        FutureTask<Integer> work = new FutureTask<>(() -> {
+            int refusals = 0;
+            for (; seed.get() < first + rounds; seed.incrementAndGet()) {
                 try {
-                    refused += worker.submit(() -> isRefused(round, mutator, refusal))
-                                    .get(HANG_SECONDS, TimeUnit.SECONDS)
-                            ? 1
-                            : 0;
-                } catch (TimeoutException e) {
-                    throw new AssertionError(name + " hangs in round " + seed, e);
-                } catch (ExecutionException e) {
-                    Throwable cause = e.getCause() == null ? e : e.getCause();
-                    String place = place(cause);
-                    finds.putIfAbsent(
-                            place, new AssertionError("round " + seed + ": " + cause + " at " + place, cause));
+                    // Neighbouring seeds would start with nearly the same draw.
+                    refusals += isRefused(round, new Mutator(seed.get() * 0x9e37_79b9_7f4a_7c15L), refusal) ? 1 : 0;
+                } catch (Exception | AssertionError | VirtualMachineError e) {
+                    String place = place(e);
+                    finds.putIfAbsent(place, new AssertionError("round " + seed + ": " + e + " at " + place, e));
                 }
             }
-        } finally {
-            worker.shutdownNow();
+            return refusals;
+        });
+        Thread worker = Thread.ofPlatform().name("fuzz").daemon().start(work);
+        for (int seen = seed.get(); !worker.join(HANG); seen = seed.get()) {
+            if (seen == seed.get()) {
+                throw new AssertionError(name + " hangs in round " + seen);
+            }
         }
+        int refused = work.resultNow();
         System.out.printf("Fuzzed %s: %d rounds, %d refused, %d kinds of find%n", name, rounds, refused, finds.size());
         if (!finds.isEmpty()) {
             AssertionError all = new AssertionError(name + ":\n"
