@@ -111,7 +111,8 @@ final class Server implements AutoCloseable {
             for (RunningService service : List.of(front, talker)) {
                 Kafka kafka = service.bean(Kafka.class);
                 if (!kafka.awaitReady(READY_LIMIT)) {
-                    throw new CommandException("cannot reach Kafka at " + kafka.address());
+                    String why = kafka.problem().map(problem -> ": " + problem).orElse("");
+                    throw new CommandException("cannot use Kafka at " + kafka.address() + why);
                 }
             }
         }
