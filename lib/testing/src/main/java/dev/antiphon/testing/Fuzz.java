@@ -24,7 +24,7 @@ public final class Fuzz {
 
     private Fuzz() {}
 
-    /** @param refusal the one kind of exception that a round may throw */
+    /** The refusal is the one kind of exception that a round may throw. */
     public static void run(String name, int shortRounds, Class<? extends RuntimeException> refusal, Round round)
             throws InterruptedException {
         int rounds = Integer.getInteger("antiphon.fuzz.rounds", shortRounds);

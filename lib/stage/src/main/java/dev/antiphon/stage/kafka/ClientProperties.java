@@ -31,7 +31,7 @@ public final class ClientProperties {
         this.values = Map.copyOf(values);
     }
 
-    /** @throws IllegalArgumentException naming a property that is malformed, or that would break an invariant */
+    /** Throws {@link IllegalArgumentException} naming a property that is malformed, or would break an invariant. */
     public static ClientProperties of(Map<String, String> values) {
         if (values.isEmpty()) {
             return NONE;

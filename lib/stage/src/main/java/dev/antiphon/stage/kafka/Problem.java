@@ -20,7 +20,7 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
  */
 public record Problem(String summary, String detail, boolean needsOperator) {
 
-    /** @param who as in "the talker" */
+    /** Of a client's failure; {@code who} is as in "the talker". */
     public static Problem of(String who, Throwable failure, ClientProperties properties) {
         List<Throwable> causes = Stream.iterate(failure, cause -> cause != null, Throwable::getCause)
                 .toList();
@@ -41,7 +41,7 @@ public record Problem(String summary, String detail, boolean needsOperator) {
         return new Problem(who + " cannot use Kafka", detail, true);
     }
 
-    /** @param resource as in "topic antiphon.handoff" */
+    /** The resource is as in "topic antiphon.handoff". */
     public static Problem denied(String who, AclOperation operation, String resource) {
         String name = operation.name().charAt(0) + operation.name().substring(1).toLowerCase(Locale.ROOT);
         return new Problem(who + " lacks the Kafka permission " + name + " on the " + resource, "", true);
@@ -57,7 +57,8 @@ public record Problem(String summary, String detail, boolean needsOperator) {
                 problems.stream().map(Problem::summary).collect(Collectors.joining("; ")),
                 problems.stream()
                         .map(Problem::detail)
-                        .filter(detail -> !detail.isEmpty()).distinct()
+                        .filter(detail -> !detail.isEmpty())
+                        .distinct()
                         .collect(Collectors.joining("; ")),
                 true);
     }

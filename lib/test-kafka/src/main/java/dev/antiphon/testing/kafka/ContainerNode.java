@@ -14,17 +14,17 @@ import org.testcontainers.images.builder.Transferable;
 final class ContainerNode implements Node {
     private static final String IMAGE = "apache/kafka:4.4.0";
     private static final int PORT = 9092;
-    private static final String COMMAND = "/opt/kafka/bin/kafka-storage.sh format --ignore-formatted -t %s"
-            + " -c /tmp/test.properties && exec /opt/kafka/bin/kafka-server-start.sh /tmp/test.properties";
 
     private final GenericContainer<?> container = new GenericContainer<>(IMAGE);
 
     ContainerNode(String settings, String advertised) {
         String file = settings + Node.listeners("0.0.0.0", PORT, 9093, 9094, advertised) + "log.dirs=/tmp/test-kafka\n";
+        String command = "/opt/kafka/bin/kafka-storage.sh format --ignore-formatted -c /tmp/test.properties -t "
+                + Uuid.randomUuid() + " && exec /opt/kafka/bin/kafka-server-start.sh /tmp/test.properties";
         container
                 .withExposedPorts(PORT)
                 .withCopyToContainer(Transferable.of(file), "/tmp/test.properties")
-                .withCommand("sh", "-c", COMMAND.formatted(Uuid.randomUuid()))
+                .withCommand("sh", "-c", command)
                 .waitingFor(
                         Wait.forLogMessage(".*Kafka Server started.*", 1).withStartupTimeout(Duration.ofMinutes(2)));
     }

@@ -41,7 +41,7 @@ final class EmbeddedNode implements Node {
 
     @Override
     public InetSocketAddress start() throws IOException {
-        InetAddress loopback = InetAddress.getByName("127.0.0.1");
+        InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
         Properties all = new Properties();
         InetSocketAddress address;
         try (ServerSocket client = new ServerSocket(0, 1, loopback);

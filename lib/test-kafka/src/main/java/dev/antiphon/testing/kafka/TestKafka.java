@@ -38,6 +38,8 @@ public final class TestKafka implements AutoCloseable {
     }
 
     /**
+     * Starts one with settings of its own.
+     *
      * @param more lines of {@code server.properties}, which win over the usual ones; clients use the listener CLIENT
      * @param operator the client properties of a user who may do anything
      */

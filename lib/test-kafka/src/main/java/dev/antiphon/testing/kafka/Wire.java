@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries bytes between clients and a broker, so that its address outlives it, and so that it can seem frozen. */
 final class Wire implements AutoCloseable {
-    private final ServerSocket door = new ServerSocket(0, 200, InetAddress.getByName("127.0.0.1"));
+    private final ServerSocket door = new ServerSocket(0, 200, InetAddress.ofLiteral("127.0.0.1"));
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private @Nullable InetSocketAddress broker;
     private boolean frozen;
