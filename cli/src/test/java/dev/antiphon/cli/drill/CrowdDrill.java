@@ -117,12 +117,16 @@ class CrowdDrill {
     }
 
     private void measureAll(Connection api) throws Exception {
-        // For the JIT compilers.
-        for (Crowd.Habits habits : List.of(DETECTED, COMMITTED)) {
-            try (Crowd crowd = new Crowd(gateway.port, habits.every(10_000))) {
-                crowd.growTo(Math.min(100, CONVERSATIONS));
-                crowd.talk(2);
+        // Step by step, since code that is not yet compiled carries far fewer.
+        for (int size : List.of(4, 20, 60)) {
+            try (Crowd crowd = new Crowd(gateway.port, DETECTED.every(6000))) {
+                crowd.growTo(size);
+                crowd.talk(1);
             }
+        }
+        try (Crowd crowd = new Crowd(gateway.port, COMMITTED.every(10_000))) {
+            crowd.growTo(150);
+            crowd.talk(2);
         }
         int afforded = DETECTED_PER_CORE * Runtime.getRuntime().availableProcessors();
         SoftAssertions limits = new SoftAssertions();
@@ -131,6 +135,7 @@ class CrowdDrill {
                 DETECTED,
                 Drill.size("detected-conversations", CONVERSATIONS, Math.min(CONVERSATIONS, afforded)),
                 limits);
+
         hold(api, COMMITTED, CONVERSATIONS, limits);
         limits.assertAll();
     }
@@ -145,7 +150,7 @@ class CrowdDrill {
         awaitEmpty(api);
         Drill.report("the gateway with none: %s", Footprint.of(gateway));
         try (Crowd crowd = new Crowd(gateway.port, habits)) {
-            List<Crowd.Turn> turns = measure(crowd, size, Drill.size("periods", 1, 60_000 / habits.periodMs()));
+            List<Crowd.Turn> turns = measure(crowd, size, Drill.size("periods", 1, habits.detected() ? 2 : 1));
             assertThat(api.status().at("/counters/conversations_active").asInt())
                     .isEqualTo(size);
             Drill.report("the gateway with all:  %s", Footprint.of(gateway));

@@ -40,10 +40,10 @@ final class Node implements AutoCloseable {
         this.folder = folder;
         this.main = main;
         if (!Drill.LONG) {
-            // A dozen JVMs start at once, and only kernels need C2.
+            // Starting is most of the short form, and only the stages need C2.
             options.addAll(
                     List.of("-XX:+UseSerialGC", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
-            if (!List.of("thinker", "codec2wav", "asr-scorer").contains(role)) {
+            if (role.equals("kafka") || role.equals("gateway")) {
                 options.add("-XX:TieredStopAtLevel=1");
             }
         }
