@@ -1,5 +1,6 @@
 # One replica of each service, on one node with one GPU. NVIDIA's device plugin must offer that GPU as eight by
-# time-slicing: four for the stages, and four for their successors during an upgrade.
+# time-slicing: up to four for the stages, and as many for their successors during an upgrade.
+# The talker is Piper, on the CPU. For Qwen3-TTS, add ../../components/qwen-tts after the gpu component.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 
@@ -11,7 +12,6 @@ resources:
 components:
   - ../../components/kafka
   - ../../components/gpu
-  - ../../components/qwen-tts
 
 images:
   - {name: antiphon, newName: registry.example.com/antiphon, newTag: gpu}

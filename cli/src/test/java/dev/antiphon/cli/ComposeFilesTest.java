@@ -35,7 +35,7 @@ class ComposeFilesTest {
     void everyVariableIsASetting() throws Exception {
         List<String> variables =
                 new ArrayList<>(Dockerfile.target("gpu").environment().keySet());
-        for (JsonNode service : Compose.services(folder, KEY, "gpu", "monitoring", "public")) {
+        for (JsonNode service : Compose.services(folder, KEY, "gpu", "qwen-tts", "monitoring", "public")) {
             variables.addAll(service.path("environment").propertyNames());
         }
         variables.add("ANTIPHON_ASR_SCORER_MODEL");
@@ -63,8 +63,26 @@ class ComposeFilesTest {
     }
 
     @Test
-    void theGpuOverrideGivesEachStageAGpuAndTheImageWithItsLibraries() throws Exception {
+    void theGpuOverrideLeavesTheTalkerPiperAndOnTheCpu() throws Exception {
         JsonNode services = Compose.services(folder, Map.of(), "gpu");
+        for (String name : STAGES) {
+            JsonNode stage = services.path(name);
+            boolean accelerated = !name.equals("talker");
+            assertThat(stage.path("image")).isEqualTo(services.at("/pull/image"));
+            assertThat(stage.at("/deploy/resources/reservations/devices")).hasSize(accelerated ? 1 : 0);
+            assertThat(Compose.environment(stage))
+                    .containsEntry("ANTIPHON_DEVICE", accelerated ? "cuda" : "cpu")
+                    .doesNotContainKey("ANTIPHON_TALKER_MODEL");
+        }
+    }
+
+    @Test
+    void withQwenTtsEachStageHasAGpuAndTheImageWithItsLibraries() throws Exception {
+        JsonNode services = Compose.services(folder, Map.of(), "gpu", "qwen-tts");
+        for (String name : List.of("pull", "talker", "codec2wav")) {
+            assertThat(Compose.environment(services.path(name)).get("ANTIPHON_TALKER_MODEL"))
+                    .startsWith("Qwen/Qwen3-TTS");
+        }
         for (String name : STAGES) {
             JsonNode stage = services.path(name);
             assertThat(stage.path("image")).isEqualTo(services.at("/pull/image"));

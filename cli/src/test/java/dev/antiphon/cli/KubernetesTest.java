@@ -34,6 +34,7 @@ class KubernetesTest {
     private static Manifests cpu;
     private static Manifests gpu;
     private static Manifests singleGpu;
+    private static Manifests qwenTts;
     private static List<Manifests> layouts;
 
     @BeforeAll
@@ -41,8 +42,9 @@ class KubernetesTest {
         cpu = Manifests.ofOverlay(folder, "cpu");
         gpu = Manifests.ofOverlay(folder, "gpu");
         singleGpu = Manifests.ofOverlay(folder, "single-gpu");
-        layouts =
-                List.of(cpu, gpu, singleGpu, Manifests.ofComponents(folder, "own-kafka", "mutual-tls", "gateway-tls"));
+        qwenTts = Manifests.ofComponents(folder, "kafka", "gpu", "qwen-tts");
+        layouts = List.of(
+                cpu, gpu, singleGpu, qwenTts, Manifests.ofComponents(folder, "own-kafka", "mutual-tls", "gateway-tls"));
     }
 
     @Test
@@ -125,17 +127,20 @@ class KubernetesTest {
     }
 
     @Test
-    void eachStageHasAGpuAndAnAutoscalerOrElseAShareOfOneGpu() {
+    void eachStageThatUsesAGpuAsksForOneAndEachServiceHasAnAutoscaler() {
         for (String name : SERVICES) {
-            for (Manifests layout : List.of(cpu, gpu, singleGpu)) {
+            for (Manifests layout : List.of(cpu, gpu, singleGpu, qwenTts)) {
                 JsonNode container = containerOf(layout.one("Deployment", name));
-                boolean accelerated = !layout.equals(cpu) && STAGES.contains(name);
+                boolean piper = !layout.equals(qwenTts);
+                boolean accelerated = !layout.equals(cpu) && STAGES.contains(name) && !(piper && name.equals("talker"));
+                assertThat(layout.environment(container).containsKey("ANTIPHON_TALKER_MODEL"))
+                        .isEqualTo(!piper);
                 assertThat(container.at("/resources/limits/nvidia.com~1gpu").asInt(0))
                         .isEqualTo(accelerated ? 1 : 0);
                 assertThat(layout.environment(container))
                         .containsEntry("ANTIPHON_DEVICE", accelerated ? "cuda" : "cpu");
             }
-            for (Manifests layout : List.of(cpu, gpu)) {
+            for (Manifests layout : List.of(cpu, gpu, qwenTts)) {
                 assertThat(layout.one("HorizontalPodAutoscaler", name)
                                 .at("/spec/scaleTargetRef/name")
                                 .asString())
