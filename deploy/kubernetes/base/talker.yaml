@@ -52,4 +52,5 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: {type: Utilization, averageUtilization: 60}
+        # Well below antiphon.admission.share, 60%, at which a replica turns listeners away rather than get busier.
+        target: {type: Utilization, averageUtilization: 40}

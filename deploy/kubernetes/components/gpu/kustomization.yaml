@@ -6,4 +6,5 @@ patches:
   - path: deployment.yaml
     target: {kind: Deployment, name: thinker|codec2wav|asr-scorer}
   - path: autoscaler.yaml
-    target: {kind: HorizontalPodAutoscaler, name: thinker|codec2wav|asr-scorer}
+    target: {kind: HorizontalPodAutoscaler, name: codec2wav|asr-scorer}
+  - path: thinker-autoscaler.yaml

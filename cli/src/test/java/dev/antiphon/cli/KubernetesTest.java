@@ -150,6 +150,22 @@ class KubernetesTest {
         assertThat(singleGpu.all("HorizontalPodAutoscaler")).isEmpty();
     }
 
+    @Test
+    void autoscalersFollowSomethingThatRisesBeforeListenersAreRefused() {
+        int admittedPercent = 60;
+        double autoscalersTolerance = 1.1;
+        for (String name : List.of("thinker", "talker", "codec2wav")) {
+            JsonNode target = cpu.one("HorizontalPodAutoscaler", name).at("/spec/metrics/0/resource/target");
+            assertThat(target.path("averageUtilization").asInt() * autoscalersTolerance)
+                    .isLessThan(admittedPercent);
+        }
+        for (String name : STAGES) {
+            JsonNode metrics = qwenTts.one("HorizontalPodAutoscaler", name).at("/spec/metrics");
+            assertThat(metrics.findValuesAsString("name"))
+                    .containsExactly(name.equals("thinker") ? "antiphon_calls_active" : "antiphon_load_ratio");
+        }
+    }
+
     @ParameterizedTest
     @FieldSource("layouts")
     void policiesAdmitTheNeededFlowsAndNoOthers(Manifests layout) {
