@@ -34,7 +34,12 @@ spec:
         # Offline, pull only checks. The mark shows that the Job has also tried the voice detector, which may be missing.
         - name: await-models
           image: antiphon
-          command: [sh, -c, 'until ls "$HF_HUB_CACHE/pulled" && antiphon pull; do sleep 5; done']
+          command:
+            - sh
+            - -c
+            - |
+              trap 'exit 1' TERM  # Process 1 would ignore it.
+              until ls "$HF_HUB_CACHE/pulled" && antiphon pull; do sleep 5; done
           envFrom:
             - configMapRef: {name: settings}
           env:
