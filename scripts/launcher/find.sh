@@ -95,6 +95,16 @@ find_kubernetes() {
     [ -x "$kubernetes/kubectl" ] && [ -x "$kubernetes/kube-apiserver" ] && [ -x "$kubernetes/etcd" ]
 }
 
+# Sets promtool, which tests the alert rules.
+find_promtool() {
+    for promtool in "${ANTIPHON_TEST_PROMTOOL:-}" promtool "$cache/promtool/usr/bin/promtool"; do
+        if promtool=$(command -v "$promtool"); then
+            return 0
+        fi
+    done
+    return 1
+}
+
 is_present() {
     case $1 in
         jdk) find_jdk ;;

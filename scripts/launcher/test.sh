@@ -40,6 +40,18 @@ prepare_node() {
     ln -s "$packages/node_modules" "$root/scripts/node_modules"
 }
 
+# conda-forge has no promtool, and installing Debian 12's package would start a Prometheus. So it is only unpacked.
+unpack_promtool() (
+    local package
+    have apt-get && have dpkg-deb || return 1
+    [ "$(id -u)" != 0 ] || apt-cache show prometheus || apt-get update -qq
+    package=$(first_known apt-cache show -- promtool prometheus)
+    rm -rf "$cache"/promtool{,.partial}
+    mkdir -p "$cache/promtool.partial" && cd "$cache/promtool.partial" && apt-get download "$package" &&
+        dpkg-deb --fsys-tarfile ./*.deb | tar -xf - ./usr/bin/promtool &&
+        rm ./*.deb && mv "$cache/promtool.partial" "$cache/promtool"
+)
+
 # Few systems package these, so the other tests run without them.
 prepare_rare_tools() {
     local tools="llama-server docker-compose"
@@ -48,6 +60,9 @@ prepare_rare_tools() {
     ! find_llama_server || export ANTIPHON_TEST_LLAMA_SERVER=$llama_server
     ! find_compose || export ANTIPHON_TEST_COMPOSE=$compose
     ! find_kubernetes || export ANTIPHON_TEST_KUBERNETES=$kubernetes
+    find_promtool || unpack_promtool >/dev/null 2>&1 </dev/null ||
+        say "Going on without promtool: the alert rules' test is skipped, or fails under CI. Put it on the PATH."
+    ! find_promtool || export ANTIPHON_TEST_PROMTOOL=$promtool
 }
 
 export_test_settings() {

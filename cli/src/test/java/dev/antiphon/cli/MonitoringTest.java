@@ -2,18 +2,14 @@ package dev.antiphon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.antiphon.testing.Fixtures;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,15 +79,9 @@ class MonitoringTest {
 
     @Test
     void promtoolTakesTheFilesAndEachAlertFiresForItsFaultAlone(@TempDir Path folder) throws Exception {
-        Optional<Path> promtool = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .map(bin -> Path.of(bin, "promtool"))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(promtool.isPresent(), "promtool is not on the PATH");
-
         for (List<String> job :
                 List.of(List.of("check", "config", "prometheus.yml"), List.of("test", "rules", "alerts.test.yml"))) {
-            ProcessBuilder builder = new ProcessBuilder(promtool.get().toString()).directory(FILES.toFile());
+            ProcessBuilder builder = new ProcessBuilder(Fixtures.promtool().toString()).directory(FILES.toFile());
             builder.command().addAll(job);
             assertThat(new Child(builder, folder).finish().output()).contains("SUCCESS");
         }

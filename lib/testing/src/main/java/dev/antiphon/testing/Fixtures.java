@@ -111,6 +111,11 @@ public final class Fixtures {
         return program("ANTIPHON_TEST_KUBERNETES").resolve(tool);
     }
 
+    /** Prometheus's checker of settings and rules. */
+    public static Path promtool() {
+        return program("ANTIPHON_TEST_PROMTOOL");
+    }
+
     /** Skips the test unless {@code present}; under CI, where nothing may be absent, fails it. */
     public static void require(boolean present, String whyNot) {
         if (!present && System.getenv("CI") != null) {
