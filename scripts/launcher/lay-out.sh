@@ -25,7 +25,8 @@ CDPATH='' cd -- "$(dirname "$0")/../.."
 cp antiphon "$release"
 cp cli/jvm.options "$release/cli"
 cp scripts/launcher/{find,install,release}.sh "$release/scripts/launcher"
-for path in README.md docs deploy eval/ci proto/src/main/proto scripts/examples; do
+schemas=eval/src/main/resources/dev/antiphon/eval/schemas
+for path in README.md docs deploy eval/ci "$schemas" proto/src/main/proto scripts/examples; do
     if [ -e "$path" ]; then
         mkdir -p "$release/$(dirname "$path")"
         cp -R "$path" "$release/$path"
