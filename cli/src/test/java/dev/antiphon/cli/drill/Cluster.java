@@ -69,6 +69,7 @@ final class Cluster {
         api = new Connection(URI.create("http://" + gateway.address()), null);
         client = new Client(api.url());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Node.exiting = true;
             stop();
             FileSystemUtils.deleteRecursively(folder.toFile());
         }));
@@ -179,7 +180,8 @@ final class Cluster {
         return client.get("/metrics")
                 .lines()
                 .filter(line -> line.startsWith("antiphon_failovers_total{")
-                        && line.contains("stage=\"" + (stage == ASR_SCORER ? "recogniser" : stage.label()) + '"'))
+                        && line.matches(
+                                ".*stage=\"(" + stage.label() + (stage == ASR_SCORER ? "|recogniser" : "") + ")\".*"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }

@@ -59,7 +59,7 @@ final class Crowd implements AutoCloseable {
     /** Its multiples lie evenly between 0 and 1, however many there are. */
     private static final double GOLDEN = 0.6180339887;
 
-    private static final int CLEAR_EVERY_MS = 5000;
+    private static final int CLEAR_EVERY_MS = 2000;
     private static final byte[] CLEAR = BareSocket.frame(Map.of("type", "input_audio_buffer.clear"));
     private static final byte[] COMMIT = BareSocket.frame(Map.of("type", "input_audio_buffer.commit"));
     private static final byte[] RESPOND = BareSocket.frame(Map.of("type", "response.create"));
@@ -174,6 +174,7 @@ final class Crowd implements AutoCloseable {
 
         /** The place is among the appends of a period, which begins with the utterance. */
         void append(int place, boolean inTurn, double due) throws IOException {
+            // The utterance is shorter than the time between two of these.
             if (!habits.detected() && place * habits.appendMs() % CLEAR_EVERY_MS == 0) {
                 socket.send(CLEAR);
             }

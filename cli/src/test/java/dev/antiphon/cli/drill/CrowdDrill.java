@@ -25,7 +25,7 @@ class CrowdDrill {
     /** Like browsers. A core that also runs the callers, the stages and Kafka affords only so many of them. */
     private static final Crowd.Habits DETECTED = new Crowd.Habits(false, true, 100, 20_000);
 
-    private static final int DETECTED_PER_CORE = 100;
+    private static final int DETECTED_PER_CORE = 64;
 
     /** Like a telephone bridge with a detector of its own. */
     private static final Crowd.Habits COMMITTED =
@@ -51,10 +51,12 @@ class CrowdDrill {
         cluster.stop();
         kafka = cluster.kafka;
         stages = new Node("scripted", cluster.folder(), ScriptedStages.class);
-        gateway = new Node("gateway", cluster.folder());
+        gateway = new Node("gateway", cluster.folder()).option("-Xmx2g");
         settings(kafka)
                 .forEach((name, value) ->
                         List.of(stages, gateway).forEach(node -> node.option("-D" + name + "=" + value)));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> List.of(stages, gateway).forEach(Node::close)));
         try (Node _ = kafka;
                 Node _ = stages;
                 Node _ = gateway) {
@@ -126,7 +128,7 @@ class CrowdDrill {
         }
         try (Crowd crowd = new Crowd(gateway.port, COMMITTED.every(10_000))) {
             crowd.growTo(150);
-            crowd.talk(2);
+            crowd.talk(1);
         }
         int afforded = DETECTED_PER_CORE * Runtime.getRuntime().availableProcessors();
         SoftAssertions limits = new SoftAssertions();

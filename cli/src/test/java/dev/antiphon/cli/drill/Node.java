@@ -20,6 +20,9 @@ final class Node implements AutoCloseable {
     private static final AtomicInteger NEXT_PORT =
             new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 200) * 50);
 
+    /** A drill that is interrupted goes on for a moment, and must leave no process behind. */
+    static volatile boolean exiting;
+
     final String role;
     final int port = freePort();
 
@@ -86,6 +89,7 @@ final class Node implements AutoCloseable {
 
     /** Does not wait, and leaves a running node as it is. */
     void start() throws IOException {
+        assertThat(exiting).as("the tests' JVM is exiting").isFalse();
         if (!isAlive()) {
             child = Child.java(folder, Map.of("MALLOC_ARENA_MAX", "2"), options, main, args);
         }
