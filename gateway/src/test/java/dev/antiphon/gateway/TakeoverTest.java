@@ -193,7 +193,7 @@ class TakeoverTest {
         Rig.await(rig.script.letGo::hasQueuedThreads);
         Wired lost = busy(Service.ASR_SCORER);
         lost.wire().cut();
-        awaitTakeover("recogniser");
+        awaitTakeover("asr-scorer");
         Rig.await(() -> lost.replica().count("active") == 0);
         rig.script.letGo.release();
 

@@ -8,6 +8,7 @@ import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.gateway.turn.Turns;
 import dev.antiphon.stage.Logging;
 import dev.antiphon.stage.Meters;
+import dev.antiphon.stage.Service;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -46,7 +47,7 @@ public final class TurnMetrics implements Turns.Observer {
             endings.put(ending, meters.counter("antiphon.turns", "ending", ending));
         }
         for (Stage stage : Stage.values()) {
-            failovers.put(stage, meters.counter("antiphon.failovers", "stage", stage.toString()));
+            failovers.put(stage, meters.counter("antiphon.failovers", "stage", label(stage)));
         }
         for (Failure.Reason reason : Failure.Reason.values()) {
             errors.put(reason, meters.counter("antiphon.turn.errors", "reason", word(reason)));
@@ -111,6 +112,11 @@ public final class TurnMetrics implements Turns.Observer {
         return line.toString();
     }
 
+    /** As the replicas' series and the status name it: by the service that runs it. */
+    private static String label(Stage stage) {
+        return stage == Stage.RECOGNISER ? Service.ASR_SCORER.label() : stage.toString();
+    }
+
     private static String word(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT);
     }
@@ -124,7 +130,7 @@ public final class TurnMetrics implements Turns.Observer {
         Map<String, Long> counters = new LinkedHashMap<>();
         counters.put("turns_active", active.get());
         endings.forEach((ending, counter) -> counters.put("turns_" + ending, (long) counter.count()));
-        failovers.forEach((stage, counter) -> counters.put("failovers_" + stage, (long) counter.count()));
+        failovers.forEach((stage, counter) -> counters.put("failovers_" + label(stage), (long) counter.count()));
         counters.putAll(new TreeMap<>(broker.counters()));
         return counters;
     }
