@@ -286,7 +286,7 @@ final class Exchange implements Failover.Streams {
             case Task.Reply reply -> {
                 // Its slices must carry the attempt that the talker is open for.
                 String name = lane.map(Speaker.Lane::attempt).orElse(attempt).attempt();
-                var writing = new AttemptId(id.turn(), name, attempt.lost(), attempt.ongoing());
+                var writing = new AttemptId(id.turn(), name, attempt.lost(), attempt.priority());
                 OptionalInt partition =
                         lane.stream().mapToInt(Speaker.Lane::partition).findAny();
                 links.add(

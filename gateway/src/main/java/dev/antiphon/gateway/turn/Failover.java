@@ -3,8 +3,10 @@ package dev.antiphon.gateway.turn;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Stages.Peer;
+import dev.antiphon.stage.flow.Priority;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +63,8 @@ final class Failover {
     private final Consumer<Stage> tookOver;
     private final Map<Stage, Search> searches = new EnumMap<>(Stage.class);
     private final Map<Stage, Integer> moves = new EnumMap<>(Stage.class);
+    private final Set<Stage> answered = EnumSet.noneOf(Stage.class);
     private int attempts = 1;
-    private boolean underway;
 
     Failover(AttemptId first, Turn.Wiring wiring, Streams streams, Consumer<Stage> tookOver) {
         this.first = first;
@@ -77,18 +79,24 @@ final class Failover {
         if (attempts == 1) {
             return first;
         }
-        return new AttemptId(
-                first.turn(),
-                first.attempt() + "." + attempts,
-                searches.values().stream()
-                        .flatMap(search -> search.lost.stream())
-                        .collect(Collectors.toUnmodifiableSet()),
-                first.ongoing() || underway);
+        Set<String> lost = searches.values().stream()
+                .flatMap(search -> search.lost.stream())
+                .collect(Collectors.toUnmodifiableSet());
+        return new AttemptId(first.turn(), first.attempt() + "." + attempts, lost, priority(lost));
+    }
+
+    /** A lost talker's line joins another's. As takeovers, all of it would be served at once. */
+    private Priority priority(Set<String> lost) {
+        boolean wasInLine = searches.containsKey(Stage.TALKER) && !answered.contains(Stage.TALKER);
+        if (!lost.isEmpty() && !wasInLine) {
+            return Priority.TAKEOVER;
+        }
+        return answered.isEmpty() ? first.priority() : Priority.ONGOING;
     }
 
     /** The stage has sent more than a heartbeat. */
     void answered(Stage stage) {
-        underway = true;
+        answered.add(stage);
         Search search = searches.remove(stage);
         if (search != null && search.cause != null) {
             LOG.warn(
@@ -105,7 +113,7 @@ final class Failover {
     boolean survives(Failure failure) {
         Search search = searches.get(failure.stage());
         // A turn that no stage has taken yet is refused at once, like any other new one.
-        if (failure.reason() == Reason.AT_CAPACITY && search != null && underway) {
+        if (failure.reason() == Reason.AT_CAPACITY && search != null && !answered.isEmpty()) {
             search.retryAt = search.age.plus(Turn.TICK);
             return search.age.compareTo(GRACE) < 0;
         }

@@ -17,22 +17,14 @@ public interface Stages {
      * One try at a turn.
      *
      * @param lost the addresses of the replicas that the turn has just lost, which its streams avoid
-     * @param ongoing whether the turn goes on with a conversation or an utterance that has been served before
      */
-    record AttemptId(String turn, String attempt, Set<String> lost, boolean ongoing) {
+    record AttemptId(String turn, String attempt, Set<String> lost, Priority priority) {
         public AttemptId(String turn, String attempt) {
-            this(turn, attempt, Set.of(), false);
+            this(turn, attempt, Set.of(), Priority.NEW);
         }
 
         public boolean isTakeover() {
             return !lost.isEmpty();
-        }
-
-        public Priority priority() {
-            if (isTakeover()) {
-                return Priority.TAKEOVER;
-            }
-            return ongoing ? Priority.ONGOING : Priority.NEW;
         }
     }
 

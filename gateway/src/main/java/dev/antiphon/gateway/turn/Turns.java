@@ -2,6 +2,7 @@ package dev.antiphon.gateway.turn;
 
 import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.gateway.turn.Task.Message;
+import dev.antiphon.stage.flow.Priority;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,7 @@ public final class Turns {
     /** A turn that is {@code ongoing} goes on with something that has been served before, and outranks new ones. */
     public Turn start(Task task, Origin origin, long requestedAt, boolean ongoing) {
         Books books = new Books(origin.tenant());
-        Turn turn = books.create(new AttemptId(newId(), "1", Set.of(), ongoing), instructed(task), requestedAt, false);
+        Turn turn = books.create(firstAttempt(newId(), "1", ongoing), instructed(task), requestedAt, false);
         turn.release(origin);
         books.start(turn);
         return turn;
@@ -78,7 +79,7 @@ public final class Turns {
     }
 
     public Turn startLive(String id, Task task, Tenant tenant, boolean ongoing) {
-        AttemptId attempt = new AttemptId(id, Long.toString(liveAttempts.incrementAndGet()), Set.of(), ongoing);
+        AttemptId attempt = firstAttempt(id, Long.toString(liveAttempts.incrementAndGet()), ongoing);
         Books books = new Books(tenant);
         Turn turn = books.create(attempt, task, setup.nanoClock().getAsLong(), true);
         books.start(turn);
@@ -101,6 +102,10 @@ public final class Turns {
 
     public static String newId() {
         return "turn_" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    private static AttemptId firstAttempt(String turn, String attempt, boolean ongoing) {
+        return new AttemptId(turn, attempt, Set.of(), ongoing ? Priority.ONGOING : Priority.NEW);
     }
 
     private Task instructed(Task task) {

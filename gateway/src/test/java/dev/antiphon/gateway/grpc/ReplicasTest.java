@@ -8,6 +8,7 @@ import dev.antiphon.gateway.turn.Stages;
 import dev.antiphon.gateway.turn.Stages.AttemptId;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.StageHealth;
+import dev.antiphon.stage.flow.Priority;
 import dev.antiphon.stage.grpc.Calls;
 import dev.antiphon.stage.grpc.Priorities;
 import dev.antiphon.v1.Codec2WavGrpc;
@@ -47,8 +48,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class ReplicasTest {
     private static final AttemptId NEW = new AttemptId("turn", "1");
-    private static final AttemptId ONGOING = new AttemptId("turn", "1", Set.of(), true);
-    private static final AttemptId TAKEOVER = new AttemptId("turn", "1", Set.of("192.0.2.1:1"), false);
+    private static final AttemptId ONGOING = new AttemptId("turn", "1", Set.of(), Priority.ONGOING);
+    private static final AttemptId TAKEOVER = new AttemptId("turn", "1", Set.of("192.0.2.1:1"), Priority.TAKEOVER);
 
     /** A codec2wav that answers each call once, and keeps it until it is closed. */
     private final class Stub implements AutoCloseable {

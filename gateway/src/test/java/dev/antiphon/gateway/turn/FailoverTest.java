@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.FakeStages.Batch;
 import dev.antiphon.gateway.turn.FakeStages.FakeLink;
+import dev.antiphon.stage.flow.Priority;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +94,17 @@ class FailoverTest implements Turns.Observer {
         assertThat(first.reported).isTrue();
         assertThat(link(THINKER).id.attempt()).isEqualTo(link(TALKER).id.attempt());
         assertThat(stages.handedOffAs).isNull();
+    }
+
+    @Test
+    void onlyATurnThatATalkerHasTakenGoesPastTheNextOnesLine() throws InterruptedException {
+        start(REPLY, 3);
+        lose(TALKER);
+        assertThat(link(TALKER).id.priority()).isEqualTo(Priority.NEW);
+
+        signal(TALKER, accepted(0));
+        lose(TALKER);
+        assertThat(link(TALKER).id.priority()).isEqualTo(Priority.TAKEOVER);
     }
 
     @Test
