@@ -37,6 +37,9 @@ class StageStream<I, O> implements Stages.Link {
     /** One of the stages' methods, and how to read what it streams. */
     record Route<I, O>(Stage stage, Replicas replicas, MethodDescriptor<I, O> method, Function<O, Signal> translate) {}
 
+    /** Ten seconds' worth. A refusal after so many ends a wait in the replica's line. */
+    static final int HEARTBEATS_OF_A_WAIT = 50;
+
     private final Route<I, O> route;
     private final Consumer<Signal> signals;
     private final TurnContext turn = TurnContext.current();
@@ -177,6 +180,7 @@ class StageStream<I, O> implements Stages.Link {
         private final ClientCall<I, O> call;
         private boolean halfClosed;
         private boolean asked;
+        private int heartbeats;
 
         Try(Replica replica, Guard.Pass pass) {
             this.pass = pass;
@@ -230,7 +234,9 @@ class StageStream<I, O> implements Stages.Link {
             whileCurrent(() -> {
                 Signal signal = route.translate().apply(message);
                 asked = false;
-                if (!answered && !(signal instanceof Signal.Alive)) {
+                if (signal instanceof Signal.Alive) {
+                    heartbeats++;
+                } else if (!answered) {
                     answered = true;
                     pass.answered();
                     answerer = replica.lastDescription().orElse(null);
@@ -248,7 +254,7 @@ class StageStream<I, O> implements Stages.Link {
                 backedUp = false;
                 if (status.isOk()) {
                     signals.accept(new Signal.Closed());
-                } else if (didNothing(status, trailers)) {
+                } else if (didNothing(status, trailers) && !hasWaitedInVain(status)) {
                     tryNext(status);
                 } else {
                     signals.accept(new Signal.Failed(Statuses.failure(route.stage(), status)));
@@ -266,6 +272,11 @@ class StageStream<I, O> implements Stages.Link {
                             || call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) == null;
                 default -> false;
             };
+        }
+
+        /** It would otherwise wait as long again in the line of every other replica. */
+        private boolean hasWaitedInVain(Status status) {
+            return status.getCode() == Status.Code.RESOURCE_EXHAUSTED && heartbeats >= HEARTBEATS_OF_A_WAIT;
         }
 
         private void whileCurrent(Runnable action) {

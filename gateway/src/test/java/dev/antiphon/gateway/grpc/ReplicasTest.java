@@ -60,6 +60,7 @@ class ReplicasTest {
         final int port;
         volatile Status failure;
         volatile boolean frozen;
+        volatile int heartbeatsFirst;
 
         Stub() throws IOException {
             this(0);
@@ -95,6 +96,9 @@ class ReplicasTest {
             @Override
             public StreamObserver<DecodeRequest> decode(StreamObserver<DecodeEvent> events) {
                 return calls.serve(events, DecodeEvent.getDefaultInstance(), call -> {
+                    for (int i = 0; i < heartbeatsFirst; i++) {
+                        call.send(DecodeEvent.getDefaultInstance());
+                    }
                     call.occupy(slots);
                     if (failure != null) {
                         throw failure.asRuntimeException();
@@ -387,6 +391,18 @@ class ReplicasTest {
         assertThat(admitted(stages, NEW)).isEqualTo(7);
         assertThat(admitted(stages, ONGOING)).isEqualTo(1);
         assertThat(stub.count("refused")).isZero();
+    }
+
+    @Test
+    void aStreamThatHasWaitedInVainJoinsNoSecondLine() throws Exception {
+        Stub[] stubs = {new Stub(), new Stub()};
+        for (Stub stub : stubs) {
+            stub.slots.drainPermits();
+            stub.heartbeatsFirst = StageStream.HEARTBEATS_OF_A_WAIT;
+        }
+
+        assertThat(open(gateway(stubs), NEW).failure()).isEqualTo(Failure.Reason.AT_CAPACITY);
+        assertThat(stubs[0].count("refused") + stubs[1].count("refused")).isOne();
     }
 
     @Test
