@@ -6,7 +6,6 @@ import dev.antiphon.gateway.turn.Stages.AttemptId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,7 @@ final class Exchange implements Failover.Streams {
     private final Mailbox mailbox;
     private final Watchdog watchdog;
     private final Links links;
+    private final Turn.Wiring wiring;
     private final Recognition recognition;
     private final @Nullable Relay relay;
     private final Failover failover;
@@ -28,7 +28,7 @@ final class Exchange implements Failover.Streams {
     private final Repeats repeats = new Repeats();
 
     private boolean replying;
-    private Thought thought = new Thought();
+    private Thinking thinking;
 
     Exchange(AttemptId id, Turn.Request request, Turns.Setup setup, Mailbox mailbox, Consumer<Stage> tookOver) {
         this.id = id;
@@ -37,8 +37,9 @@ final class Exchange implements Failover.Streams {
         this.mailbox = mailbox;
         links = new Links(setup.silenceLimit());
         watchdog = new Watchdog(links, setup.broker(), task.voicing() != null);
-        var wiring = new Turn.Wiring(setup.stages(), links, mailbox);
+        wiring = new Turn.Wiring(setup.stages(), links, mailbox);
         recognition = new Recognition(wiring, request);
+        thinking = new Thinking(wiring);
         failover = new Failover(id, wiring, this, tookOver);
         Task.Voicing voicing = task.voicing();
         relay = voicing == null
@@ -122,8 +123,8 @@ final class Exchange implements Failover.Streams {
                 recognition.prompt.lastHeard(),
                 recognition.language(),
                 reply,
-                List.copyOf(thought.calls),
-                thought.finished,
+                List.copyOf(thinking.calls),
+                thinking.finished,
                 spoken);
     }
 
@@ -141,8 +142,8 @@ final class Exchange implements Failover.Streams {
             case Signal.Answered answered -> {
                 return repeats.unlessGiven(answered.answer());
             }
-            case Signal.Weighed token -> thought.weighed(token.logprobs());
-            case Signal.Called called -> thought.calls.add(called.call());
+            case Signal.Weighed token -> thinking.weighed(token.logprobs());
+            case Signal.Called called -> thinking.calls.add(called.call());
             case Signal.Accepted accepted -> {
                 relay().accept(accepted, failover.attempt());
                 // A thinker that has begun writes to the lane of the talker that was lost.
@@ -153,7 +154,7 @@ final class Exchange implements Failover.Streams {
             case Signal.Frames frames -> relay().forward(frames);
             case Signal.Stopped stopped -> relay().stopped(stopped.stop());
             case Signal.Finished end -> {
-                thought.finished = end;
+                thinking.finished = end;
                 text.end();
             }
             case Signal.Failed failed -> {
@@ -163,7 +164,7 @@ final class Exchange implements Failover.Streams {
             }
             case Signal.Text more -> {
                 text.append(more.text());
-                return thought.wrote(more.text());
+                return thinking.wrote(more.text());
             }
             case Signal.Sound sound -> {
                 return sound(relay().play(sound));
@@ -179,7 +180,7 @@ final class Exchange implements Failover.Streams {
     public boolean hasFinished(Stage stage) {
         return switch (stage) {
             case RECOGNISER -> recognition.hasTranscript();
-            case THINKER -> thought.finished != null;
+            case THINKER -> thinking.finished != null;
             case TALKER -> relay().hasStopped();
             case CODEC2WAV -> false;
         };
@@ -211,7 +212,7 @@ final class Exchange implements Failover.Streams {
             }
             case THINKER -> {
                 startAgain();
-                thought = new Thought();
+                thinking = new Thinking(wiring);
                 text.abandon();
                 // Slices of the lost attempt may have reached the talker, or still may. It takes none of them once it
                 // is open for the next.
@@ -251,11 +252,7 @@ final class Exchange implements Failover.Streams {
                 repeats.checkAllCameAgain();
                 recognition.openNext(failover.attempt());
             }
-            case THINKER -> {
-                if (thought.finished == null) {
-                    throw TurnAborted.stoppedEarly(stage);
-                }
-            }
+            case THINKER -> thinking.closed();
             case TALKER -> relay().talkerClosed();
             case CODEC2WAV -> {
                 return sound(relay().decoderClosed());
@@ -272,7 +269,6 @@ final class Exchange implements Failover.Streams {
             return;
         }
         replying = true;
-        Stages stages = setup.stages();
         AttemptId attempt = failover.attempt();
         switch (task) {
             case Task.Transcribe _ -> {}
@@ -283,19 +279,8 @@ final class Exchange implements Failover.Streams {
                 relay().speaker().handOff(text, setup.broker());
             }
             case Task.Dictate _ -> relay().speaker().handOff(text, setup.broker());
-            case Task.Reply reply -> {
-                // Its slices must carry the attempt that the talker is open for.
-                String name = lane.map(Speaker.Lane::attempt).orElse(attempt).attempt();
-                var writing = new AttemptId(id.turn(), name, attempt.lost(), attempt.priority());
-                OptionalInt partition =
-                        lane.stream().mapToInt(Speaker.Lane::partition).findAny();
-                links.add(
-                        Stage.THINKER,
-                        stages.generate(writing, prompt.lines(), reply, partition, mailbox.slotFor(Stage.THINKER)));
-            }
-            case Task.Decide decide ->
-                links.add(
-                        Stage.THINKER, stages.decide(attempt, prompt.lines(), decide, mailbox.slotFor(Stage.THINKER)));
+            case Task.Reply reply -> thinking.open(attempt, prompt, reply, lane);
+            case Task.Decide decide -> thinking.open(attempt, prompt, decide);
         }
     }
 
