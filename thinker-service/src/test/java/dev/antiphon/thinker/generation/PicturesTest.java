@@ -104,7 +104,7 @@ class PicturesTest {
 
     @Test
     @Timeout(30)
-    void aFullQueueRefusesPicturesWithoutWaitingForTheTower() throws InterruptedException {
+    void aFullQueueRefusesPicturesWithoutWaitingForTheTowerAndIsLongerForConversations() throws InterruptedException {
         var busy = new Semaphore(0);
         var done = new Semaphore(0);
         try (var one = new ComputePool(1);
@@ -123,6 +123,16 @@ class PicturesTest {
                 var question = new Question(Question.Kind.PREDICATE, "Red?", List.of());
                 assertRefused(() -> full.start(greedy(messages, 1, false)), Reason.FULL, "at capacity");
                 assertRefused(() -> full.decide(messages, List.of(question)), Reason.FULL, "at capacity");
+
+                List<Message> words = List.of(showing("?", true));
+                Request turn = greedy(words, 1, true);
+                var prefill = new Request(words, turn.tools(), turn.sampling(), Request.Purpose.PREFILL, true);
+                assertRefused(() -> full.start(greedy(words, 1, false)), Reason.FULL, "at capacity");
+                assertRefused(() -> full.start(prefill), Reason.FULL, "at capacity");
+                List<Generation> turns =
+                        Stream.generate(() -> full.start(turn)).limit(16).toList();
+                assertRefused(() -> full.start(turn), Reason.FULL, "at capacity");
+                turns.forEach(Generation::close);
                 queued.forEach(Generation::close);
             } finally {
                 done.release();
