@@ -13,6 +13,7 @@ public final class ClientException extends RuntimeException {
     private final @Nullable Duration retryAfter;
     private String partialText = "";
     private int status;
+    private boolean invited;
 
     public ClientException(String message) {
         this(message, (Duration) null);
@@ -34,7 +35,8 @@ public final class ClientException extends RuntimeException {
         return this;
     }
 
-    ClientException answered(int httpStatus) {
+    ClientException answered(int httpStatus, boolean withRetryAfter) {
+        invited = httpStatus == 429 && withRetryAfter;
         status = httpStatus;
         return this;
     }
@@ -58,6 +60,11 @@ public final class ClientException extends RuntimeException {
         Throwable innermost = NestedExceptionUtils.getMostSpecificCause(cause);
         return new ClientException(
                 message + ": " + Objects.toString(innermost.getMessage(), innermost.toString()), cause);
+    }
+
+    /** Empty unless the server is only full, and has itself said when to ask again. A second at least. */
+    Optional<Duration> invitedAfter() {
+        return retryAfter().filter(_ -> invited).map(wait -> wait.isZero() ? Duration.ofSeconds(1) : wait);
     }
 
     /** Empty unless the same request may succeed later. */

@@ -230,7 +230,7 @@ public final class Connection {
         return new ClientException(
                         "the server answered " + status + ": " + message + hint,
                         status == 429 || status == 503 ? retryAfter(response) : null)
-                .answered(status);
+                .answered(status, response.headers().firstValue("Retry-After").isPresent());
     }
 
     /** A proxy may give a date, or nothing. */

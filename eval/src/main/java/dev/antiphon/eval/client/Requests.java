@@ -3,6 +3,7 @@ package dev.antiphon.eval.client;
 import dev.antiphon.eval.data.Media;
 import dev.antiphon.eval.result.Sample;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -12,8 +13,15 @@ import java.util.Map;
 public final class Requests {
     private final Connection server;
     private final String voice;
+    private final Backoff backoff;
 
+    /** None is sent again. */
     public Requests(Connection server, String voice) {
+        this(server, voice, new Backoff(Duration.ZERO));
+    }
+
+    public Requests(Connection server, String voice, Backoff backoff) {
+        this.backoff = backoff;
         this.server = server;
         this.voice = voice;
     }
@@ -48,7 +56,11 @@ public final class Requests {
 
     /** The reply's timing has the clip's length, {@code audioMs}. */
     public Reply transcribe(byte[] clip, double audioMs, String model, String language) {
-        double askedAt = Arrivals.now();
+        return backoff.send(
+                dueAt -> transcribe(clip, audioMs, model, language, dueAt == null ? Arrivals.now() : dueAt));
+    }
+
+    private Reply transcribe(byte[] clip, double audioMs, String model, String language, double askedAt) {
         var response = server.upload(
                 "/v1/audio/transcriptions",
                 Map.of("model", model, "language", language),
@@ -71,6 +83,6 @@ public final class Requests {
     }
 
     private Reply stream(String path, Map<String, Object> body) {
-        return new Exchange(new Arrivals(), null).events(server, path, body);
+        return backoff.send(dueAt -> new Exchange(new Arrivals(), dueAt).events(server, path, body));
     }
 }

@@ -1,5 +1,6 @@
 package dev.antiphon.eval.suite;
 
+import dev.antiphon.eval.client.Backoff;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.client.Requests;
 import java.nio.file.Path;
@@ -9,8 +10,8 @@ import java.nio.file.Path;
  *
  * @param scratch for recordings that the run makes
  */
-record Caller(Connection server, String voice, String language, Path scratch) {
+record Caller(Connection server, String voice, String language, Path scratch, Backoff backoff) {
     Requests requests() {
-        return new Requests(server, voice);
+        return new Requests(server, voice, backoff);
     }
 }

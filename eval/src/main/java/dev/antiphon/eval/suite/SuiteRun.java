@@ -1,5 +1,6 @@
 package dev.antiphon.eval.suite;
 
+import dev.antiphon.eval.client.Backoff;
 import dev.antiphon.eval.client.ClientException;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.client.Status;
@@ -13,17 +14,21 @@ import dev.antiphon.eval.result.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One plan, from its first request to its report. */
 final class SuiteRun implements Run {
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
+
     private final Plan plan;
     private final Workload workload;
     private final Evaluations evaluations;
@@ -51,7 +56,12 @@ final class SuiteRun implements Run {
             Instant started = Instant.now();
             Status before = Status.of(tested.server());
             Pass pass = pass(plan.suite().label(), workload.jobs(), workload.size(), tested, ear);
-            var counters = countersSince(before, tested.server());
+            var counters = new TreeMap<>(countersSince(before, tested.server()));
+            int refusals = tested.backoff().refusals();
+            if (refusals > 0) {
+                counters.put("client", Map.of("refusals_retried", (long) refusals));
+                System.err.println("The server was full " + refusals + " times. The waits are part of the latencies.");
+            }
             Map<Metric, Double> totals = Totals.of(plan.suite(), pass.samples(), pass.wallSeconds());
             if (totals.containsKey(Metric.WER) && ear != null) {
                 addFloor(totals, caller(evaluations.scoring().orElse(tested.server()), recordings));
@@ -83,7 +93,12 @@ final class SuiteRun implements Run {
     }
 
     private Caller caller(Connection server, Path recordings) {
-        return new Caller(server, Objects.requireNonNullElse(plan.voice(), "default"), workload.language(), recordings);
+        return new Caller(
+                server,
+                Objects.requireNonNullElse(plan.voice(), "default"),
+                workload.language(),
+                recordings,
+                new Backoff(LONGEST_BACKOFF));
     }
 
     private Ear ear(Caller tested) throws InterruptedException {

@@ -27,6 +27,7 @@ final class ScriptedGateway implements Servers, AutoCloseable {
     /** In place of a reply: a refusal, and a stream that stops short. */
     static final String REFUSE = "refuse";
 
+    static final String ASK_AGAIN = "ask again";
     static final String BREAK_OFF = "break off";
 
     final Queue<String> replies = new ConcurrentLinkedQueue<>();
@@ -36,6 +37,7 @@ final class ScriptedGateway implements Servers, AutoCloseable {
     volatile int pcmBytes = 48_000;
 
     volatile int pieces = 1;
+    volatile int retryAfterSeconds = 1;
 
     private final HttpServer http;
     private final AtomicInteger turns = new AtomicInteger();
@@ -103,7 +105,10 @@ final class ScriptedGateway implements Servers, AutoCloseable {
             return;
         }
         String reply = replies.isEmpty() ? "" : replies.remove();
-        if (reply.equals(REFUSE)) {
+        if (reply.equals(ASK_AGAIN)) {
+            exchange.getResponseHeaders().add("Retry-After", String.valueOf(retryAfterSeconds));
+        }
+        if (reply.equals(REFUSE) || reply.equals(ASK_AGAIN)) {
             send(exchange, 429, json(Map.of("error", Map.of("message", "full at " + tested().url()))));
             return;
         }

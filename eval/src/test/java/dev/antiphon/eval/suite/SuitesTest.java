@@ -1,5 +1,6 @@
 package dev.antiphon.eval.suite;
 
+import static dev.antiphon.eval.suite.ScriptedGateway.ASK_AGAIN;
 import static dev.antiphon.eval.suite.ScriptedGateway.BREAK_OFF;
 import static dev.antiphon.eval.suite.ScriptedGateway.REFUSE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -62,6 +63,26 @@ class SuitesTest {
                 .map(Sample::error)
                 .containsExactly(
                         null, "the server answered 429: full at the server", "the reply ended before its last event");
+    }
+
+    @Test
+    void aRequestThatIsToldToWaitIsSentAgainAndCountedAndItsWaitIsLatency() throws Exception {
+        gateway.replies.add(ASK_AGAIN);
+        gateway.transcripts.add("Open the door");
+
+        Result result = run(Suite.TTS, "a.txt", "Open the door.");
+
+        assertThat(result.totals()).containsEntry("wer", 0.0).containsEntry("failures", 0.0);
+        assertThat(result.samples().getFirst().timing().firstAudioMs()).isGreaterThanOrEqualTo(1000);
+        assertThat(result.counters()).containsEntry("client", Map.of("refusals_retried", 1L));
+    }
+
+    @Test
+    void oneThatIsToldToWaitTooLongFails() throws Exception {
+        gateway.replies.add(ASK_AGAIN);
+        gateway.retryAfterSeconds = 3600;
+
+        assertThat(run(Suite.TTS, "a.txt", "Open the door.").totals()).isEqualTo(Map.of("failures", 1.0));
     }
 
     @Test
