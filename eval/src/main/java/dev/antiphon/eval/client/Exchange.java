@@ -97,13 +97,16 @@ final class Exchange {
         }
     }
 
-    /** Notes when the last of it has been taken. */
+    /** Notes when the last of it is taken. The stream is closed only later, when the server may have begun. */
     private BodyPublisher request(Map<String, Object> body) {
         byte[] json = JsonMapper.shared().writeValueAsBytes(body);
         BodyPublisher stream = BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(json) {
             @Override
-            public void close() {
-                sentAt = Arrivals.now();
+            public synchronized int read(byte[] buffer, int offset, int length) {
+                if (available() > 0) {
+                    sentAt = Arrivals.now();
+                }
+                return super.read(buffer, offset, length);
             }
         });
         return BodyPublishers.fromPublisher(stream, json.length);
