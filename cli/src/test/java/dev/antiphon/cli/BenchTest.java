@@ -6,6 +6,7 @@ import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.eval.result.Sweep;
 import dev.antiphon.testing.Schemas;
+import dev.antiphon.audio.Wav;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -221,6 +222,23 @@ class BenchTest {
         }
     }
 
+    @Test
+    void aLiveTurnTimesOutThoughEventsKeepComing() throws IOException {
+        try (PlainServer server = new PlainServer(call -> {
+            call.upgrade();
+            while (!call.receive().isEmpty()) {
+                call.send("{'type':'rate_limits.updated'}");
+            }
+        })) {
+            String flags = "live --concurrency 1 --requests 1 --timeout 1 --data " + clip();
+
+            assertThat(BenchRun.of(server.url(), folder, flags).sweep(1).problems())
+                    .singleElement()
+                    .asString()
+                    .contains("no reply began");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --json                          | say what to measure
@@ -259,6 +277,10 @@ class BenchTest {
     private static void answer(PlainServer.Call call, String text) throws IOException {
         call.begin(200, "text/event-stream");
         finish(call, text);
+    }
+
+    private Path clip() throws IOException {
+        return Files.write(folder.resolve("hi.wav"), Wav.write(new byte[4800], 24_000));
     }
 
     private static List<String> sent(PlainServer server, String pointer) {

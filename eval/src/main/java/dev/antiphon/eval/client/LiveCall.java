@@ -21,6 +21,9 @@ public final class LiveCall implements AutoCloseable {
     /** With no event for this long after the speech, no reply is coming. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    /** Of a reply whose events keep coming, unless the connection has a limit of its own. */
+    private static final Duration LONGEST_REPLY = Duration.ofMinutes(15);
+
     private static final int LEAD_IN_MS = 400;
     private static final String PATH = "/v1/realtime";
 
@@ -112,9 +115,8 @@ public final class LiveCall implements AutoCloseable {
                 send(frame, open, turn);
             }
             lastEventAt = frameAt;
-            long patienceMs =
-                    Math.min(PATIENCE.toMillis(), server.patience(PATIENCE).toMillis());
-            while (turn.hasEnded() ? turn.isPlaying(frameAt) : frameAt - lastEventAt < patienceMs) {
+            double deadline = frameAt + server.patience(LONGEST_REPLY).toMillis();
+            while (turn.hasEnded() ? turn.isPlaying(frameAt) : frameAt < Math.min(deadline, lastEventAt + PATIENCE.toMillis())) {
                 send(line.silence, open, turn);
             }
             return turn.reply(speechEndAt);
