@@ -239,6 +239,19 @@ class BenchTest {
         }
     }
 
+    @Test
+    void aNullRemovesAFieldOfATranscriptionsForm() throws IOException {
+        try (PlainServer server = new PlainServer(call -> call.whole(200, "{'text':'Hi'}"))) {
+            String extras = " --extra-body {\"language\":null,\"temperature\":0.5}";
+            BenchRun.of(server.url(), folder, "transcription --concurrency 1 --requests 1 --data " + clip() + extras)
+                    .point();
+
+            assertThat(server.bodies.peek())
+                    .contains("name=\"temperature\"\r\n\r\n0.5\r\n")
+                    .doesNotContain("language");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --json                          | say what to measure

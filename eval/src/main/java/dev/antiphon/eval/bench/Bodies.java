@@ -46,9 +46,8 @@ record Bodies(SweepPlan plan, Target target) {
     }
 
     Map<String, String> transcription() {
-        Map<String, String> fields = new HashMap<>(Map.of("model", target.model(), "language", language()));
-        plan.content()
-                .extraBody()
+        Map<String, String> fields = new HashMap<>();
+        withExtras(new HashMap<>(Map.of("model", target.model(), "language", language())))
                 .forEach((name, value) -> fields.put(
                         name,
                         value instanceof String text
