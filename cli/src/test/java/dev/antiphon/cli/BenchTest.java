@@ -252,6 +252,25 @@ class BenchTest {
         }
     }
 
+    @Test
+    void aStallOfOneRequestInManyIsInTheTable() throws IOException {
+        try (PlainServer server = new PlainServer(call -> {
+            Thread.sleep(requests.getAndIncrement() == 5 ? 200 : 0);
+            answer(call, "Hi");
+        })) {
+            BenchRun run = BenchRun.of(server.url(), folder, "chat --concurrency 1 --requests 21");
+
+            List<List<String>> table = run.said()
+                    .out()
+                    .lines()
+                    .map(line -> List.of(line.strip().split(" +")))
+                    .toList();
+            assertThat(Long.parseLong(table.get(1).get(table.getFirst().indexOf("e2elmax"))))
+                    .isEqualTo(Math.round(run.point().latency().get("e2el_ms").max()))
+                    .isGreaterThanOrEqualTo(200);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --json                          | say what to measure

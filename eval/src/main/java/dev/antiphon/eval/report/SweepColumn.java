@@ -21,10 +21,12 @@ public enum SweepColumn {
     TTFT_P95_MS("ttft95", "First token, p95 (ms)", 0),
     FIRST_AUDIO_P50_MS("audio50", "First audio, p50 (ms)", 0),
     FIRST_AUDIO_P95_MS("audio95", "First audio, p95 (ms)", 0),
+    FIRST_AUDIO_MAX_MS("audiomax", "First audio, worst (ms)", 0),
     TURN_END_TO_FIRST_AUDIO_P50_MS("turn50", "First audio from turn's end, p50 (ms)", 0),
     TURN_END_TO_FIRST_AUDIO_P95_MS("turn95", "First audio from turn's end, p95 (ms)", 0),
     E2EL_P50_MS("e2el50", "End to end, p50 (ms)", 0),
     E2EL_P95_MS("e2el95", "End to end, p95 (ms)", 0),
+    E2EL_MAX_MS("e2elmax", "End to end, worst (ms)", 0),
     RTF("rtf", "Real-time factor", 3),
     UNDERRUN_MS("underrun", "Worst underrun (ms)", 0),
     GAPS("gaps", "Gaps", 0),
@@ -84,12 +86,14 @@ public enum SweepColumn {
             case TTFT_P95_MS -> latency(point, Latency.TTFT_MS, Point.Spread::p95);
             case FIRST_AUDIO_P50_MS -> latency(point, Latency.FIRST_AUDIO_MS, Point.Spread::p50);
             case FIRST_AUDIO_P95_MS -> latency(point, Latency.FIRST_AUDIO_MS, Point.Spread::p95);
+            case FIRST_AUDIO_MAX_MS -> latency(point, Latency.FIRST_AUDIO_MS, Point.Spread::max);
             case TURN_END_TO_FIRST_AUDIO_P50_MS ->
                 latency(point, Latency.TURN_END_TO_FIRST_AUDIO_MS, Point.Spread::p50);
             case TURN_END_TO_FIRST_AUDIO_P95_MS ->
                 latency(point, Latency.TURN_END_TO_FIRST_AUDIO_MS, Point.Spread::p95);
             case E2EL_P50_MS -> latency(point, Latency.E2EL_MS, Point.Spread::p50);
             case E2EL_P95_MS -> latency(point, Latency.E2EL_MS, Point.Spread::p95);
+            case E2EL_MAX_MS -> latency(point, Latency.E2EL_MS, Point.Spread::max);
             case RTF -> latency(point, Latency.RTF, Point.Spread::mean);
             case UNDERRUN_MS -> latency(point, Latency.UNDERRUN_MS, Point.Spread::max);
             case GAPS ->
