@@ -8,9 +8,9 @@ import dev.antiphon.eval.report.SweepTable;
 import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Sweep;
+import dev.antiphon.eval.result.OutFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
@@ -81,7 +81,7 @@ final class BenchCommand implements Callable<Integer> {
             output.println(withoutSamples(sweep));
         }
         output.flush();
-        System.err.println("Wrote " + out.resolve("result.json") + " and " + out.resolve("report.html"));
+        System.err.println("Wrote " + out.resolve(OutFolder.RESULT) + " and " + out.resolve("report.html"));
         if (!sweep.passed()) {
             throw new CommandException(String.join("; ", sweep.problems()));
         }
@@ -92,18 +92,18 @@ final class BenchCommand implements Callable<Integer> {
         boolean own = client.url == null;
         if (reuse != null) {
             Sweep earlier = bench.reusable(reuse);
-            bench.reuse(earlier, server(bench, kind), own);
+            try (OutFolder _ = OutFolder.claim(out)) {
+                bench.reuse(earlier, server(bench, kind), own);
+            }
             earlier.points().forEach(finished);
             return earlier;
         }
-        if (Files.exists(out) && !Files.isDirectory(out)) {
-            throw client.wrongUsage(out + " is a file, not a folder");
-        }
-        Files.createDirectories(out);
+        try (OutFolder _ = OutFolder.claim(out)) {
         Connection server = server(bench, kind);
         // After the server, so that the sweep has ended before that begins to stop.
         Shutdown.<AutoCloseable>closeLater(bench::interrupt);
         return bench.run(server, own, finished);
+        }
     }
 
     private Connection server(Bench bench, Kind kind) throws InterruptedException {

@@ -7,6 +7,7 @@ import dev.antiphon.eval.result.Sample;
 import dev.antiphon.eval.result.Sweep;
 import dev.antiphon.testing.Schemas;
 import dev.antiphon.audio.Wav;
+import dev.antiphon.eval.result.OutFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -268,6 +269,17 @@ class BenchTest {
             assertThat(Long.parseLong(table.get(1).get(table.getFirst().indexOf("e2elmax"))))
                     .isEqualTo(Math.round(run.point().latency().get("e2el_ms").max()))
                     .isGreaterThanOrEqualTo(200);
+        }
+    }
+
+    @Test
+    void aFolderThatIsInUseOrIsAFileIsRefusedBeforeAnyRequest() throws IOException {
+        try (PlainServer server = new PlainServer(call -> answer(call, "Hi"));
+                OutFolder _ = OutFolder.claim(folder)) {
+            String flags = "chat --concurrency 1 --requests 1";
+            BenchRun.of(server.url(), folder, flags).said().assertOneLineFailure(2, "another command is writing");
+            BenchRun.of(server.url(), clip(), flags).said().assertOneLineFailure(2, "cannot make the folder");
+            assertThat(server.bodies).isEmpty();
         }
     }
 

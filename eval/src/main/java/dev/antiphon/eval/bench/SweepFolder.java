@@ -10,6 +10,7 @@ import dev.antiphon.eval.data.Inputs;
 import dev.antiphon.eval.report.SweepReport;
 import dev.antiphon.eval.result.JsonFiles;
 import dev.antiphon.eval.result.Sweep;
+import dev.antiphon.eval.result.OutFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The output folder: every sweep under {@code sweeps/ID}, a copy of the latest at the top, and the ledger. */
 public record SweepFolder(Path root) {
-    static final String RESULT = "result.json";
-
     private static final int LEDGER_VERSION = 1;
     private static final ObjectReader STRICT =
             JsonFiles.MAPPER.readerFor(Sweep.class).with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
@@ -58,7 +57,7 @@ public record SweepFolder(Path root) {
     void save(Sweep sweep) throws IOException {
         Path own = Files.createDirectories(folderOf(sweep.id()));
         for (Path folder : List.of(own, root)) {
-            JsonFiles.write(folder.resolve(RESULT), sweep);
+            JsonFiles.write(folder.resolve(OutFolder.RESULT), sweep);
             SweepReport.write(folder.resolve("report.html"), sweep);
         }
     }
@@ -79,7 +78,6 @@ public record SweepFolder(Path root) {
                 digest(sweep));
         byte[] earlier = Files.exists(ledger()) ? Files.readAllBytes(ledger()) : new byte[0];
         String start = earlier.length == 0 || earlier[earlier.length - 1] == '\n' ? "" : "\n";
-        // One write, so that two sweeps' lines cannot mingle.
         Files.write(
                 ledger(), (start + JsonFiles.MAPPER.writeValueAsString(entry) + "\n").getBytes(UTF_8), CREATE, APPEND);
     }
@@ -94,7 +92,7 @@ public record SweepFolder(Path root) {
             throw new UsageException("the sweep " + id + " cannot be reused, since it did not "
                     + (entry.path("completed").asBoolean(false) ? "pass" : "finish"));
         }
-        Sweep sweep = read(folderOf(id).resolve(RESULT));
+        Sweep sweep = read(folderOf(id).resolve(OutFolder.RESULT));
         if (!digest(sweep).equals(entry.path("result_sha256").asString(""))) {
             throw new UsageException("the sweep " + id + " cannot be reused, since its result has been changed");
         }
@@ -107,7 +105,7 @@ public record SweepFolder(Path root) {
                 .filter(Files::exists)
                 .findFirst()
                 .orElseThrow(() -> new UsageException(name + " is no file or folder, and no sweep in " + root));
-        return read(Files.isDirectory(path) ? path.resolve(RESULT) : path);
+        return read(Files.isDirectory(path) ? path.resolve(OutFolder.RESULT) : path);
     }
 
     private static Sweep read(Path file) {
