@@ -75,6 +75,7 @@ public final class Bench {
         try (Journal open = new Journal(plan, heading(target, own), folder)) {
             journal = open;
             List<Double> steps = plan.loads().steps();
+            System.err.println("Measuring. Each point's row comes when its last request has ended...");
             for (int i = 0; i < steps.size(); i++) {
                 points.warmUp(steps.get(i));
                 Point point = points.measure(steps.get(i));

@@ -55,6 +55,7 @@ record Material(Result.Data data, List<String> texts, List<Clip> recordings) {
     /** The recordings, or else the texts as the {@code voice} says them. */
     List<Audio> clips(int sampleRate, Function<String, Audio> voice) {
         int size = Math.max(texts.size(), recordings.size());
+        System.err.println(recordings.isEmpty() ? "Having the server speak the clips..." : "Reading the clips...");
         List<Audio> clips = new ArrayList<>();
         for (double seconds = 0; clips.size() < size && seconds < MOST_CLIP_SECONDS; ) {
             int next = clips.size();

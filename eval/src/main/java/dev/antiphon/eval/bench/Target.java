@@ -21,6 +21,9 @@ record Target(Connection server, @Nullable Setup setup, String model) {
     static Target of(Connection server, SweepPlan plan) throws InterruptedException {
         String named = plan.content().model();
         if (optional(server, "/v1/status").has("stages")) {
+            if (Status.of(server).isHashing()) {
+                System.err.println("Waiting for the server to hash its weights...");
+            }
             Setup setup = Status.withWeights(server)
                     .setup(plan.kind().stages(plan.content().aloud()), null);
             return new Target(server, setup, Objects.requireNonNullElse(named, "antiphon"));

@@ -36,13 +36,17 @@ public final class Status {
     public static Status withWeights(Connection server) throws InterruptedException {
         for (long start = System.nanoTime(); ; Thread.sleep(HASHING_POLL)) {
             Status status = of(server);
-            if (status.json.findValues("weights_pending").stream().noneMatch(JsonNode::asBoolean)) {
+            if (!status.isHashing()) {
                 return status;
             }
             if (System.nanoTime() - start > HASHING_LIMIT.toNanos()) {
                 throw new ClientException("the server has still not hashed its weights");
             }
         }
+    }
+
+    public boolean isHashing() {
+        return json.findValues("weights_pending").stream().anyMatch(JsonNode::asBoolean);
     }
 
     /** Throws if one of those stages has no replica that is up. */
