@@ -2,6 +2,7 @@ package dev.antiphon.eval.bench;
 
 import dev.antiphon.eval.client.Arrivals;
 import dev.antiphon.eval.result.Point;
+import dev.antiphon.eval.result.Percentiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ final class ClientWatch implements AutoCloseable {
 
     static Point.Client summary(double[] lagsMs, Optional<CpuTime> before, Optional<CpuTime> after) {
         double[] sorted = Arrays.stream(lagsMs).sorted().toArray();
-        double p99 = Tally.percentile(sorted, 99);
+        double p99 = Percentiles.of(sorted, 99);
         // Some sandboxes have the file, and count nothing in it.
         Optional<CpuTime> spent = before.flatMap(then -> after.map(
                         now -> new CpuTime(now.total - then.total, now.busy - then.busy, now.steal - then.steal)))

@@ -5,6 +5,7 @@ import dev.antiphon.eval.client.Timed;
 import dev.antiphon.eval.result.Latency;
 import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Sample;
+import dev.antiphon.eval.result.Percentiles;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,9 +91,9 @@ final class Tally {
                         latency.key(),
                         new Point.Spread(
                                 finite(Arrays.stream(sorted).sum() / sorted.length),
-                                finite(percentile(sorted, 50)),
-                                finite(percentile(sorted, 95)),
-                                finite(percentile(sorted, 99)),
+                                finite(Percentiles.of(sorted, 50)),
+                                finite(Percentiles.of(sorted, 95)),
+                                finite(Percentiles.of(sorted, 99)),
                                 finite(sorted[sorted.length - 1])));
             }
         }
@@ -119,14 +120,6 @@ final class Tally {
                         outcome.timed() == null ? null : outcome.timed().timing(),
                         outcome.timed() == null ? null : outcome.timed().turnEndToFirstAudioMs()))
                 .toList();
-    }
-
-    /** Linear between neighbours. It is not finite if an infinite value has any part in it. */
-    static double percentile(double[] sorted, int percent) {
-        long hundredths = (long) percent * (sorted.length - 1);
-        int below = (int) (hundredths / 100);
-        double share = hundredths % 100 / 100.0;
-        return share == 0 ? sorted[below] : sorted[below] + share * (sorted[below + 1] - sorted[below]);
     }
 
     /** Null unless every success has the amount. */

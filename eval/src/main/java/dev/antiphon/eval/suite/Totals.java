@@ -4,6 +4,7 @@ import dev.antiphon.eval.result.Metric;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.eval.wer.Corpus;
 import dev.antiphon.text.WordErrors;
+import dev.antiphon.eval.result.Percentiles;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -47,10 +48,7 @@ public final class Totals {
 
     /** Interpolates linearly between the sorted values, of which there is at least one. */
     public static double percentile(List<Double> values, double percent) {
-        List<Double> sorted = values.stream().sorted().toList();
-        double place = percent / 100 * (sorted.size() - 1);
-        double below = sorted.get((int) place);
-        return below + (place - (int) place) * (sorted.get((int) Math.ceil(place)) - below);
+        return Percentiles.of(values.stream().mapToDouble(Double::doubleValue).sorted().toArray(), percent);
     }
 
     private void words(List<Sample.Words> scored) {
