@@ -15,18 +15,22 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Known delays over real sockets. A busy machine adds to a time, so each may be {@link #SLACK} late, in the best of
- * five runs. Whatever could be mistaken for a time is further off than that, and fails all five.
+ * Known delays over real sockets, in multiples of a step. Whatever could be mistaken for a time is a whole step off, so
+ * a time may be most of a step late. A busy machine adds the same to a time however long the step is, so a miss is
+ * tried again with twice the step. A mistake grows with the step, and misses every time.
  */
 class BenchTimesTest {
-    private static final int SLACK = 450;
-    private static final int STEP = 500;
+    private static final double SLACK = 0.9;
+    /** Two of these make a stall that counts as a gap. */
+    private static final int FIRST_STEP_MS = 250;
+
+    private static final int LAST_STEP_MS = 4000;
 
     @TempDir
     Path folder;
@@ -34,28 +38,28 @@ class BenchTimesTest {
     @Test
     @Execution(ExecutionMode.CONCURRENT)
     void chatHasTheKnownFirstTokensAndPercentiles() throws Throwable {
-        bestOfFive(() -> {
+        withGrowingSteps(step -> {
             AtomicInteger requests = new AtomicInteger();
             try (PlainServer server = new PlainServer(call -> {
                 int number = requests.getAndIncrement();
                 call.begin(200, "text/event-stream");
                 call.event("{'choices':[{'delta':{'role':'assistant','content':''}}]}");
                 if (number > 0) {
-                    Thread.sleep(number == 1 ? 3 * STEP : STEP);
+                    Thread.sleep(number == 1 ? 3 * step : step);
                 }
                 call.event("{'choices':[{'delta':{'content':'Once'}}]}");
-                Thread.sleep(number > 0 ? STEP : 0);
+                Thread.sleep(number > 0 ? step : 0);
                 BenchTest.finish(call, " upon");
             })) {
                 Point point = BenchRun.of(server.url(), folder, "chat --concurrency 3 --requests 3")
                         .point();
 
-                assertAbout(point.latency().get("ttft_ms").p50(), STEP);
-                assertAbout(point.latency().get("ttft_ms").p95(), 2.8 * STEP);
-                assertAbout(point.latency().get("e2el_ms").p50(), 2 * STEP);
+                assertAbout(point.latency().get("ttft_ms").p50(), step, step);
+                assertAbout(point.latency().get("ttft_ms").p95(), 2.8 * step, step);
+                assertAbout(point.latency().get("e2el_ms").p50(), 2 * step, step);
                 assertThat(point.throughput().outputTokens()).isEqualTo(6);
                 assertThat(point.throughput().tokensPerWallSecond()).isCloseTo(6 / point.wallSeconds(), within(1e-9));
-                assertThat(point.wallSeconds()).isGreaterThanOrEqualTo(2);
+                assertThat(point.wallSeconds()).isGreaterThanOrEqualTo(4 * step / 1000.0);
             }
         });
     }
@@ -63,22 +67,22 @@ class BenchTimesTest {
     @Test
     @Execution(ExecutionMode.CONCURRENT)
     void speechHasTheKnownFirstAudioUnderrunAndRealTimeFactor() throws Throwable {
-        bestOfFive(() -> {
+        withGrowingSteps(step -> {
             try (PlainServer server = new PlainServer(call -> {
                 call.begin(200, "audio/pcm");
-                Thread.sleep(STEP);
-                call.chunk(sound(STEP));
-                Thread.sleep(3 * STEP);
-                call.chunk(sound(7 * STEP));
+                Thread.sleep(step);
+                call.chunk(sound(step));
+                Thread.sleep(3 * step);
+                call.chunk(sound(7 * step));
                 call.end();
             })) {
                 BenchRun run = BenchRun.of(server.url(), folder, "speech --rate 50 --requests 3 --max-underrun 100");
                 Point point = run.sweep(1).points().getFirst();
 
-                assertAbout(point.latency().get("first_audio_ms").p50(), STEP);
-                assertThat(point.latency().get("underrun_ms").p50()).isCloseTo(2 * STEP, within((double) SLACK));
-                assertAbout(point.latency().get("rtf").p50() * 8 * STEP, 4 * STEP);
-                assertThat(point.throughput().audioSeconds()).isEqualTo(12);
+                assertAbout(point.latency().get("first_audio_ms").p50(), step, step);
+                assertThat(point.latency().get("underrun_ms").p50()).isCloseTo(2 * step, within(SLACK * step));
+                assertAbout(point.latency().get("rtf").p50() * 8 * step, 4 * step, step);
+                assertThat(point.throughput().audioSeconds()).isEqualTo(3 * 8 * step / 1000.0);
                 assertThat(point.gaps()).isEqualTo(new Point.Gaps(3, 0));
                 assertThat(run.said().err())
                         .contains("no load kept within the limits", "at rate 50: the worst underrun");
@@ -89,21 +93,21 @@ class BenchTimesTest {
     @Test
     @Execution(ExecutionMode.CONCURRENT)
     void transcriptionHasTheKnownRealTimeFactorOfClipsThatTheServerSpoke() throws Throwable {
-        bestOfFive(() -> {
+        withGrowingSteps(step -> {
             try (PlainServer server = new PlainServer(call -> {
                 if (call.path.endsWith("speech")) {
                     call.begin(200, "audio/pcm");
                     call.chunk(sound(250));
                     call.end();
                 } else {
-                    Thread.sleep(STEP);
+                    Thread.sleep(step);
                     call.whole(call.body.contains("filename=\"audio.wav\"") ? 200 : 400, "{'text':'Hello'}");
                 }
             })) {
                 Point point = BenchRun.of(server.url(), folder, "transcription --concurrency 3 --requests 3")
                         .point();
 
-                assertAbout(point.latency().get("rtf").p50() * 250, STEP);
+                assertAbout(point.latency().get("rtf").p50() * 250, step, step);
                 assertThat(point.throughput().audioSeconds()).isEqualTo(0.75);
             }
         });
@@ -112,19 +116,19 @@ class BenchTimesTest {
     @Test
     @Execution(ExecutionMode.CONCURRENT)
     void liveFirstAudioCountsFromTheEndOfSpeechAndFromTheTurnsEnd() throws Throwable {
-        bestOfFive(() -> {
+        withGrowingSteps(step -> {
             // The recording goes on after the speech, and the turn is ended later still.
-            Path clip = Files.write(folder.resolve("hi.wav"), Wav.write(Arrays.copyOf(sound(100), 48 * 700), 24_000));
+            Path clip = Files.write(folder.resolve("hi.wav"), Wav.write(Arrays.copyOf(sound(100), 48 * (200 + step)), 24_000));
             String silence = Base64.getEncoder().encodeToString(new byte[960]);
             try (PlainServer server = new PlainServer(call -> {
                 call.upgrade();
                 call.receive();
                 while (call.receive().contains(silence)) {}
                 while (!call.receive().contains(silence)) {}
-                Thread.sleep(2 * STEP);
+                Thread.sleep(2 * step);
                 call.send("{'type':'input_audio_buffer.speech_stopped'}");
                 call.send("{'type':'response.created','response':{'id':'r'}}");
-                Thread.sleep(STEP);
+                Thread.sleep(step);
                 call.send("{'type':'response.output_audio.delta','response_id':'r','delta':'"
                         + Base64.getEncoder().encodeToString(sound(100)) + "'}");
                 call.send("{'type':'response.done','response':{'id':'r','status':'completed'}}");
@@ -133,9 +137,9 @@ class BenchTimesTest {
                 Point point = BenchRun.of(server.url(), folder, "live --rate 50 --requests 3 --turns 1 --data " + clip)
                         .point();
 
-                assertAbout(point.latency().get("first_audio_ms").p50(), 3 * STEP);
+                assertAbout(point.latency().get("first_audio_ms").p50(), 3 * step, step);
                 assertThat(point.latency().get("turn_end_to_first_audio_ms").p50())
-                        .isCloseTo(STEP, within((double) SLACK));
+                        .isCloseTo(step, within(SLACK * step));
                 assertThat(point.latency().get("underrun_ms").max()).isZero();
             }
         });
@@ -161,21 +165,21 @@ class BenchTimesTest {
         }
     }
 
-    private static void bestOfFive(Executable measurement) throws Throwable {
-        for (int run = 1; ; run++) {
+    private static void withGrowingSteps(ThrowingConsumer<Integer> measurement) throws Throwable {
+        for (int step = FIRST_STEP_MS; ; step *= 2) {
             try {
-                measurement.execute();
+                measurement.accept(step);
                 return;
             } catch (AssertionError late) {
-                if (run == 5) {
+                if (step >= LAST_STEP_MS) {
                     throw late;
                 }
             }
         }
     }
 
-    private static void assertAbout(Double measuredMs, double knownMs) {
-        assertThat(measuredMs).isBetween(knownMs - 5, knownMs + SLACK);
+    private static void assertAbout(Double measuredMs, double knownMs, int step) {
+        assertThat(measuredMs).isBetween(knownMs - 5, knownMs + SLACK * step);
     }
 
     private static byte[] sound(int ms) {
