@@ -6,9 +6,9 @@ import dev.antiphon.eval.bench.SweepFolder;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.report.SweepTable;
 import dev.antiphon.eval.result.JsonFiles;
+import dev.antiphon.eval.result.OutFolder;
 import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Sweep;
-import dev.antiphon.eval.result.OutFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -99,10 +99,10 @@ final class BenchCommand implements Callable<Integer> {
             return earlier;
         }
         try (OutFolder _ = OutFolder.claim(out)) {
-        Connection server = server(bench, kind);
-        // After the server, so that the sweep has ended before that begins to stop.
-        Shutdown.<AutoCloseable>closeLater(bench::interrupt);
-        return bench.run(server, own, finished);
+            Connection server = server(bench, kind);
+            // After the server, so that the sweep has ended before that begins to stop.
+            Shutdown.<AutoCloseable>closeLater(bench::interrupt);
+            return bench.run(server, own, finished);
         }
     }
 

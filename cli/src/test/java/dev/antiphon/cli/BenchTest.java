@@ -2,12 +2,12 @@ package dev.antiphon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.audio.Wav;
+import dev.antiphon.eval.result.OutFolder;
 import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.eval.result.Sweep;
 import dev.antiphon.testing.Schemas;
-import dev.antiphon.audio.Wav;
-import dev.antiphon.eval.result.OutFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

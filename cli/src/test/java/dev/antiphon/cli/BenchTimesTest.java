@@ -118,7 +118,8 @@ class BenchTimesTest {
     void liveFirstAudioCountsFromTheEndOfSpeechAndFromTheTurnsEnd() throws Throwable {
         withGrowingSteps(step -> {
             // The recording goes on after the speech, and the turn is ended later still.
-            Path clip = Files.write(folder.resolve("hi.wav"), Wav.write(Arrays.copyOf(sound(100), 48 * (200 + step)), 24_000));
+            Path clip = Files.write(
+                    folder.resolve("hi.wav"), Wav.write(Arrays.copyOf(sound(100), 48 * (200 + step)), 24_000));
             String silence = Base64.getEncoder().encodeToString(new byte[960]);
             try (PlainServer server = new PlainServer(call -> {
                 call.upgrade();

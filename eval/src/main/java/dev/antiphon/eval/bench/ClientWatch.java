@@ -1,8 +1,8 @@
 package dev.antiphon.eval.bench;
 
 import dev.antiphon.eval.client.Arrivals;
-import dev.antiphon.eval.result.Point;
 import dev.antiphon.eval.result.Percentiles;
+import dev.antiphon.eval.result.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -116,7 +116,9 @@ public final class LiveCall implements AutoCloseable {
             }
             lastEventAt = frameAt;
             double deadline = frameAt + server.patience(LONGEST_REPLY).toMillis();
-            while (turn.hasEnded() ? turn.isPlaying(frameAt) : frameAt < Math.min(deadline, lastEventAt + PATIENCE.toMillis())) {
+            while (turn.hasEnded()
+                    ? turn.isPlaying(frameAt)
+                    : frameAt < Math.min(deadline, lastEventAt + PATIENCE.toMillis())) {
                 send(line.silence, open, turn);
             }
             return turn.reply(speechEndAt);

@@ -1,10 +1,10 @@
 package dev.antiphon.eval.suite;
 
 import dev.antiphon.eval.result.Metric;
+import dev.antiphon.eval.result.Percentiles;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.eval.wer.Corpus;
 import dev.antiphon.text.WordErrors;
-import dev.antiphon.eval.result.Percentiles;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,8 @@ public final class Totals {
 
     /** Interpolates linearly between the sorted values, of which there is at least one. */
     public static double percentile(List<Double> values, double percent) {
-        return Percentiles.of(values.stream().mapToDouble(Double::doubleValue).sorted().toArray(), percent);
+        return Percentiles.of(
+                values.stream().mapToDouble(Double::doubleValue).sorted().toArray(), percent);
     }
 
     private void words(List<Sample.Words> scored) {
