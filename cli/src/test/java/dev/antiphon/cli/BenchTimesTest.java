@@ -68,12 +68,13 @@ class BenchTimesTest {
     @Execution(ExecutionMode.CONCURRENT)
     void speechHasTheKnownFirstAudioUnderrunAndRealTimeFactor() throws Throwable {
         withGrowingSteps(step -> {
+            byte[] piece = sound(step);
             try (PlainServer server = new PlainServer(call -> {
                 call.begin(200, "audio/pcm");
                 Thread.sleep(step);
-                call.chunk(sound(step));
+                call.chunk(piece);
                 Thread.sleep(3 * step);
-                call.chunk(sound(7 * step));
+                call.chunk(piece);
                 call.end();
             })) {
                 BenchRun run = BenchRun.of(server.url(), folder, "speech --rate 50 --requests 3 --max-underrun 100");
@@ -81,8 +82,8 @@ class BenchTimesTest {
 
                 assertAbout(point.latency().get("first_audio_ms").p50(), step, step);
                 assertThat(point.latency().get("underrun_ms").p50()).isCloseTo(2 * step, within(SLACK * step));
-                assertAbout(point.latency().get("rtf").p50() * 8 * step, 4 * step, step);
-                assertThat(point.throughput().audioSeconds()).isEqualTo(3 * 8 * step / 1000.0);
+                assertAbout(point.latency().get("rtf").p50() * 2 * step, 4 * step, step);
+                assertThat(point.throughput().audioSeconds()).isEqualTo(3 * 2 * step / 1000.0);
                 assertThat(point.gaps()).isEqualTo(new Point.Gaps(3, 0));
                 assertThat(run.said().err())
                         .contains("no load kept within the limits", "at rate 50: the worst underrun");
