@@ -65,6 +65,8 @@ public final class Bench {
     }
 
     /**
+     * Measures each load, then asks the problems.
+     *
      * @param own whether the server runs in this process
      * @param finished is told each point as it ends
      */
