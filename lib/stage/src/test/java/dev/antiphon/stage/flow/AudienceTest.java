@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.stage.flow.Audience.Seat;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,9 +19,9 @@ import org.junit.jupiter.api.Timeout;
 class AudienceTest {
     private static final int LINE = 3;
 
-    private volatile long now;
+    private final AtomicLong now = new AtomicLong();
     private long work;
-    private final Audience audience = new Audience(new Audience.Limits(1.05, LINE), () -> now, () -> work);
+    private final Audience audience = new Audience(new Audience.Limits(1.05, LINE), now::get, () -> work);
 
     private Seat enter(Source source, Priority priority) {
         return audience.enter(source, priority, true).orElseThrow();
@@ -123,7 +124,7 @@ class AudienceTest {
         Seat waiting = enter(REPLY, NEW);
         assertThat(waiting.isServed()).isFalse();
 
-        now += Audience.LAPSE.toNanos();
+        now.addAndGet(Audience.LAPSE.toNanos());
         assertThat(waiting.await()).isTrue();
     }
 
@@ -134,7 +135,7 @@ class AudienceTest {
         FutureTask<Boolean> waiting = new FutureTask<>(enter(REPLY, NEW)::await);
         Thread.startVirtualThread(waiting);
         while (!waiting.isDone()) {
-            now += Audience.LAPSE.toNanos() / 2;
+            now.addAndGet(Audience.LAPSE.toNanos() / 2);
             endless.made(1);
             Thread.sleep(1);
         }
