@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,9 +17,14 @@ final class KeyFile {
     static final String SETTING = "antiphon.gateway.key-file";
 
     /** A key in base64 may end with equals signs, and has no name for that. */
-    private static final Pattern NAMED = Pattern.compile("([\\w.-]+)(?:\\s*=\\s*|:\\s+|\\s+)([^\\s=]\\S*)");
+    private static final Pattern NAMED = Pattern.compile("([\\w.-]+)(?:\\s*=\\s*|:\\s+)([^\\s=]\\S*)");
 
-    private static final Pattern ALONE = Pattern.compile("\\S*[^\\s:]");
+    /** Without a separator, only what looks random is a key. A title or a rule would be one that anybody can guess. */
+    private static final Pattern BARE =
+            Pattern.compile("(?:([\\w.-]+)\\s+)?([\"']?(?=\\S*\\d)(?=\\S*[a-zA-Z])[\\w.~+/-]{16,}=*[\"']?)");
+
+    /** As a shell writes it when the key's variable is not set. Base64 has capitals, small letters and digits. */
+    private static final Pattern NAME_ONLY = Pattern.compile("(?!(?=.*[a-z])(?=.*[A-Z])(?=.*\\d))[\\w.-]+\\s*=");
 
     private KeyFile() {}
 
@@ -34,14 +40,15 @@ final class KeyFile {
             String line = lines.get(i).replaceFirst("(^|\\s)#.*", "").strip();
             String where = "line " + (i + 1) + " of " + file;
             Matcher named = NAMED.matcher(line);
+            Matcher bare = BARE.matcher(line);
             if (named.matches()) {
                 add(named.group(1), named.group(2), where, keys);
-            } else if (line.matches("[\\w.-]{1,19}=")) {
+            } else if (NAME_ONLY.matcher(line).matches()) {
                 throw new IllegalArgumentException(where + " has a name without a key");
-            } else if (ALONE.matcher(line).matches()) {
-                add(KeySettings.DEFAULT, line, where, keys);
+            } else if (bare.matches()) {
+                add(Objects.requireNonNullElse(bare.group(1), KeySettings.DEFAULT), bare.group(2), where, keys);
             } else if (!line.isEmpty()) {
-                throw new IllegalArgumentException(where + " must be NAME=KEY");
+                throw new IllegalArgumentException(where + " must be NAME=KEY, or a comment that begins with #");
             }
         }
         return keys;

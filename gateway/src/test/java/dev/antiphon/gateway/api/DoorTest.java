@@ -78,23 +78,30 @@ class DoorTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "a=k1\nbase64key==",
-                "\uFEFF# ours\r\n\r\na = k1  # since May\r\nbase64key==\r\n",
-                "a: \"k1\"\ndefault='base64key=='\n",
-                "A\tk1\n  base64key==  \n\n"
+                "a=k1-is-long-enough\nAKeyInBase64ThatIsLong==",
+                "\uFEFF# ours\r\n\r\na = k1-is-long-enough  # since May\r\nAKeyInBase64ThatIsLong==\r\n",
+                "a: \"k1-is-long-enough\"\ndefault='AKeyInBase64ThatIsLong=='\n",
+                "A\tk1-is-long-enough\n  AKeyInBase64ThatIsLong==  \n\n"
             })
     void aKeyFileIsReadAsPeopleWriteIt(String text) throws IOException {
         Door door = door("key-file=" + Files.writeString(folder.resolve("keys"), text));
 
-        assertThat(key(door, "k1").name()).isEqualTo("a");
-        assertThat(key(door, "base64key==").name()).isEqualTo("default");
+        assertThat(key(door, "k1-is-long-enough").name()).isEqualTo("a");
+        assertThat(key(door, "AKeyInBase64ThatIsLong==").name()).isEqualTo("default");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             a=MARKER and more     | line 1 of
             a=MARKER1;a=MARKER2   | line 2 of
-            MARKER1;MARKER2       | write each of several keys as NAME=KEY
+            MARKER-0123456789;MARKER-9876543210 | write each of several keys as NAME=KEY
+            a=MARKER;customer-support-team-2=   | has a name without a key
+            a=MARKER;--------------------       | line 2 of
+            ---;a: MARKER         | line 1 of
+            [keys];a=MARKER       | line 1 of
+            Our keys;a=MARKER     | line 1 of
+            a,MARKER-0123456789   | must be NAME=KEY
+            export a=MARKER-0123456789 | must be NAME=KEY
             a=MARKER;b=           | has a name without a key
             a=MARKER;b=MARKER     | 'a' and 'b' are the same
             a=MARKERé             | only printable ASCII
