@@ -21,7 +21,7 @@ final class OwnServer {
         for (Service service : Service.values()) {
             settings = settings.with(service.prefix() + ".management-port", "");
         }
-        if (new Door(settings.binder()).ownKey().isEmpty()) {
+        if (!new Door(settings.binder()).needsKey()) {
             return settings;
         }
         for (String limit : List.of("requests-per-minute", "concurrent-turns", "open-sockets")) {

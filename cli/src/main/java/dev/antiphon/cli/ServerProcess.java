@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -28,8 +29,7 @@ record ServerProcess(Process process, Connection connection, Duration startup) i
     static ServerProcess start(Settings given, Path log) throws IOException, InterruptedException {
         Settings settings = OwnServer.settings(given);
         Path scratch = Files.createTempDirectory(Scratch.folder(), RunFolder.PREFIX);
-        ProcessBuilder builder = new ProcessBuilder(command(settings, scratch)).redirectError(log.toFile());
-        builder.environment().put("TMPDIR", scratch.toString());
+        ProcessBuilder builder = command(settings, scratch).redirectError(log.toFile());
         long began = System.nanoTime();
         Process process = builder.start();
         CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -57,16 +57,25 @@ record ServerProcess(Process process, Connection connection, Duration startup) i
         }
     }
 
-    private static List<String> command(Settings settings, Path scratch) {
+    /** Keys go in the environment, since every user of the machine can read a command line. */
+    static ProcessBuilder command(Settings settings, Path scratch) {
+        ProcessBuilder builder = new ProcessBuilder();
+        builder.environment().put("TMPDIR", scratch.toString());
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> !option.startsWith("-Dantiphon.stderr-descriptor="))
                 .forEach(command::add);
         command.add("-Djava.io.tmpdir=" + scratch);
-        settings.flags().forEach((name, value) -> command.add("-D" + name + "=" + value));
+        settings.flags().forEach((name, value) -> {
+            if (name.endsWith(".key") || name.endsWith(".api-key")) {
+                builder.environment().put(name.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT), value);
+            } else {
+                command.add("-D" + name + "=" + value);
+            }
+        });
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "serve"));
-        return command;
+        return builder.command(command);
     }
 
     private static String lastWords(Path log, int status) throws IOException {

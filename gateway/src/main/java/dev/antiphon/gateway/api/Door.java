@@ -40,9 +40,8 @@ public final class Door {
         return tls.isPresent() ? "https" : "http";
     }
 
-    /** For the gateway's own process to call it with. */
-    public Optional<String> ownKey() {
-        return keys.ownSecret();
+    public boolean needsKey() {
+        return keys.isLocked();
     }
 
     private static boolean isLoopback(String host) {

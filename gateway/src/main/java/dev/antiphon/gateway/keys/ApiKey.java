@@ -60,10 +60,6 @@ public final class ApiKey {
         }
     }
 
-    String secret() {
-        return secret;
-    }
-
     String cacheSalt() {
         return cacheSalt;
     }

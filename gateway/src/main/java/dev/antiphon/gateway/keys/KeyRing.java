@@ -105,14 +105,4 @@ public final class KeyRing {
     public Optional<ApiKey> withId(String id) {
         return keys.get().stream().filter(key -> key.id().equals(id)).findFirst();
     }
-
-    /** For the gateway's own process to call it with: an admin's, if there is one. */
-    public Optional<String> ownSecret() {
-        List<ApiKey> all = keys.get();
-        return all.stream()
-                .filter(ApiKey::isAdmin)
-                .findFirst()
-                .or(() -> all.stream().findFirst())
-                .map(ApiKey::secret);
-    }
 }
