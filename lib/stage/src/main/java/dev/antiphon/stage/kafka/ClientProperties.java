@@ -1,6 +1,7 @@
 package dev.antiphon.stage.kafka;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,8 @@ public final class ClientProperties {
     private static final Pattern SECRET_NAME = Pattern.compile("password|secret|token|jaas|user\\.info|\\.key$");
     private static final Pattern JAAS_SECRET =
             Pattern.compile("(?i)(?:password|secret|token)\\w*\\s*=\\s*[\"']?([^\"';]+)");
+
+    private static final Pattern UNSET_VARIABLE = Pattern.compile("\\$\\{[A-Z_][A-Z0-9_]*}");
 
     private final Map<String, String> values;
 
@@ -60,6 +63,11 @@ public final class ClientProperties {
         values.replaceAll((_, value) -> providers.stream().anyMatch(name -> value.contains("${" + name + ":"))
                 ? value
                 : settings.resolvePlaceholders(value));
+        values.forEach((name, value) -> {
+            if (UNSET_VARIABLE.matcher(value).find()) {
+                throw new IllegalArgumentException(SETTING + "." + name + " names a variable that is not set");
+            }
+        });
         return of(values);
     }
 
@@ -95,8 +103,10 @@ public final class ClientProperties {
                 inner.forEach(match -> secrets.add(match.group(1)));
             }
         });
+        // The longest first, since one may be part of another.
         return secrets.stream()
                 .filter(secret -> !secret.isBlank())
+                .sorted(Comparator.comparingInt(String::length).reversed())
                 .reduce(message, (text, secret) -> text.replace(secret, "[hidden]"));
     }
 

@@ -13,7 +13,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
@@ -97,6 +99,26 @@ class ClientPropertiesTest {
         ClientProperties properties = of("sasl.jaas.config=" + LOGIN + "password=\"sesame\";&ssl.key.password=rosebud");
         assertThat(Problem.of("the talker", new IllegalStateException("neither sesame nor rosebud"), properties))
                 .hasToString("the talker cannot use Kafka: neither [hidden] nor [hidden]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rose, rosebud", "rosebud, rose"})
+    void aPasswordThatHoldsAnotherIsHiddenWhole(String first, String second) {
+        ClientProperties properties = of("ssl.key.password=" + first + "&ssl.keystore.password=" + second);
+
+        assertThat(properties.withoutSecrets("not rosebud")).isEqualTo("not [hidden]");
+    }
+
+    @Test
+    void aVariableThatIsNotSetIsNoPassword() {
+        var environment = new StandardEnvironment();
+        Map<String, Object> setting =
+                Map.of(ClientProperties.SETTING + ".sasl.jaas.config", LOGIN + "password=\"${NEVER_SET}\";");
+        environment.getPropertySources().addFirst(new MapPropertySource("file", setting));
+        ConfigurationPropertySources.attach(environment);
+
+        assertThatThrownBy(() -> ClientProperties.read(environment))
+                .hasMessageContaining("sasl.jaas.config names a variable that is not set");
     }
 
     private static ClientProperties of(String settings) {
