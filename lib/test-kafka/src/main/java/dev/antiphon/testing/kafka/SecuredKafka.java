@@ -1,12 +1,9 @@
 package dev.antiphon.testing.kafka;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.antiphon.testing.Authority;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -34,11 +31,10 @@ public final class SecuredKafka implements AutoCloseable {
 
     /** Makes its own key and certificate in the folder. */
     public SecuredKafka(Path folder, List<String> users) throws Exception {
-        KeyStore store = selfSigned(folder.resolve("broker.p12"));
-        String chain = pem("CERTIFICATE", store.getCertificate("broker").getEncoded());
-        String key =
-                pem("PRIVATE KEY", store.getKey("broker", SECRET.toCharArray()).getEncoded());
-        certificate = Files.writeString(folder.resolve("broker.pem"), chain);
+        Authority.Issued issued = new Authority(folder, "kafka-authority").issue("broker", "IP:127.0.0.1");
+        String chain = Files.readString(issued.certificate());
+        String key = Files.readString(issued.privateKey());
+        certificate = issued.authority();
         String logins = Stream.concat(Stream.of(OPERATOR), users.stream())
                 .map(user -> "user_%s=\"%s-%1$s\"".formatted(user, SECRET))
                 .collect(Collectors.joining(" "));
@@ -90,24 +86,6 @@ public final class SecuredKafka implements AutoCloseable {
                 new ResourcePattern(ResourceType.fromString(words[2]), words[3], PatternType.LITERAL),
                 new AccessControlEntry(
                         "User:" + words[0], "*", AclOperation.fromString(words[1]), AclPermissionType.ALLOW));
-    }
-
-    private static KeyStore selfSigned(Path file) throws Exception {
-        String options = "-genkeypair -alias broker -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1 -validity 2";
-        ProcessBuilder keytool = new ProcessBuilder(System.getProperty("java.home") + "/bin/keytool");
-        keytool.command().addAll(List.of(options.split(" ")));
-        keytool.command().addAll(List.of("-storepass", SECRET, "-keystore", file.toString()));
-        Process process = keytool.redirectErrorStream(true).start();
-        String said = new String(process.getInputStream().readAllBytes(), US_ASCII);
-        if (process.waitFor() != 0) {
-            throw new IOException("keytool failed: " + said);
-        }
-        return KeyStore.getInstance(file.toFile(), SECRET.toCharArray());
-    }
-
-    private static String pem(String kind, byte[] der) {
-        return "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-                .formatted(kind, Base64.getEncoder().encodeToString(der));
     }
 
     @Override
