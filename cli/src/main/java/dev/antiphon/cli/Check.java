@@ -91,7 +91,7 @@ record Check(String name, Status status, String detail) {
     static Check program(String name, String versionFlag, Status ifMissing) throws InterruptedException {
         try {
             Process process = new ProcessBuilder(name, versionFlag)
-                    .redirectErrorStream(true)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             if (!process.waitFor(10, TimeUnit.SECONDS) || process.exitValue() != 0) {
                 process.destroyForcibly();

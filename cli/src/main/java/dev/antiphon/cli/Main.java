@@ -1,6 +1,7 @@
 package dev.antiphon.cli;
 
 import dev.antiphon.eval.UsageException;
+import java.util.Set;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -65,9 +66,28 @@ public final class Main {
             command.usage(command.getErr());
         } else {
             String name = command.getCommandSpec().qualifiedName();
-            command.getErr().println(line(mistake.getMessage() + " (see '" + name + " --help')"));
+            command.getErr().println(line(withoutKeys(mistake, args) + " (see '" + name + " --help')"));
         }
         return ExitCode.USAGE;
+    }
+
+    /** picocli quotes what it cannot place, and the value of a flag that it does not know may be a key. */
+    private static String withoutKeys(ParameterException mistake, String[] args) {
+        Set<String> known =
+                mistake.getCommandLine().getCommandSpec().optionsMap().keySet();
+        String message = String.valueOf(mistake.getMessage());
+        for (int i = 0; i < args.length; i++) {
+            String flag = args[i].split("=", 2)[0];
+            if (!flag.startsWith("-") || (known.contains(flag) && !flag.endsWith("-key"))) {
+                continue;
+            }
+            if (!flag.equals(args[i])) {
+                message = message.replace(args[i].substring(flag.length()) + "'", "=...'");
+            } else if (i + 1 < args.length && !args[i + 1].startsWith("-")) {
+                message = message.replace("'" + args[i + 1] + "'", "'...'");
+            }
+        }
+        return message;
     }
 
     private static int failed(Exception failure, CommandLine command) {

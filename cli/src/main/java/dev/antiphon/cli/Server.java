@@ -9,6 +9,7 @@ import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.Meters;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.kafka.ClientProperties;
 import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.tls.Tls;
 import java.net.URI;
@@ -53,6 +54,9 @@ final class Server implements AutoCloseable {
         String prefix = Service.GATEWAY.prefix();
         String host = given.text(prefix + ".host").orElse(Ports.LOOPBACK);
         Ports.requireFree(host, given.number(prefix + ".port", Service.GATEWAY.defaultPort()));
+        if (given.text(Settings.KAFKA).isEmpty()) {
+            requireFitForOwnBroker(given);
+        }
         Optional<RemoteThinker> remote = wanted.contains(Stage.THINKER) ? RemoteThinker.of(given) : Optional.empty();
         if (remote.isPresent()) {
             remote.get().awaitServer();
@@ -88,6 +92,18 @@ final class Server implements AutoCloseable {
             settings = settings.with(service.prefix() + ".management-host", Ports.LOOPBACK);
         }
         return settings;
+    }
+
+    /** Settings meant for another cluster would leave the services waiting for a broker that is there. */
+    private static void requireFitForOwnBroker(Settings given) {
+        Map.of(ClientProperties.SETTING + ".security.protocol", "plaintext", "antiphon.kafka.create-topics", "true")
+                .forEach((name, fit) -> {
+                    if (!given.text(name).orElse(fit).strip().equalsIgnoreCase(fit)) {
+                        throw new CommandException(
+                                name + " does not suit the embedded Kafka; unset it, or name your cluster in "
+                                        + Settings.KAFKA);
+                    }
+                });
     }
 
     private static String problems(RunningService front) {

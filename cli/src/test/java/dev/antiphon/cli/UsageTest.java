@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mistakes that are told before anything starts. */
 class UsageTest {
@@ -86,6 +87,41 @@ class UsageTest {
                         .map(word -> word.replace("HERE", folder.toString()))
                         .toArray(String[]::new))
                 .assertOneLineFailure(status, words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            serve --apikey=sesame         | --apikey
+            serve --api-kye sesame        | --api-kye
+            serve -api-key=sesame         | api-key
+            --api-key sesame serve        | --api-key
+            sevre --api-key sesame        | sevre
+            serve --port --api-key=sesame | --port
+            """)
+    void aMistypedFlagIsNamedWithoutItsKey(String commandLine, String words) {
+        Result result = run(commandLine.split(" "));
+
+        result.assertOneLineFailure(2, words);
+        assertThat(result.err()).doesNotContain("sesame");
+    }
+
+    @Test
+    void aProgramsWarningIsNotTakenForItsVersion() throws Exception {
+        Path program = Files.writeString(folder.resolve("program"), "#!/bin/sh\necho 'no home' >&2\necho 1.51\n");
+        assertThat(program.toFile().setExecutable(true)).isTrue();
+
+        assertThat(Check.program(program.toString(), "--version", Check.Status.FAIL)
+                        .detail())
+                .isEqualTo("1.51");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"properties.security.protocol=SASL_SSL", "create-topics=false"})
+    void settingsForAnotherKafkaAreToldBeforeTheEmbeddedOneStarts(String setting) throws IOException {
+        Path file = Files.writeString(folder.resolve("own.properties"), "antiphon.kafka." + setting);
+
+        run("serve", "--port", "0", "--thinker", "./absent", "--config", file.toString())
+                .assertOneLineFailure(1, setting.replaceFirst("=.*", ""), "antiphon.kafka.address");
     }
 
     @Test
