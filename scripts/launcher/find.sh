@@ -59,6 +59,19 @@ find_node() {
     return 1
 }
 
+# The tests make their certificates with OpenSSL 3. An older one, or macOS's LibreSSL, gives way to conda-forge's.
+find_openssl() {
+    local path
+    for path in "$PATH" "$cache/conda/openssl/bin:$PATH"; do
+        case $(PATH=$path openssl version 2>/dev/null) in "OpenSSL "[3-9].*)
+            PATH=$path
+            return 0
+            ;;
+        esac
+    done
+    return 1
+}
+
 # Sets chromium to the browser that drives the talk page in tests. Chrome will do.
 find_chromium() {
     for chromium in "${ANTIPHON_TEST_CHROMIUM:-}" chromium chromium-browser google-chrome \
@@ -111,6 +124,7 @@ is_present() {
         maven) have mvn ;;
         python) find_python ;;
         node) find_node ;;
+        openssl) find_openssl ;;
         chromium) find_chromium ;;
         llama-server) find_llama_server ;;
         docker-compose) find_compose ;;
@@ -125,6 +139,7 @@ title_of() {
         maven) echo Maven ;;
         python) echo "Python 3.11 or later" ;;
         node) echo "Node.js 20.19 or later" ;;
+        openssl) echo "OpenSSL 3" ;;
         chromium) echo Chromium ;;
         llama-server) echo "llama.cpp's llama-server" ;;
         docker-compose) echo "Docker Compose" ;;

@@ -15,6 +15,8 @@ package_for() {
         conda:python) echo python=3.12 ;;
         dnf:ffmpeg) echo ffmpeg-free ;;
         apt-get:chromium) first_known apt-cache show -- chromium chromium-browser ;;
+        # A system whose own is too old has no newer one to install.
+        apt-get:openssl | dnf:openssl) have openssl || echo openssl ;;
         brew:chromium) echo google-chrome ;;
         conda:llama-server) echo "'llama.cpp=*=cpu*'" ;;
         brew:llama-server) echo llama.cpp ;;

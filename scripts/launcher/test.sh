@@ -70,6 +70,7 @@ export_test_settings() {
     export ANTIPHON_TEST_PYTHON=$venv/bin/python HF_HUB_DISABLE_TELEMETRY=1
     unset PYTHONDONTWRITEBYTECODE
     find_chromium
+    find_openssl
     ANTIPHON_TEST_NODE=$(command -v node)
     export ANTIPHON_TEST_NODE ANTIPHON_TEST_CHROMIUM=$chromium
     for library in "$venv"/lib/python*/site-packages/nvidia/*/lib/libnvrtc.so*; do
@@ -106,7 +107,7 @@ maven_in_parallel() {
 
 # Installs, lints and compiles, all at once: on a new machine most of that is waiting for downloads.
 prepare_tests() {
-    local first="jdk maven node" later="espeak-ng ffmpeg chromium curl"
+    local first="jdk maven node" later="espeak-ng ffmpeg chromium curl openssl"
     locate_python
     python_is_prepared || first="$first python"
     # Anyone but root is asked about all that is missing at once.

@@ -221,6 +221,20 @@ class LauncherTest {
     }
 
     @Test
+    void theTestsNeedOpenSsl3() throws Exception {
+        beAUserWithout();
+        machine.addPackageManager("micromamba");
+        assertRefuses(machine.launch("test").finish(), "OpenSSL 3", " curl openssl");
+
+        Path openssl = Files.writeString(machine.top.resolve("bin/openssl"), "#!/bin/sh\necho LibreSSL 3.3.6\n");
+        assertThat(openssl.toFile().setExecutable(true)).isTrue();
+        assertRefuses(machine.launch("test").finish(), "OpenSSL 3", "conda-forge openssl\n");
+
+        Files.writeString(openssl, "#!/bin/sh\necho OpenSSL 3.0.2\n");
+        assertThat(machine.launch("test").finish().err()).contains("Chromium").doesNotContain("OpenSSL");
+    }
+
+    @Test
     void theTestsTakeLlamaCppFromThePathOrElseFromCondaForge() throws Exception {
         machine.addPackageManager("micromamba");
         replaceTheTestsWith("prepare_rare_tools; echo \"$ANTIPHON_TEST_LLAMA_SERVER\"");
