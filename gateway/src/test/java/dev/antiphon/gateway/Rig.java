@@ -108,6 +108,10 @@ final class Rig implements AutoCloseable {
                 .toList());
     }
 
+    String kafkaAddress() {
+        return broker.address();
+    }
+
     /** Another gateway to the same stages, but for what the settings change. */
     Client gateway(Map<String, String> changes) {
         Map<String, String> settings = new HashMap<>(Map.of(

@@ -76,6 +76,8 @@ class TlsTest {
         Map<String, String> settings =
                 new HashMap<>(authority.issue("thinker", "DNS:localhost").grpcSettings());
         settings.put("antiphon.thinker.port", "0");
+        settings.put("antiphon.kafka.address", rig.kafkaAddress());
+        settings.put("antiphon.kafka.prefix", "test");
         compute = new Compute(new ComputePool(1), new CpuDevice());
         thinker = Service.THINKER.start(ScriptedThinker.class, settings, compute);
 
