@@ -180,8 +180,7 @@ final class Cluster {
         return client.get("/metrics")
                 .lines()
                 .filter(line -> line.startsWith("antiphon_failovers_total{")
-                        && line.matches(
-                                ".*stage=\"(" + stage.label() + (stage == ASR_SCORER ? "|recogniser" : "") + ")\".*"))
+                        && line.matches(".*stage=\"" + stage.label() + "\".*"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }

@@ -2,6 +2,7 @@ package dev.antiphon.cli.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.eval.suite.Totals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -61,11 +62,7 @@ final class Drill {
         }
     }
 
-    /** Interpolates between sorted samples. */
     static double percentile(Collection<Double> samples, double percent) {
-        List<Double> sorted = samples.stream().sorted().toList();
-        double rank = percent / 100 * (sorted.size() - 1);
-        double below = sorted.get((int) rank);
-        return below + (rank - (int) rank) * (sorted.get((int) Math.ceil(rank)) - below);
+        return Totals.percentile(List.copyOf(samples), percent);
     }
 }

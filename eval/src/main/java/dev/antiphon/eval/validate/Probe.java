@@ -32,7 +32,8 @@ record Probe(Case test, String route, Map<String, Object> body, List<String> exp
     static Probe of(Case test) {
         return switch (test) {
             case TEXT -> chat(test, "What is the capital of France?", "Paris");
-            case ARITHMETIC -> chat(test, "What is 7 + 5?", "12");
+            // Asked "What is 7 + 5?", the default model says that it cannot do arithmetic.
+            case ARITHMETIC -> chat(test, "Complete the equation: 7 + 5 =", "12");
             case DRAFT_NONE, DRAFT_NGRAM, DRAFT_MODEL -> chat(test, "Repeat this sentence: " + COPIED + ".", COPIED);
             case IMAGE ->
                 chat(test, showing("image_url", "red-circle.png", "What color and shape do you see?"), "red", "circle");

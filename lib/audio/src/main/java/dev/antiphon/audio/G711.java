@@ -12,10 +12,14 @@ public enum G711 {
     private static final int MU_BIAS = 132;
     private static final int A_INVERTED_BITS = 0x55;
 
+    private static final float[] MU_LEVELS = MU_LAW.levels();
+    private static final float[] A_LEVELS = A_LAW.levels();
+
     public float[] toFloats(byte[] codes) {
+        float[] levels = this == MU_LAW ? MU_LEVELS : A_LEVELS;
         float[] samples = new float[codes.length];
         for (int i = 0; i < samples.length; i++) {
-            samples[i] = decode(codes[i]);
+            samples[i] = levels[Byte.toUnsignedInt(codes[i])];
         }
         return samples;
     }
@@ -32,6 +36,15 @@ public enum G711 {
 
     float decode(byte code) {
         return (this == MU_LAW ? fromMuLaw(~code) : fromALaw(code ^ A_INVERTED_BITS)) / FULL_SCALE;
+    }
+
+    /** By unsigned code. */
+    private float[] levels() {
+        float[] levels = new float[256];
+        for (int code = 0; code < levels.length; code++) {
+            levels[code] = decode((byte) code);
+        }
+        return levels;
     }
 
     // Once its inverted bits are put right, a code is a sign, a 3-bit exponent and a 4-bit mantissa.
