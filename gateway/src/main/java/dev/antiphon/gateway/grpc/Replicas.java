@@ -126,7 +126,8 @@ public final class Replicas implements AutoCloseable {
     List<Replica> candidatesWith(Predicate<VoiceDescription> voice) {
         List<Replica> all = candidates();
         List<Replica> able = all.stream()
-                .filter(replica -> replica.voices().isEmpty() || replica.voices().stream().anyMatch(voice))
+                .filter(replica ->
+                        replica.voices().isEmpty() || replica.voices().stream().anyMatch(voice))
                 .toList();
         return able.isEmpty() ? all : able;
     }
