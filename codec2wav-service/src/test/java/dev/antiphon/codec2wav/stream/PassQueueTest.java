@@ -18,15 +18,18 @@ class PassQueueTest {
     void passesGoByUrgencyAndThenByWhatTheListenerHasInHand() throws InterruptedException {
         Request file = add(2, 5000, OptionalLong.empty(), false);
         Request rich = add(4, 5000, OptionalLong.of(3000), false);
+        Request richest = add(2, 5000, OptionalLong.of(4000), false);
         Request first = add(1, 0, OptionalLong.empty(), false);
+        first.deadline().pacing().update(OptionalLong.empty(), OptionalLong.of(10_000));
         Request poorer = add(6, 5000, OptionalLong.of(900), false);
         Request low = add(1, 5000, OptionalLong.of(300), false);
         Request dry = add(1, 5000, OptionalLong.of(0), false);
 
         assertThat(queue.take().requests()).containsExactly(dry, low);
         assertThat(queue.take().requests()).containsExactly(first);
-        assertThat(queue.take().requests()).containsExactly(poorer, file);
+        assertThat(queue.take().requests()).containsExactly(poorer, richest);
         assertThat(queue.take().requests()).containsExactly(rich);
+        assertThat(queue.take().requests()).containsExactly(file);
     }
 
     @Test
