@@ -14,6 +14,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** The short form of every drill, on one cluster. No stage is started twice, so the drills that end one come last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@SuppressWarnings("JUnitMethodInvoked") // The long form's tests, in another order and on a smaller scale.
 class ShortDrillsTest {
     private static Cluster cluster;
     private static FaultsDrill faults;

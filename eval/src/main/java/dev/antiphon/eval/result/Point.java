@@ -30,7 +30,7 @@ public record Point(
         return concurrency == null ? Objects.requireNonNull(rate) : concurrency;
     }
 
-    /** @param errors how often each of the commonest causes came */
+    /** The counts of a point. {@code errors} says how often each of the commonest causes came. */
     public record Requests(int sent, int succeeded, int refused, int failed, Map<String, Integer> errors) {
         public int lost() {
             return refused + failed;
