@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 
 /** A process that a test started. Closing it kills what is left of it. */
 public final class Child implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    /** Only against a hang: on two slow cores the longest command, an evaluation of 220 sentences, takes many minutes. */
+    private static final Duration PATIENCE = Duration.ofMinutes(20);
 
     record Result(int status, String out, String err) {
         /** Of a process that must have succeeded. */
