@@ -25,6 +25,11 @@ record Probe(Case test, String route, Map<String, Object> body, List<String> exp
     private static final Pattern SERVER_TIME = Pattern.compile("total;dur=(\\d+(?:\\.\\d+)?)");
     private static final String COPIED = "The ferry leaves the north pier at seven and returns to the harbour by noon";
 
+    /** A reply whose first draft is wrong drafts again only 24 tokens later, so it must be longer than that. */
+    private static final String TAIL =
+            ", and then it waits by the old stone wall until the tide has turned, and the last of"
+                    + " the passengers have come back from the market in the town.";
+
     /** @param speech a WAV file; empty if nothing was spoken */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Reply(Report.Timing timing, String answer, byte[] speech, JsonNode summary) {}
@@ -34,7 +39,7 @@ record Probe(Case test, String route, Map<String, Object> body, List<String> exp
             case TEXT -> chat(test, "What is the capital of France?", "Paris");
             // Asked "What is 7 + 5?", the default model says that it cannot do arithmetic.
             case ARITHMETIC -> chat(test, "Complete the equation: 7 + 5 =", "12");
-            case DRAFT_NONE, DRAFT_NGRAM, DRAFT_MODEL -> chat(test, "Repeat this sentence: " + COPIED + ".", COPIED);
+            case DRAFT_NONE, DRAFT_NGRAM, DRAFT_MODEL -> chat(test, "Repeat this sentence: " + COPIED + TAIL, COPIED);
             case IMAGE ->
                 chat(test, showing("image_url", "red-circle.png", "What color and shape do you see?"), "red", "circle");
             case VIDEO -> chat(test, showing("video_url", "blue-square.mp4", "What color is the square?"), "blue");
@@ -98,7 +103,7 @@ record Probe(Case test, String route, Map<String, Object> body, List<String> exp
                 "messages", List.of(Map.of("role", "user", "content", content)),
                 "temperature", 0,
                 "seed", 0,
-                "max_completion_tokens", 32,
+                "max_completion_tokens", 64,
                 "summary", true);
         return new Probe(test, "/v1/chat/completions", body, List.of(expected));
     }
