@@ -14,7 +14,7 @@ public record Timed(
         Sample.Timing timing,
         @Nullable Double turnEndToFirstAudioMs,
         @Nullable Tokens tokens) {
-    /** @param cached those of the prompt that came from a prefix cache; null if the server does not say */
+    /** {@code cached} counts those of the prompt that came from a prefix cache; null if the server does not say. */
     public record Tokens(int prompt, @Nullable Integer cached, int output) {
         /** The strings are JSON pointers into {@code usage}. */
         static @Nullable Tokens of(JsonNode usage, String prompt, String cached, String output) {
