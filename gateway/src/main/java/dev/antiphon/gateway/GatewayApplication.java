@@ -1,5 +1,6 @@
 package dev.antiphon.gateway;
 
+import dev.antiphon.audio.Resampler;
 import dev.antiphon.gateway.api.ApiConfiguration;
 import dev.antiphon.gateway.api.TurnMetrics;
 import dev.antiphon.gateway.grpc.GrpcStages;
@@ -48,6 +49,7 @@ public class GatewayApplication {
 
     @Bean
     Turns turns(GatewaySettings settings, GrpcStages stages, KafkaBroker broker, TurnMetrics metrics) {
+        Resampler.warmUp();
         return new Turns(
                 new Turns.Setup(
                         stages, broker, System::nanoTime, settings.heartbeatTimeout(), settings.spokenSystemMessage()),

@@ -171,6 +171,8 @@ public final class Response {
                                 outcome == null || outcome.spoken() == null
                                         ? null
                                         : outcome.spoken().stop()));
+        // Its turn holds all the reply's audio, and a conversation keeps its latest response.
+        attempt = null;
     }
 
     private Timings timings(Outcome.@Nullable Timeline timeline) {

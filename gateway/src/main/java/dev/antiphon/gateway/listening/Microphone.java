@@ -60,8 +60,8 @@ public final class Microphone {
         System.arraycopy(audio, 0, joined, spare.length, audio.length);
         int whole = length - length % format.sampleBytes();
         spare = Arrays.copyOfRange(joined, whole, length);
-        float[] samples = recording.add(Arrays.copyOf(joined, whole));
-        return segmenter == null ? List.of() : segmenter.hear(samples);
+        recording.add(whole == length ? joined : Arrays.copyOf(joined, whole));
+        return segmenter == null ? List.of() : segmenter.hear(recording.convert());
     }
 
     /**

@@ -13,6 +13,8 @@ final class Recording {
     private final ByteQueue audio = new ByteQueue();
     private final ByteQueue pcm = new ByteQueue();
     private long startMs;
+    /** The position in {@link #audio} up to which it has been resampled. */
+    private long converted;
 
     /** {@code originMs} keeps its fraction, so that the clock does not drift from one recording to the next. */
     Recording(AudioFormat format, double originMs) {
@@ -39,10 +41,15 @@ final class Recording {
         return audio.size();
     }
 
-    /** Takes whole samples, and returns what they add at the recogniser's rate. */
-    float[] add(byte[] samples) {
+    /** Takes whole samples. They are resampled only when they are needed, which those that are cleared never are. */
+    void add(byte[] samples) {
         audio.add(samples);
-        float[] resampled = resampler.push(format.toFloats(samples));
+    }
+
+    /** Returns what has been added since the last call, at the recogniser's rate. */
+    float[] convert() {
+        float[] resampled = resampler.push(format.toFloats(audio.copy(converted, audio.end())));
+        converted = audio.end();
         pcm.add(Pcm16.toBytes(resampled));
         return resampled;
     }
@@ -53,13 +60,14 @@ final class Recording {
         pcm.dropBefore(position(startMs, PCM_BYTES_PER_MS));
     }
 
-    /** What is held, up to a moment that {@link #add} has returned. */
+    /** What is held, up to a moment that {@link #convert} has returned. */
     Utterance until(long ms) {
         return utterance(ms, position(ms, format.bytesPerMs()), position(ms, PCM_BYTES_PER_MS));
     }
 
     /** All that is held. Nothing may be added afterwards. */
     Utterance finish() {
+        convert();
         pcm.add(Pcm16.toBytes(resampler.flush()));
         return utterance((long) endMs(), audio.end(), pcm.end());
     }

@@ -1,5 +1,7 @@
 package dev.antiphon.audio;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -7,12 +9,18 @@ import java.nio.ByteOrder;
 public final class Pcm16 {
     public static final int SAMPLE_BYTES = 2;
     private static final float FULL_SCALE = 32_768;
+    private static final VarHandle SAMPLE =
+            MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Pcm16() {}
 
     /** A spare last byte is ignored; use a {@link Decoder} for pieces of a stream. */
     public static float[] toFloats(byte[] pcm) {
-        return new Decoder().push(pcm);
+        float[] samples = new float[pcm.length / SAMPLE_BYTES];
+        for (int i = 0; i < samples.length; i++) {
+            samples[i] = (short) SAMPLE.get(pcm, i * SAMPLE_BYTES) / FULL_SCALE;
+        }
+        return samples;
     }
 
     /** Clips at full scale. NaN becomes silence. */

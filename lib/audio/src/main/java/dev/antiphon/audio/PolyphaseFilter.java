@@ -47,10 +47,13 @@ final class PolyphaseFilter {
         return reach;
     }
 
-    /** The signal at {@code fraction / up} of the way from {@code input[index]} to the next input. */
-    float apply(float[] input, int index, int fraction) {
-        float[] taps = phases[(int) ((long) fraction * phases.length / up)];
-        int first = index - reach + 1;
+    /** The taps for the signal at {@code fraction / up} of the way from one input to the next. */
+    float[] tapsAt(int fraction) {
+        return phases[(int) ((long) fraction * phases.length / up)];
+    }
+
+    /** The sum of each tap times its input, from {@code input[first]} on. */
+    static float apply(float[] taps, float[] input, int first) {
         // Independent sums hide the latency of a float addition.
         float a = 0;
         float b = 0;
@@ -63,32 +66,6 @@ final class PolyphaseFilter {
             d += taps[i + 3] * input[first + i + 3];
         }
         return (a + b) + (c + d);
-    }
-
-    /**
-     * What {@link #apply} gives, to the bit, for {@code count} outputs of one fraction that lie {@code planes.length}
-     * inputs apart. It goes tap by tap over arrays that share their index, which C2 turns into vector code.
-     *
-     * @param planes the input, dealt out like cards
-     */
-    float[] applyToRun(float[][] planes, int index, int fraction, int count) {
-        float[] taps = phases[(int) ((long) fraction * phases.length / up)];
-        float[][] sums = new float[4][count];
-        float[] inputs = new float[count];
-        for (int i = 0, at = index - reach + 1; i < taps.length; i++, at++) {
-            System.arraycopy(planes[at % planes.length], at / planes.length, inputs, 0, count);
-            addScaled(sums[i % 4], taps[i], inputs);
-        }
-        addScaled(sums[0], 1, sums[1]);
-        addScaled(sums[2], 1, sums[3]);
-        addScaled(sums[0], 1, sums[2]);
-        return sums[0];
-    }
-
-    private static void addScaled(float[] sums, float scale, float[] values) {
-        for (int i = 0; i < sums.length; i++) {
-            sums[i] += scale * values[i];
-        }
     }
 
     private float[] taps(double offset, double cutoff) {

@@ -9,10 +9,11 @@ import java.util.Arrays;
  * thread at a time may use it.
  */
 public final class Resampler {
-    /** A shorter run gains nothing from vectors, and a longer one leaves the cache. */
-    private static final int SHORTEST_RUN = 128;
+    /** Outputs that share their taps. Fewer gain nothing from vectors. */
+    private static final int SHORTEST_RUN = 4;
 
-    private static final int LONGEST_RUN = 1024;
+    /** The outputs made at a time, so that their inputs stay in the cache. */
+    private static final int BLOCK = 1 << 14;
 
     private final int up;
     private final int down;
@@ -33,6 +34,14 @@ public final class Resampler {
         filter = PolyphaseFilter.of(new PolyphaseFilter.Ratio(up, down));
         held = new float[filter.reach()];
         position = (long) held.length * up;
+    }
+
+    /** Gets the vector code compiled, before which it is many times slower. */
+    public static void warmUp() {
+        Resampler resampler = new Resampler(22_050, 24_000);
+        for (int piece = 0; piece < 30; piece++) {
+            resampler.push(new float[2048]);
+        }
     }
 
     /** The outputs that {@code samples} complete. Between equal rates, that is the same array. */
@@ -61,10 +70,13 @@ public final class Resampler {
 
         long end = (long) (input.length - filter.reach()) * up;
         float[] output = new float[Math.toIntExact(Math.max(0, Math.ceilDiv(end - position, down)))];
-        if (output.length / up >= SHORTEST_RUN) {
-            fillByRuns(output, input);
-        } else {
-            fill(output, input);
+        for (int from = 0; from < output.length; from += BLOCK) {
+            int to = Math.min(output.length, from + BLOCK);
+            if ((to - from) / up >= SHORTEST_RUN) {
+                fillByRuns(output, from, to, input);
+            } else {
+                fill(output, from, to, input);
+            }
         }
         position += (long) output.length * down;
 
@@ -74,30 +86,31 @@ public final class Resampler {
         return output;
     }
 
-    private void fill(float[] output, float[] input) {
-        for (int i = 0; i < output.length; i++) {
-            long at = position + (long) i * down;
-            output[i] = filter.apply(input, (int) (at / up), (int) (at % up));
+    private void fill(float[] output, int from, int to, float[] input) {
+        for (int i = from; i < to; i++) {
+            output[i] = PolyphaseFilter.apply(tapsOf(i), input, firstInputOf(i));
         }
     }
 
     /** Outputs that are {@code up} apart share their taps. */
-    private void fillByRuns(float[] output, float[] input) {
-        float[][] planes = new float[down][Math.ceilDiv(input.length, down)];
-        for (int plane = 0; plane < down; plane++) {
-            for (int i = plane, place = 0; i < input.length; i += down) {
-                planes[plane][place++] = input[i];
+    private void fillByRuns(float[] output, int from, int to, float[] input) {
+        int start = firstInputOf(from);
+        int taps = 2 * filter.reach();
+        Planes planes = new Planes(input, start, firstInputOf(to - 1) + taps, down, taps);
+        for (int first = from; first < from + up; first++) {
+            int count = Math.ceilDiv(to - first, up);
+            float[] run = planes.apply(tapsOf(first), firstInputOf(first) - start, count);
+            for (int i = 0; i < count; i++) {
+                output[first + i * up] = run[i];
             }
         }
-        for (int phase = 0; phase < up; phase++) {
-            for (int first = phase; first < output.length; first += LONGEST_RUN * up) {
-                long at = position + (long) first * down;
-                int count = Math.min(LONGEST_RUN, Math.ceilDiv(output.length - first, up));
-                float[] run = filter.applyToRun(planes, (int) (at / up), (int) (at % up), count);
-                for (int i = 0; i < count; i++) {
-                    output[first + i * up] = run[i];
-                }
-            }
-        }
+    }
+
+    private float[] tapsOf(int output) {
+        return filter.tapsAt((int) ((position + (long) output * down) % up));
+    }
+
+    private int firstInputOf(int output) {
+        return (int) ((position + (long) output * down) / up) - filter.reach() + 1;
     }
 }

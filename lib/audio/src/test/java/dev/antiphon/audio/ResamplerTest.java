@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +50,28 @@ class ResamplerTest {
             assertThat(joined.remaining()).isZero();
             assertThat(joined.array()).isEqualTo(whole.resampled(to).samples());
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"22050, 24000", "24000, 16000", "24000, 8000", "8000, 16000", "44100, 16000", "192000, 8000"})
+    void longPiecesInVectorsEqualSingleSamplesToTheBit(int from, int to) {
+        Random random = new Random(from);
+        float[] noise = new float[from + 13];
+        for (int i = 0; i < noise.length; i++) {
+            noise[i] = (float) random.nextGaussian();
+        }
+        assertThat(inPieces(noise, from, to, () -> 1 + random.nextInt(from / 4)))
+                .containsExactly(inPieces(noise, from, to, () -> 1));
+    }
+
+    private static float[] inPieces(float[] samples, int from, int to, IntSupplier lengths) {
+        Resampler resampler = new Resampler(from, to);
+        FloatBuffer joined = FloatBuffer.allocate((int) Math.ceilDiv((long) samples.length * to, from));
+        for (int at = 0, end; at < samples.length; at = end) {
+            end = Math.min(samples.length, at + lengths.getAsInt());
+            joined.put(resampler.push(Arrays.copyOfRange(samples, at, end)));
+        }
+        return joined.put(resampler.flush()).array();
     }
 
     @Test
