@@ -132,7 +132,8 @@ final class Loop {
         if (outcome.failure() != null) {
             long askedMs = outcome.failure().retryAfter().orElse(PAUSE).toMillis();
             double ms = Math.min(
-                    Math.clamp(askedMs, PAUSE.toMillis(), LONGEST_PAUSE.toMillis()), deadline - Arrivals.now());
+                    (double) Math.clamp(askedMs, PAUSE.toMillis(), LONGEST_PAUSE.toMillis()),
+                    deadline - Arrivals.now());
             var _ = over.await((long) Math.ceil(ms), TimeUnit.MILLISECONDS);
         }
     }
