@@ -49,7 +49,9 @@
         <resilience4j.version>2.4.0</resilience4j.version>
         <!-- As in cli/jvm.options: C2 would otherwise keep a core busy with library code that a test runs only briefly. -->
         <test.jit.flags>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,dev.antiphon.*::*,0.1</test.jit.flags>
-        <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jit.flags}</test.jvm.flags>
+        <!-- The launcher sets it, for the processor. -->
+        <test.vector.flag/>
+        <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jit.flags} ${test.vector.flag}</test.jvm.flags>
         <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
         <exec-jar.skip>true</exec-jar.skip>
     </properties>

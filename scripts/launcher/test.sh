@@ -149,5 +149,5 @@ run_tests() {
     case $module in "" | cli) prepare_rare_tools ;; esac
     await_jobs
     export_test_settings
-    maven_in_parallel "${projects[@]}" verify "${tests[@]}"
+    maven_in_parallel "${projects[@]}" verify "${tests[@]}" "-Dtest.vector.flag=$(vector_option)"
 }

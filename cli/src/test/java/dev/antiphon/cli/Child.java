@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.antiphon.testing.Fixtures;
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,6 +74,9 @@ public final class Child implements AutoCloseable {
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
                 classPath()));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:UseAVX="))
+                .forEach(command::add);
         command.addAll(options);
         command.add(main.getName());
         command.addAll(args);
