@@ -126,9 +126,9 @@ class CrowdDrill {
                 crowd.talk(1);
             }
         }
-        try (Crowd crowd = new Crowd(gateway.port, COMMITTED.every(10_000))) {
+        try (Crowd crowd = new Crowd(gateway.port, COMMITTED.every(15_000))) {
             crowd.growTo(150);
-            crowd.talk(1);
+            crowd.talk(2);
         }
         int afforded = DETECTED_PER_CORE * Runtime.getRuntime().availableProcessors();
         SoftAssertions limits = new SoftAssertions();
@@ -152,6 +152,10 @@ class CrowdDrill {
         awaitEmpty(api);
         Drill.report("the gateway with none: %s", Footprint.of(gateway));
         try (Crowd crowd = new Crowd(gateway.port, habits)) {
+            if (!habits.detected()) {
+                Drill.report("first, while the gateway's compiler still takes its share of the cores:");
+                measure(crowd, size, 1);
+            }
             List<Crowd.Turn> turns = measure(crowd, size, Drill.size("periods", 1, habits.detected() ? 2 : 1));
             assertThat(api.status().at("/counters/conversations_active").asInt())
                     .isEqualTo(size);

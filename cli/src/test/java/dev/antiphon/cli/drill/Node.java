@@ -43,10 +43,10 @@ final class Node implements AutoCloseable {
         this.folder = folder;
         this.main = main;
         if (!Drill.LONG) {
-            // Starting is most of the short form, and only the stages need C2.
+            // Starting is most of the short form, and the broker does without C2.
             options.addAll(
                     List.of("-XX:+UseSerialGC", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
-            if (role.equals("kafka") || role.equals("gateway")) {
+            if (role.equals("kafka")) {
                 options.add("-XX:TieredStopAtLevel=1");
             }
         }

@@ -26,6 +26,13 @@ final class Candidates {
         this.priority = priority;
     }
 
+    /** For a stream that is refused without a try. */
+    static Candidates noneSince(String whyFull, Priority priority) {
+        Candidates none = new Candidates(List.of(), priority);
+        none.refused(Status.RESOURCE_EXHAUSTED.withDescription(whyFull));
+        return none;
+    }
+
     Priority priority() {
         return priority;
     }

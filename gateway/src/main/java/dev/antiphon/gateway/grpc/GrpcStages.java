@@ -9,6 +9,7 @@ import dev.antiphon.gateway.turn.Task;
 import dev.antiphon.gateway.turn.Upload;
 import dev.antiphon.gateway.turn.VoiceCatalogue;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.flow.Priority;
 import dev.antiphon.v1.Codec2WavGrpc;
 import dev.antiphon.v1.DecideEvent;
 import dev.antiphon.v1.DecideRequest;
@@ -40,6 +41,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The four stages over gRPC. */
@@ -99,7 +101,19 @@ public final class GrpcStages implements Stages, AutoCloseable {
     public boolean isFull() {
         return speak.replicas().isFull()
                 || decode.replicas().isFull()
-                || generate.replicas().isFull();
+                || generate.replicas().isFull()
+                || linesAreFull();
+    }
+
+    private boolean linesAreFull() {
+        return Lines.areFull(
+                Stream.of(generate, speak, decode)
+                        .map(route -> route.replicas().loads().toList())
+                        .toList(),
+                speak.replicas().all().stream()
+                        .filter(Replica::isUp)
+                        .mapToInt(Replica::callsSinceReport)
+                        .sum());
     }
 
     /** Whether a reply that may be thrown away would take a place from nobody. */
@@ -222,9 +236,14 @@ public final class GrpcStages implements Stages, AutoCloseable {
         Optional.ofNullable(voicing.speed()).map(Double::floatValue).ifPresent(open::setSpeed);
         Optional.ofNullable(voicing.seed()).ifPresent(open::setSeed);
         speech.taken().forEach(frames -> open.addResume(((Messages.Batch) frames).batch()));
+        // Given text that goes into a file waits in no line.
+        boolean listener = credit.limitMs().isPresent() || !speech.wholeText();
+        boolean refused = listener && id.priority() == Priority.NEW && !id.isTakeover() && linesAreFull();
         return new SpeakStream(
                 speak,
-                candidates(id, Stage.TALKER, name),
+                refused
+                        ? Candidates.noneSince("the stages are full", id.priority())
+                        : candidates(id, Stage.TALKER, name),
                 SpeakRequest.newBuilder().setOpen(open).build(),
                 signals);
     }

@@ -102,6 +102,16 @@ public final class Replica {
                 .build();
     }
 
+    /** How many more calls it has than at its last report. */
+    int callsSinceReport() {
+        return Math.max(
+                0,
+                load().getCalls()
+                        - lastDescription()
+                                .map(last -> last.getLoad().getCalls())
+                                .orElse(0));
+    }
+
     /** Even if it is down now. */
     Optional<StageDescription> lastDescription() {
         return Optional.ofNullable(report).map(Report::description);

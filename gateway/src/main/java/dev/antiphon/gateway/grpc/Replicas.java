@@ -109,7 +109,7 @@ public final class Replicas implements AutoCloseable {
                         || 2 * (load.getCalls() + 1) <= load.getCapacity());
     }
 
-    private Stream<StageLoad> loads() {
+    Stream<StageLoad> loads() {
         return all().stream().filter(Replica::isUp).map(Replica::load);
     }
 

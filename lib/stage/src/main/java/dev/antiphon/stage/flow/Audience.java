@@ -20,7 +20,9 @@ public final class Audience {
     /** A listener that has taken nothing for this long has stalled, and holds nobody up until it takes more. */
     static final Duration LAPSE = Duration.ofSeconds(8);
 
+    /** One who has come no nearer to a place for this long gives up. Nobody in a line that moves is refused. */
     static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+
     private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
     /**
@@ -36,9 +38,10 @@ public final class Audience {
      *
      * @param ratio of the threads that new listeners may have, what those served and those waiting need
      * @param capacity how many like the latest would be served at once
+     * @param free how many more of those
      * @param full whether a new one would be refused
      */
-    public record Load(double ratio, int capacity, int waiting, boolean full) {}
+    public record Load(double ratio, int capacity, int free, int waiting, int line, boolean full) {}
 
     private final Limits limits;
     private final LongSupplier nanoClock;
@@ -86,7 +89,9 @@ public final class Audience {
         return new Load(
                 needed / limits.threads(),
                 Math.max(1, (int) (limits.threads() / each)),
+                fits ? Math.max(1, (int) ((limits.threads() - needed) / each)) : 0,
                 line.size(),
+                limits.line(),
                 !fits && line.size() >= limits.line());
     }
 
@@ -158,12 +163,17 @@ public final class Audience {
             }
         }
 
-        /** False if no place came free in time. */
+        /** False if the line stood still. */
         public boolean await() throws InterruptedException {
-            long began = nanoClock.getAsLong();
+            long movedAt = nanoClock.getAsLong();
             synchronized (Audience.this) {
+                int nearest = line.indexOf(this);
                 while (!isServed()) {
-                    if (nanoClock.getAsLong() - began >= LONGEST_WAIT.toNanos()) {
+                    int place = line.indexOf(this);
+                    if (place < nearest) {
+                        nearest = place;
+                        movedAt = nanoClock.getAsLong();
+                    } else if (nanoClock.getAsLong() - movedAt >= LONGEST_WAIT.toNanos()) {
                         return false;
                     }
                     TimeUnit.NANOSECONDS.timedWait(Audience.this, LOOK_AGAIN.toNanos());

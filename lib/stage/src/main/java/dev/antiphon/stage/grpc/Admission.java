@@ -49,6 +49,8 @@ final class Admission {
                                         : Math.min(load.getCapacity(), measured.capacity()))
                         .setRatio((float) Math.max(load.getRatio(), measured.ratio()))
                         .setWaiting(measured.waiting())
+                        .setMaxWaiting(measured.line())
+                        .setFreeSeats(measured.free())
                         .setFull(load.getFull() || measured.full()));
         return load;
     }

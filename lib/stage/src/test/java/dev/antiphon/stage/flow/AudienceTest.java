@@ -54,9 +54,11 @@ class AudienceTest {
         long served = seats.stream().filter(Seat::isServed).count();
         assertThat(seats).hasSize((int) served + LINE);
         assertThat(audience.load().full()).isTrue();
+        assertThat(audience.load().free()).isZero();
         assertThat(audience.load().capacity()).isEqualTo(served);
         seats.forEach(Seat::close);
         assertThat(audience.load().ratio()).isZero();
+        assertThat(audience.load().free()).isEqualTo(served);
         return served;
     }
 
@@ -126,6 +128,25 @@ class AudienceTest {
 
         now.addAndGet(Audience.LAPSE.toNanos());
         assertThat(waiting.await()).isTrue();
+    }
+
+    @Test
+    void nobodyIsRefusedWhileTheLineMoves() throws Exception {
+        teach(REPLY, 1);
+        List<Seat> seats = crowd(REPLY);
+        FutureTask<Boolean> last = new FutureTask<>(seats.getLast()::await);
+        Thread.startVirtualThread(last);
+        for (Seat ahead : seats.subList(0, LINE)) {
+            Thread.sleep(400);
+            // All at once, or the seat would lapse meanwhile.
+            synchronized (audience) {
+                now.addAndGet(Audience.LONGEST_WAIT.toNanos() * 2 / 3);
+                ahead.made(1);
+            }
+            Thread.sleep(400);
+            ahead.close();
+        }
+        assertThat(last.get()).isTrue();
     }
 
     @Test
