@@ -3,6 +3,7 @@ package dev.antiphon.cli;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.client.ScoreFeed;
+import dev.antiphon.stage.kafka.ClientProperties;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -79,12 +80,11 @@ final class Api {
     }
 
     ScoreFeed scores() {
-        return scores(Settings.read(null));
+        return scores(Settings.read(null).kafkaProperties());
     }
 
-    /** The settings say how to log in to Kafka. */
-    ScoreFeed scores(Settings settings) {
-        return ScoreFeed.of(server, settings.kafkaProperties());
+    ScoreFeed scores(ClientProperties login) {
+        return ScoreFeed.of(server, login);
     }
 
     Answer ask(String question) {

@@ -113,7 +113,7 @@ final class AskCommand implements Callable<Integer> {
 
     /** The answer is worth having without its score, so trouble here is only mentioned. */
     private @Nullable Double wordErrorRate(Api api, Api.Answer answer) {
-        try (ScoreFeed feed = api.scores(client.models.settings())) {
+        try (ScoreFeed feed = api.scores(client.kafkaLogin())) {
             ScoredTurn score = feed.find(answer.turnId(), SCORE_LIMIT);
             if (score.hasWer()) {
                 return score.getWer();

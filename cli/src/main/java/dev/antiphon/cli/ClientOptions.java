@@ -4,6 +4,7 @@ import dev.antiphon.eval.suite.Evaluations;
 import dev.antiphon.eval.suite.Evaluator;
 import dev.antiphon.eval.suite.Suite;
 import dev.antiphon.gateway.listening.VoiceDetectors;
+import dev.antiphon.stage.kafka.ClientProperties;
 import java.net.URI;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,11 @@ final class ClientOptions {
         }
         trust.applyTo(address);
         return Api.remote(address, apiKey);
+    }
+
+    /** The broker of a command's own server needs none. */
+    ClientProperties kafkaLogin() {
+        return url == null ? ClientProperties.NONE : models.settings().kafkaProperties();
     }
 
     /** For a server with which nobody converses. */

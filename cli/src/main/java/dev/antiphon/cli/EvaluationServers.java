@@ -48,7 +48,7 @@ record EvaluationServers(ClientOptions flags, Set<Suite> suites) implements Serv
 
     @Override
     public ScoreFeed scores(Connection tested) {
-        return ScoreFeed.of(tested, flags.models.settings().kafkaProperties());
+        return ScoreFeed.of(tested, flags.kafkaLogin());
     }
 
     @Override

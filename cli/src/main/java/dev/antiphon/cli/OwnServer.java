@@ -2,6 +2,7 @@ package dev.antiphon.cli;
 
 import dev.antiphon.gateway.api.Door;
 import dev.antiphon.stage.Service;
+import dev.antiphon.stage.kafka.ClientProperties;
 import dev.antiphon.stage.tls.Tls;
 import java.util.List;
 import java.util.UUID;
@@ -13,11 +14,17 @@ final class OwnServer {
 
     private OwnServer() {}
 
-    /** On a free port of loopback and no other, without TLS. If it needs a key, the command gets one without limits. */
+    /**
+     * On a free port of loopback and no other, without TLS, and with a broker of its own, or its scorer would take the
+     * running server's turns. If it needs a key, the command gets one without limits.
+     */
     static Settings settings(Settings given) {
         Settings settings = given.listening(Service.GATEWAY, Ports.LOOPBACK, 0)
                 .with(Tls.GATEWAY + ".certificate", "")
-                .with(Tls.GATEWAY + ".private-key", "");
+                .with(Tls.GATEWAY + ".private-key", "")
+                .with(Settings.KAFKA, "")
+                .with(ClientProperties.SETTING + ".security.protocol", "PLAINTEXT")
+                .with(Settings.CREATE_TOPICS, true);
         for (Service service : Service.values()) {
             settings = settings.with(service.prefix() + ".management-port", "");
         }

@@ -60,7 +60,8 @@ final class ScoresCommand implements Callable<Integer> {
         }
         Shutdown.expectSignal();
         trust.applyTo(url);
-        try (ScoreFeed feed = Api.remote(url, apiKey).scores(Settings.read(config))) {
+        try (ScoreFeed feed =
+                Api.remote(url, apiKey).scores(Settings.read(config).kafkaProperties())) {
             if (!fromStart) {
                 feed.skipToEnd();
                 System.err.println("Waiting for new scores...");

@@ -96,7 +96,7 @@ final class Server implements AutoCloseable {
 
     /** Settings meant for another cluster would leave the services waiting for a broker that is there. */
     private static void requireFitForOwnBroker(Settings given) {
-        Map.of(ClientProperties.SETTING + ".security.protocol", "plaintext", "antiphon.kafka.create-topics", "true")
+        Map.of(ClientProperties.SETTING + ".security.protocol", "plaintext", Settings.CREATE_TOPICS, "true")
                 .forEach((name, fit) -> {
                     if (!given.text(name).orElse(fit).strip().equalsIgnoreCase(fit)) {
                         throw new CommandException(

@@ -29,6 +29,7 @@ import org.springframework.core.env.StandardEnvironment;
 final class Settings {
     static final String DEVICE = "antiphon.device";
     static final String KAFKA = "antiphon.kafka.address";
+    static final String CREATE_TOPICS = "antiphon.kafka.create-topics";
     static final String API_KEY = "antiphon.gateway.api-key";
 
     private final Map<String, String> flags;

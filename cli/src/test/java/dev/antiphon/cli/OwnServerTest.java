@@ -19,6 +19,7 @@ class OwnServerTest {
         Path keys = Files.writeString(folder.resolve("keys"), "shop=sk-shop");
         return Settings.read(Files.writeString(folder.resolve("exposed.yaml"), """
                 antiphon.talker.management-port: 9001
+                antiphon.kafka: {address: 'kafka:9093', create-topics: false, properties.security.protocol: SSL}
                 antiphon.gateway:
                   host: 0.0.0.0
                   management-port: 9000
@@ -41,6 +42,9 @@ class OwnServerTest {
                             .isBound())
                     .isFalse();
         }
+        assertThat(own.text(Settings.KAFKA)).isEmpty();
+        assertThat(own.text(Settings.CREATE_TOPICS)).hasValue("true");
+        assertThat(own.text("antiphon.kafka.properties.security.protocol")).hasValue("PLAINTEXT");
         assertThat(OwnServer.key(own)).isNotBlank();
         assertThat(OwnServer.key(OwnServer.settings(Settings.read(null)))).isNull();
     }
