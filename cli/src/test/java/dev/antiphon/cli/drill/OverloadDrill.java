@@ -84,6 +84,9 @@ class OverloadDrill {
         int gaps = playbacks.stream()
                 .mapToInt(playback -> playback.stalls() + playback.silences())
                 .sum();
+        admitted.stream()
+                .filter(timing -> timing.playback().stalls() + timing.playback().silences() > 0)
+                .forEach(timing -> Drill.report("a turn with a gap: %s", timing));
         Drill.report(
                 "%d callers for a capacity of %d: %d refused, in %.0f ms at p50, %.0f at p99 and %.0f at worst",
                 callers,

@@ -105,6 +105,14 @@ public final class GrpcStages implements Stages, AutoCloseable {
                 || linesAreFull();
     }
 
+    @Override
+    public boolean isCrowded() {
+        return Stream.of(generate, speak, decode)
+                        .flatMap(route -> route.replicas().loads())
+                        .anyMatch(load -> load.getWaiting() > 0)
+                || linesAreFull();
+    }
+
     private boolean linesAreFull() {
         return Lines.areFull(
                 Stream.of(generate, speak, decode)

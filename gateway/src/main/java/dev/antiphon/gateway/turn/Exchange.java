@@ -46,6 +46,7 @@ final class Exchange implements Failover.Streams {
                 ? null
                 : new Relay(
                         wiring,
+                        task,
                         new Speaker(wiring, voicing, task instanceof Task.Say),
                         new Soundtrack(
                                 Soundtrack.Pace.of(voicing, request.live()), setup.nanoClock(), request.requestedAt()));

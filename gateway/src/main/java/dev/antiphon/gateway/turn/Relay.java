@@ -12,14 +12,16 @@ final class Relay {
     private final Turn.Wiring wiring;
     private final Speaker speaker;
     private final Soundtrack soundtrack;
+    private final HeadStart headStart;
     private @Nullable Decoder decoder;
     private @Nullable Stop stop;
     private Duration sinceCredit = Duration.ZERO;
 
-    Relay(Turn.Wiring wiring, Speaker speaker, Soundtrack soundtrack) {
+    Relay(Turn.Wiring wiring, Task task, Speaker speaker, Soundtrack soundtrack) {
         this.wiring = wiring;
         this.speaker = speaker;
         this.soundtrack = soundtrack;
+        headStart = new HeadStart(task, soundtrack.pace(), wiring.stages()::isCrowded);
     }
 
     Speaker speaker() {
@@ -45,7 +47,11 @@ final class Relay {
     void forward(Signal.Frames frames) {
         speaker.took(frames);
         soundtrack.expect(frames);
-        decoder().send(frames);
+        send(headStart.add(frames));
+    }
+
+    private void send(List<Signal.Frames> batches) {
+        batches.forEach(frames -> decoder().send(frames));
     }
 
     /** While this is so the talker is not read, and so is held back in its turn. */
@@ -81,6 +87,7 @@ final class Relay {
 
     /** A live listener's credit grows as it plays, even while the stages are silent. */
     void waited(Duration time) {
+        send(headStart.waited(time));
         sinceCredit = sinceCredit.plus(time);
         if (soundtrack.pace() == Soundtrack.Pace.LIVE && decoder != null && sinceCredit.compareTo(Turn.TICK) >= 0) {
             giveCredit();
@@ -104,6 +111,7 @@ final class Relay {
 
     void talkerClosed() {
         speaker.closed();
+        send(headStart.end());
         finishDecoderOnceDone();
     }
 

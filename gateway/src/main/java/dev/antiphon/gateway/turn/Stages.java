@@ -105,6 +105,9 @@ public interface Stages {
 
     VoiceCatalogue voices();
 
+    /** Whether listeners are waiting for a place at some stage. */
+    boolean isCrowded();
+
     PacedLink speak(AttemptId id, Speech speech, Credit credit, Consumer<Signal> signals);
 
     /** To go on from a bookmark, the batches that it names must be sent again. */

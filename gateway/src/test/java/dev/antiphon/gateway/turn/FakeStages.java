@@ -101,6 +101,7 @@ final class FakeStages implements Stages, Broker {
     final List<Boolean> awaited = new ArrayList<>();
     final List<String> handedOff = new ArrayList<>();
     boolean kafkaReady = true;
+    boolean crowded;
     List<Line> lines;
     Consumer<String> failHandoff;
 
@@ -147,6 +148,11 @@ final class FakeStages implements Stages, Broker {
     @Override
     public Link decide(AttemptId id, List<Line> lines, Task.Decide decision, Consumer<Signal> signals) {
         return open(Stage.THINKER, id, signals);
+    }
+
+    @Override
+    public boolean isCrowded() {
+        return crowded;
     }
 
     @Override
