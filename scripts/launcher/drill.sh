@@ -52,6 +52,6 @@ run_drills() {
     [ -n "$classes" ] || fail "there are no drills"
     require "jdk maven espeak-ng ffmpeg"
     classes=$(printf '%s' "$classes" | tr '\n' ,)
-    maven -pl cli -am test "-Dtest=${classes%,}" -Dantiphon.drill=long -Dantiphon.fuzz.rounds=200000 \
-        "-Dtest.vector.flag=$(vector_option)"
+    maven "-Dtest.vector.flag=$(vector_option)" -pl cli -am test "-Dtest=${classes%,}" -Dantiphon.drill=long \
+        -Dantiphon.fuzz.rounds=200000
 }
