@@ -66,7 +66,7 @@ record Int8Rows(Tensor x, long staged) {
 
     private static void multiplyBlock(long block, long inputs, int rows, long sums) {
         if (Tiles.EIGHT_ROWS_FIT && rows > 4) {
-            Int8Tile8.multiply(block, inputs, RUN_BYTES, sums);
+            Int8Tile8.multiply(block, inputs, sums);
             return;
         }
         for (int row = 0; row < rows; row += 4) {

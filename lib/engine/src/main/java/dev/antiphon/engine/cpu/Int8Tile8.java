@@ -20,11 +20,19 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.Vector;
 
-/** {@link Int8Tile4} for eight rows, which halves the widening for each row. It needs 28 vector registers. */
+/**
+ * {@link Int8Tile4} for eight rows, which halves the widening for each row. It needs 19 vector registers.
+ *
+ * <p>Its loop takes one input at a time. With a whole quad the method is too large for C1 to profile, and the JVM may
+ * then never hand it to C2.
+ */
 final class Int8Tile8 {
+    /** One row's four inputs. */
+    private static final long QUAD_BYTES = 4 * FLOAT_BYTES;
+
     private Int8Tile8() {}
 
-    static void multiply(long block, long x, long end, long sums) {
+    static void multiply(long block, long x, long sums) {
         long first = bounded(block);
         long inputs = bounded(x);
         FloatVector zero = FloatVector.zero(FLOATS);
@@ -44,12 +52,16 @@ final class Int8Tile8 {
         FloatVector right6 = zero;
         FloatVector left7 = zero;
         FloatVector right7 = zero;
-        for (long at = 0; at < end; at = (at + 4 * FLOAT_BYTES) & ROLLED) {
-            long quad = first + VECTOR_BYTES + at * (PANEL / 4);
-            IntVector l = IntVector.fromMemorySegment(INTS, ALL, quad, ORDER);
-            IntVector r = IntVector.fromMemorySegment(INTS, ALL, quad + VECTOR_BYTES, ORDER);
-            Vector<Float> left = l.lanewise(LSHL, 24).convert(I2F, 0);
-            Vector<Float> right = r.lanewise(LSHL, 24).convert(I2F, 0);
+        for (long at = 0; at < RUN_BYTES; at = (at + FLOAT_BYTES) & ROLLED) {
+            long quad = first + VECTOR_BYTES + (at & -QUAD_BYTES) * (PANEL / 4);
+            // 24, 16, 8 and 0 for the four inputs of a quad.
+            int shift = 2 * (int) (~at & (QUAD_BYTES - FLOAT_BYTES));
+            Vector<Float> left = IntVector.fromMemorySegment(INTS, ALL, quad, ORDER)
+                    .lanewise(LSHL, shift)
+                    .convert(I2F, 0);
+            Vector<Float> right = IntVector.fromMemorySegment(INTS, ALL, quad + VECTOR_BYTES, ORDER)
+                    .lanewise(LSHL, shift)
+                    .convert(I2F, 0);
             FloatVector a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at));
             left0 = a.fma(left, left0);
             right0 = a.fma(right, right0);
@@ -72,93 +84,6 @@ final class Int8Tile8 {
             left6 = a.fma(left, left6);
             right6 = a.fma(right, right6);
             a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 7 * RUN_BYTES));
-            left7 = a.fma(left, left7);
-            right7 = a.fma(right, right7);
-            if (at >= end - FLOAT_BYTES) {
-                break;
-            }
-            left = l.lanewise(LSHL, 16).convert(I2F, 0);
-            right = r.lanewise(LSHL, 16).convert(I2F, 0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + FLOAT_BYTES));
-            left0 = a.fma(left, left0);
-            right0 = a.fma(right, right0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + RUN_BYTES + FLOAT_BYTES));
-            left1 = a.fma(left, left1);
-            right1 = a.fma(right, right1);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 2 * RUN_BYTES + FLOAT_BYTES));
-            left2 = a.fma(left, left2);
-            right2 = a.fma(right, right2);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 3 * RUN_BYTES + FLOAT_BYTES));
-            left3 = a.fma(left, left3);
-            right3 = a.fma(right, right3);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 4 * RUN_BYTES + FLOAT_BYTES));
-            left4 = a.fma(left, left4);
-            right4 = a.fma(right, right4);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 5 * RUN_BYTES + FLOAT_BYTES));
-            left5 = a.fma(left, left5);
-            right5 = a.fma(right, right5);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 6 * RUN_BYTES + FLOAT_BYTES));
-            left6 = a.fma(left, left6);
-            right6 = a.fma(right, right6);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 7 * RUN_BYTES + FLOAT_BYTES));
-            left7 = a.fma(left, left7);
-            right7 = a.fma(right, right7);
-            if (at >= end - 2 * FLOAT_BYTES) {
-                break;
-            }
-            left = l.lanewise(LSHL, 8).convert(I2F, 0);
-            right = r.lanewise(LSHL, 8).convert(I2F, 0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 2 * FLOAT_BYTES));
-            left0 = a.fma(left, left0);
-            right0 = a.fma(right, right0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + RUN_BYTES + 2 * FLOAT_BYTES));
-            left1 = a.fma(left, left1);
-            right1 = a.fma(right, right1);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 2 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left2 = a.fma(left, left2);
-            right2 = a.fma(right, right2);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 3 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left3 = a.fma(left, left3);
-            right3 = a.fma(right, right3);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 4 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left4 = a.fma(left, left4);
-            right4 = a.fma(right, right4);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 5 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left5 = a.fma(left, left5);
-            right5 = a.fma(right, right5);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 6 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left6 = a.fma(left, left6);
-            right6 = a.fma(right, right6);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 7 * RUN_BYTES + 2 * FLOAT_BYTES));
-            left7 = a.fma(left, left7);
-            right7 = a.fma(right, right7);
-            if (at >= end - 3 * FLOAT_BYTES) {
-                break;
-            }
-            left = l.convert(I2F, 0);
-            right = r.convert(I2F, 0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 3 * FLOAT_BYTES));
-            left0 = a.fma(left, left0);
-            right0 = a.fma(right, right0);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + RUN_BYTES + 3 * FLOAT_BYTES));
-            left1 = a.fma(left, left1);
-            right1 = a.fma(right, right1);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 2 * RUN_BYTES + 3 * FLOAT_BYTES));
-            left2 = a.fma(left, left2);
-            right2 = a.fma(right, right2);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 3 * RUN_BYTES + 3 * FLOAT_BYTES));
-            left3 = a.fma(left, left3);
-            right3 = a.fma(right, right3);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 4 * RUN_BYTES + 3 * FLOAT_BYTES));
-            left4 = a.fma(left, left4);
-            right4 = a.fma(right, right4);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 5 * RUN_BYTES + 3 * FLOAT_BYTES));
-            left5 = a.fma(left, left5);
-            right5 = a.fma(right, right5);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 6 * RUN_BYTES + 3 * FLOAT_BYTES));
-            left6 = a.fma(left, left6);
-            right6 = a.fma(right, right6);
-            a = FloatVector.broadcast(FLOATS, ALL.get(FLOAT, inputs + at + 7 * RUN_BYTES + 3 * FLOAT_BYTES));
             left7 = a.fma(left, left7);
             right7 = a.fma(right, right7);
         }

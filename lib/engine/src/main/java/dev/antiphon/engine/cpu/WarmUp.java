@@ -111,7 +111,7 @@ final class WarmUp {
         kernels.add(() -> int8.multiplyRow(a, 0, a, b));
         kernels.add(() -> Int8Tile4.multiply(int8.address(), a, Int8Rows.RUN_BYTES, b));
         if (Tiles.EIGHT_ROWS_FIT) {
-            kernels.add(() -> Int8Tile8.multiply(int8.address(), a, Int8Rows.RUN_BYTES, b));
+            kernels.add(() -> Int8Tile8.multiply(int8.address(), a, b));
         }
         kernels.add(() -> {
             int8.fetch(0, b);

@@ -128,7 +128,7 @@ class CpuBackendTest extends BackendContract {
             backend.write(trial.read(trial.normal(8, Int8Panels.BLOCK)), x);
             Tensor byEight = backend.floats(8, Memory.PANEL);
             Tensor byFour = backend.floats(8, Memory.PANEL);
-            Int8Tile8.multiply(weights.address(), x.address(), Int8Rows.RUN_BYTES, byEight.address());
+            Int8Tile8.multiply(weights.address(), x.address(), byEight.address());
             backend.linear(x.rowRange(0, 4), weights, Epilogue.NONE, byFour.rowRange(0, 4));
             backend.linear(x.rowRange(4, 4), weights, Epilogue.NONE, byFour.rowRange(4, 4));
             assertThat(trial.read(byEight)).isEqualTo(trial.read(byFour));
