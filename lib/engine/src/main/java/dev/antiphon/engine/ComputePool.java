@@ -111,6 +111,11 @@ public final class ComputePool implements AutoCloseable {
         checkpoint();
     }
 
+    /** How many threads could take part in a {@link #parallelFor} made here. */
+    public static int threadsSharing() {
+        return Thread.currentThread() instanceof Worker worker && !worker.isInChunk() ? worker.poolThreads() : 1;
+    }
+
     /** Lets a job that makes no parallel loop for a while be cancelled, and give way. Does nothing outside a job. */
     public static void checkpoint() {
         if (Thread.currentThread() instanceof Worker worker && !worker.isInChunk()) {

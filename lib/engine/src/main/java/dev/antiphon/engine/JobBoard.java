@@ -36,6 +36,10 @@ final class JobBoard {
         workersWithoutJob = new AtomicInteger(workers);
     }
 
+    int threads() {
+        return workers;
+    }
+
     void post(Job<?> job) {
         synchronized (this) {
             waiting = with(waiting, job);

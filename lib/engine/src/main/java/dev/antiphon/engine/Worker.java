@@ -50,6 +50,10 @@ final class Worker extends Thread {
         return inChunk;
     }
 
+    int poolThreads() {
+        return board.threads();
+    }
+
     long nanosForListeners() {
         return nanosForListeners.getOpaque();
     }

@@ -15,30 +15,55 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
     private static final int BLOCK_ROWS = 128;
 
     /** Measured: it pays at 16 lanes. On an 8-lane Zen 3 the hardware fetches while a kernel runs, a third faster. */
-    private static final boolean FETCH_FIRST = Memory.LANES >= 16;
+    private static final boolean FETCH_TO_UNPACK = Memory.LANES >= 16;
 
-    /** A tile of more rows than this is slow enough for the hardware to fetch behind it at any width. */
-    private static final int FETCH_FIRST_ROWS = 4;
+    /** Measured: AMD's processors fetch behind any tile, and Intel's only behind a slow one, of more rows than this. */
+    private static final int MOST_ROWS_TO_FETCH =
+            FETCH_TO_UNPACK && Processor.description().contains("Intel") ? 4 : 0;
+
+    /** About a millisecond's work at most, after which a thread can give way. */
+    private static final int LONGEST_RUN = 64;
 
     private static final int MIN_CHUNK_MULTIPLIES = 1 << 17;
     private static final long SUMS_BYTES = BLOCK_ROWS * PANEL_BYTES;
 
     /** {@code staging} is the address of {@link Int8Rows#STAGING_BYTES}, for this call alone. */
     void run(long staging) {
-        boolean direct = weights instanceof Int8Panels && taps.equals(Taps.POINTWISE) && Int8Rows.takes(x);
-        Int8Rows staged = direct ? Int8Rows.stage(x, staging) : null;
         int panels = Math.ceilDiv(out.cols(), PANEL);
+        if (weights instanceof Int8Panels && taps.equals(Taps.POINTWISE) && Int8Rows.takes(x)) {
+            stream(panels, Int8Rows.stage(x, staging));
+            return;
+        }
         int blockMultiplies = Math.clamp(out.rows(), 1, BLOCK_ROWS) * weights.inputs() * PANEL;
         int panelsPerChunk = Math.ceilDiv(MIN_CHUNK_MULTIPLIES, blockMultiplies);
         int chunksAcross = Math.ceilDiv(panels, panelsPerChunk);
         ComputePool.parallelFor(Math.ceilDiv(out.rows(), BLOCK_ROWS) * chunksAcross, chunk -> {
-            int firstRow = chunk / chunksAcross * BLOCK_ROWS;
             int firstPanel = chunk % chunksAcross * panelsPerChunk;
-            long scratch = Scratch.of(2 * SUMS_BYTES + PANEL_BYTES * (1 + weights.inputs()));
-            for (int panel = firstPanel; panel < Math.min(firstPanel + panelsPerChunk, panels); panel++) {
-                block(firstRow, Math.min(BLOCK_ROWS, out.rows() - firstRow), panel, staged, scratch);
-            }
+            blocks(chunk / chunksAcross * BLOCK_ROWS, firstPanel, Math.min(firstPanel + panelsPerChunk, panels), null);
         });
+    }
+
+    /**
+     * So few rows wait for memory, and the hardware fetches best in one long stream. So a thread takes a run of
+     * neighbouring panels. The runs shrink, so that all threads end together.
+     */
+    private void stream(int panels, Int8Rows staged) {
+        int shares = ComputePool.threadsSharing() * 3 / 2;
+        int shortest = Math.ceilDiv(MIN_CHUNK_MULTIPLIES, Math.max(1, out.rows()) * weights.inputs() * PANEL);
+        int[] starts = new int[panels + 1];
+        int runs = 0;
+        for (; starts[runs] < panels; runs++) {
+            int length = Math.max(shortest, Math.min(LONGEST_RUN, (panels - starts[runs]) / shares));
+            starts[runs + 1] = Math.min(panels, starts[runs] + length);
+        }
+        ComputePool.parallelFor(runs, run -> blocks(0, starts[run], starts[run + 1], staged));
+    }
+
+    private void blocks(int firstRow, int firstPanel, int endPanel, @Nullable Int8Rows staged) {
+        long scratch = Scratch.of(2 * SUMS_BYTES + PANEL_BYTES * (1 + weights.inputs()));
+        for (int panel = firstPanel; panel < endPanel; panel++) {
+            block(firstRow, Math.min(BLOCK_ROWS, out.rows() - firstRow), panel, staged, scratch);
+        }
     }
 
     private void block(int firstRow, int rows, int panel, @Nullable Int8Rows staged, long scratch) {
@@ -49,7 +74,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
         int width = Math.min(PANEL, out.cols() - panel * PANEL);
         long column = panel * PANEL_BYTES;
 
-        if (FETCH_FIRST && (staged == null || rows <= FETCH_FIRST_ROWS) && weights instanceof Int8Panels int8) {
+        if ((staged == null ? FETCH_TO_UNPACK : rows <= MOST_ROWS_TO_FETCH) && weights instanceof Int8Panels int8) {
             int8.fetch(panel, panelSpare);
         }
         Memory.clear(bias, PANEL);
