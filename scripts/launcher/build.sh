@@ -1,15 +1,28 @@
 # Builds what the command line needs and no more: no tests, no linters, no executable jars.
 #
-# .build/lib           a jar of each module, so that a later build does not disturb a running server
+# .build/lib           a jar of each module, so that a later build does not disturb a running server; and their class archive
 # .build/dependencies  the libraries' class path
-# .build/identity      what source they were built from; it comes first on the class path
+# .build/identity      what source they were built from; it comes last on the class path, which a class archive needs
 # .build/stamp         dated at the start of the last good build
 # .build/lock          a link whose target is the id of the process that is building
 
 build=$root/.build
 
 built_class_path() {
-    echo "$build/identity:$build/lib/*:$(cat "$build/dependencies")"
+    echo "$build/lib/*:$(cat "$build/dependencies"):$build/identity"
+}
+
+# add_class_archive COMMAND: adds to the caller's options. See ClassArchive.java.
+add_class_archive() {
+    local archive
+    archive=$build/lib/classes-$({ cat "$JAVA_HOME/release" "$root/cli/jvm.options" 2>/dev/null || true; } | cksum | cut -d ' ' -f 1).jsa
+    if [ -f "$archive" ]; then
+        options+=("-XX:SharedArchiveFile=$archive")
+    elif [ "$1" = serve ] && [ -w "$build/lib" ]; then
+        # What a server that was stopped too early left.
+        rm -f "$build"/lib/classes*.partial
+        options+=("-XX:DumpLoadedClassList=$TMPDIR/loaded-classes" "-Dantiphon.class-archive=$archive")
+    fi
 }
 
 build_is_stale() {
@@ -86,6 +99,8 @@ collect_jars() {
     for entry in "$root/cli/target/classes" "${entries[@]}"; do
         case $entry in
             */target/classes)
+                # A build with tests leaves one here, which would hide the launcher's own.
+                rm -f "$entry/antiphon-build.properties"
                 module=$(basename "${entry%/target/classes}")
                 "$JAVA_HOME/bin/jar" --create --no-compress --file "$build/lib/$module.jar" -C "$entry" . \
                     >>"$build/log" 2>&1 || explain_failed_build

@@ -37,6 +37,7 @@ final class ServeCommand implements Callable<Integer> {
                 "Ready in %.1f s. Ctrl-C stops it. Try: ./antiphon ask \"Why is the sky blue?\" -o reply.wav --url %s%n",
                 ManagementFactory.getRuntimeMXBean().getUptime() / 1000.0, url);
         System.out.println(LISTENING + url);
+        ClassArchive.makeIfWanted();
         Shutdown.awaitSignal();
         return 0;
     }
