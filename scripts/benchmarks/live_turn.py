@@ -29,8 +29,7 @@ from websockets.exceptions import WebSocketException
 INSTRUCTIONS = "You are a helpful voice assistant. Answer in one or two short sentences."
 RATE = 24_000
 CHUNK_S = 0.02
-CHUNK = round(RATE * CHUNK_S)
-SILENCE = bytes(2 * CHUNK)
+SILENCE = bytes(2 * round(RATE * CHUNK_S))
 LEAD_IN_CHUNKS = 50
 PATIENCE_S = 120
 
@@ -44,18 +43,19 @@ class Clip:
     speech_end_s: float
 
 
-def read_clip(name: str) -> Clip:
+def read_clip(name: str, rate: int = RATE) -> Clip:
     """With the silence that leads in."""
     try:
         with wave.open(name) as wav:
             if wav.getsampwidth() != 2 or wav.getnframes() == 0:
                 raise wave.Error("it holds no 16-bit samples")
             mono = np.frombuffer(wav.readframes(wav.getnframes()), "<i2").reshape(-1, wav.getnchannels()).mean(axis=1)
-            length = round(len(mono) * RATE / wav.getframerate())
+            length = round(len(mono) * rate / wav.getframerate())
     except (OSError, EOFError, wave.Error) as error:
         raise argparse.ArgumentTypeError(f"cannot read {name} as WAV: {error}") from error
     resampled = np.fft.irfft(np.fft.rfft(mono), length) * length / len(mono)
-    rows = np.pad(resampled, (LEAD_IN_CHUNKS * CHUNK, -length % CHUNK)).reshape(-1, CHUNK)
+    chunk = round(rate * CHUNK_S)
+    rows = np.pad(resampled, (LEAD_IN_CHUNKS * chunk, -length % chunk)).reshape(-1, chunk)
     power = (rows**2).mean(axis=1)
     last_loud = int(np.flatnonzero(power >= power.max() / 10**3.5)[-1])
     chunks = [row.tobytes() for row in rows.round().clip(-32768, 32767).astype("<i2")]

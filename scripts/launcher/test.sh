@@ -83,11 +83,9 @@ export_test_settings() {
 lint_scripts() {
     prepare_python
     "$venv/bin/shellcheck" --external-sources --check-sourced antiphon .ci/run scripts/launcher/{identify,lay-out}.sh
-    "$venv/bin/ruff" check --quiet scripts
-    "$venv/bin/ruff" format --quiet --check scripts
-    if [ -n "$(find scripts -name '*.py')" ]; then
-        "$venv/bin/mypy" --strict --ignore-missing-imports scripts
-    fi
+    "$venv/bin/ruff" check --quiet --config scripts/ruff.toml scripts eval/peers
+    "$venv/bin/ruff" format --quiet --check --config scripts/ruff.toml scripts eval/peers
+    "$venv/bin/mypy" --strict --ignore-missing-imports scripts eval/peers
 }
 
 lint_javascript() {

@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
             DoctorCommand.class,
             SourceCommand.Tests.class,
             SourceCommand.Drills.class,
+            SourceCommand.Peers.class,
             SourceCommand.Release.class
         })
 public final class Main {

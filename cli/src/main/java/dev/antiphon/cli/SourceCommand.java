@@ -27,6 +27,9 @@ abstract class SourceCommand implements Callable<Integer> {
     @Command(name = "drill", description = "In a checkout: run the long fault drills, or the fuzz tests.")
     static final class Drills extends SourceCommand {}
 
+    @Command(name = "peers", description = "In a checkout: measure speed beside Pipecat, llama.cpp and others.")
+    static final class Peers extends SourceCommand {}
+
     @Command(name = "package", description = "In a checkout: build the release archive.")
     static final class Release extends SourceCommand {}
 }
