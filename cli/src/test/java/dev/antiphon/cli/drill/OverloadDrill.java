@@ -2,11 +2,14 @@ package dev.antiphon.cli.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.eval.client.Reply;
 import dev.antiphon.eval.result.Sample;
 import dev.antiphon.stage.Service;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.Test;
 
@@ -52,10 +55,12 @@ class OverloadDrill {
         int callers = Math.max(10 * capacity, capacity + 4 * Cluster.MAX_WAITING);
         int turns = Drill.size("admitted-turns", 1, 40);
         int tokens = Drill.size("admitted-tokens", 8, 32);
+        Map<Heard, Integer> seeds = new ConcurrentHashMap<>();
         List<Heard> all;
         try (Client client = new Client(cluster.api.url());
                 Load<Heard> load = new Load<>(callers, n -> {
                     Heard heard = client.answer(question(n), tokens, n);
+                    seeds.put(heard, n);
                     if (!heard.problem().isEmpty()) {
                         Thread.sleep(ThreadLocalRandom.current().nextInt(1000, 1500));
                     }
@@ -69,9 +74,16 @@ class OverloadDrill {
         }
         List<Double> refusalMs = new ArrayList<>();
         List<Sample.Timing> admitted = new ArrayList<>();
+        int gaps = 0;
+        int pauses = 0;
         for (Heard heard : all) {
             if (heard.isWhole()) {
-                admitted.add(heard.whole().timing());
+                Reply reply = heard.whole();
+                admitted.add(reply.timing());
+                Sample.Playback playback = reply.timing().playback();
+                int own = playback.silences() == 0 ? 0 : pausesOfTheVoice(cluster, reply.text(), seeds.get(heard));
+                pauses += own;
+                gaps += playback.stalls() + Math.abs(playback.silences() - own);
             } else {
                 assertThat(heard.problem()).startsWith("429 Retry-After").contains("at_capacity");
                 refusalMs.add(heard.tookMs());
@@ -81,12 +93,6 @@ class OverloadDrill {
         assertThat(admitted).allSatisfy(timing -> assertThat(timing.audioMs()).isPositive());
         List<Sample.Playback> playbacks =
                 admitted.stream().map(Sample.Timing::playback).toList();
-        int gaps = playbacks.stream()
-                .mapToInt(playback -> playback.stalls() + playback.silences())
-                .sum();
-        admitted.stream()
-                .filter(timing -> timing.playback().stalls() + timing.playback().silences() > 0)
-                .forEach(timing -> Drill.report("a turn with a gap: %s", timing));
         Drill.report(
                 "%d callers for a capacity of %d: %d refused, in %.0f ms at p50, %.0f at p99 and %.0f at worst",
                 callers,
@@ -104,9 +110,15 @@ class OverloadDrill {
                         playbacks.stream().map(Sample.Playback::underrunMs).toList(), 100),
                 Drill.percentile(
                         admitted.stream().map(Sample.Timing::firstAudioMs).toList(), 50));
+        Drill.report("%d pauses as long as a gap, which the voice also makes on an idle server", pauses);
         cluster.awaitIdle();
         Drill.limit("milliseconds to the slowest refusal", Drill.percentile(refusalMs, 100), MOST_REFUSAL_MS);
         Drill.limit("gaps", gaps, 0);
+    }
+
+    /** Now and then Piper rests for 400 ms within a sentence, whatever the load. */
+    private static int pausesOfTheVoice(Cluster cluster, String text, long seed) throws Exception {
+        return cluster.client.dictate(text, seed).whole().timing().playback().silences();
     }
 
     private static String question(int number) {
