@@ -61,8 +61,8 @@ final class Crowd implements AutoCloseable {
 
     private static final int CLEAR_EVERY_MS = 2000;
     private static final byte[] CLEAR = BareSocket.frame(Map.of("type", "input_audio_buffer.clear"));
-    private static final byte[] COMMIT = BareSocket.frame(Map.of("type", "input_audio_buffer.commit"));
-    private static final byte[] RESPOND = BareSocket.frame(Map.of("type", "response.create"));
+    static final byte[] COMMIT = BareSocket.frame(Map.of("type", "input_audio_buffer.commit"));
+    static final byte[] RESPOND = BareSocket.frame(Map.of("type", "response.create"));
 
     private final int port;
     private final Habits habits;
@@ -77,8 +77,8 @@ final class Crowd implements AutoCloseable {
     Crowd(int port, Habits habits) throws IOException {
         this.port = port;
         this.habits = habits;
-        utterance = appends(Samples.utterance(habits.sampleRate()));
-        noise = appends(new float[4 * habits.sampleRate()]);
+        utterance = appends(Samples.utterance(habits.sampleRate()), habits);
+        noise = appends(new float[4 * habits.sampleRate()], habits);
     }
 
     /** The new callers are silent until {@link #talk}. */
@@ -117,7 +117,7 @@ final class Crowd implements AutoCloseable {
         return taken;
     }
 
-    private List<byte[]> appends(float[] sound) {
+    static List<byte[]> appends(float[] sound, Habits habits) {
         Random random = new Random(1);
         int length = habits.sampleRate() * habits.appendMs() / 1000;
         List<byte[]> frames = new ArrayList<>();

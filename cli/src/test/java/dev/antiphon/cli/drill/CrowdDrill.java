@@ -8,11 +8,9 @@ import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.SoftAssertions;
@@ -31,50 +29,31 @@ class CrowdDrill {
     private static final Crowd.Habits COMMITTED =
             new Crowd.Habits(true, false, Drill.size("append-ms", 200, 200), Drill.size("period-ms", 60_000, 60_000));
 
-    private static final Map<Service, String> SETTINGS = Map.of(
-            Service.ASR_SCORER,
-            "asrs",
-            Service.THINKER,
-            "thinkers",
-            Service.TALKER,
-            "talkers",
-            Service.CODEC2WAV,
-            "codec2wavs");
-
     private Node kafka;
     private Node stages;
     private Node gateway;
 
     @Test
     void aThousandConversations() throws Exception {
-        Cluster cluster = Cluster.shared();
-        cluster.stop();
-        kafka = cluster.kafka;
-        stages = new Node("scripted", cluster.folder(), ScriptedStages.class);
-        gateway = new Node("gateway", cluster.folder()).option("-Xmx2g");
-        settings(kafka)
-                .forEach((name, value) ->
-                        List.of(stages, gateway).forEach(node -> node.option("-D" + name + "=" + value)));
-        Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> List.of(stages, gateway).forEach(Node::close)));
-        try (Node _ = kafka;
-                Node _ = stages;
-                Node _ = gateway) {
-            Node.startAll(List.of(kafka, stages, gateway));
-            measureAll(awaitHealthy(gateway.address()));
+        try (var deployment = new ScriptedDeployment(CONVERSATIONS)) {
+            kafka = deployment.kafka;
+            stages = deployment.stages;
+            gateway = deployment.gateway;
+            measureAll(deployment.start());
         }
     }
 
     /** The short form measures nothing, so its gateway and stages run in this JVM, which spares two starts. */
     static void gatherAFew(Node kafka) throws Exception {
-        Map<String, String> settings = settings(kafka);
+        Map<String, String> settings = ScriptedDeployment.settings(kafka, CONVERSATIONS);
         settings.putAll(Map.of("antiphon.gateway.port", "0", "antiphon.gateway.heartbeat-timeout", "30s"));
         List<RunningService> services = new ArrayList<>();
         try (Compute unused = Compute.open(1, "cpu")) {
             try {
                 Cluster.STAGES.forEach(stage -> services.add(stage.start(ScriptedStages.class, settings, unused)));
                 services.add(Service.GATEWAY.start(GatewayApplication.class, settings, null));
-                Connection api = awaitHealthy(services.getLast().address());
+                Connection api =
+                        ScriptedDeployment.awaitHealthy(services.getLast().address());
                 try (Client client = new Client(api.url())) {
                     // A first turn loads so many classes that a slow machine's stages may seem frozen.
                     Drill.await(
@@ -94,28 +73,6 @@ class CrowdDrill {
                 services.reversed().forEach(RunningService::close);
             }
         }
-    }
-
-    /** Of the gateway and of the stages. */
-    private static Map<String, String> settings(Node kafka) {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "antiphon.kafka.address", kafka.address(),
-                "antiphon.kafka.prefix", "crowd",
-                "antiphon.gateway.vad", "adaptive",
-                "antiphon.gateway.score-rate", "0.01",
-                "antiphon.gateway.realtime.max-conversations", Integer.toString(2 * CONVERSATIONS)));
-        for (Service stage : Cluster.STAGES) {
-            int port = Node.freePort();
-            settings.put(stage.prefix() + ".port", Integer.toString(port));
-            settings.put("antiphon.gateway." + SETTINGS.get(stage), "127.0.0.1:" + port);
-        }
-        return settings;
-    }
-
-    private static Connection awaitHealthy(String gateway) throws Exception {
-        Connection api = new Connection(URI.create("http://" + gateway), null);
-        Drill.await("the gateway is healthy", api::isHealthy);
-        return api;
     }
 
     private void measureAll(Connection api) throws Exception {
