@@ -41,15 +41,15 @@ final class Decoder {
     private int position;
     private int lastLogitRow;
 
-    Decoder(Backend backend, WhisperConfig config, WhisperWeights.OfDecoder weights, List<KvCache> audio) {
+    Decoder(Backend backend, WhisperConfig config, WhisperWeights.OfDecoder weights, Encoder encoder) {
         this.backend = backend;
         this.weights = weights;
-        this.audio = audio;
+        audio = encoder.audio();
         inputs = backend.ints(hostInputs.length, 1);
         SingleSequence sequence = new SingleSequence(backend, config.maxTokens());
         text = sequence.caches(audio.size(), config.decoder().heads(), config.width());
         textRows = sequence.rows(inputs.rowRange(MAX_ROWS, MAX_ROWS), inputs.rowRange(2 * MAX_ROWS, MAX_ROWS));
-        audioRows = new SingleSequence(backend, WhisperConfig.AUDIO_POSITIONS).unmaskedRows(MAX_ROWS);
+        audioRows = encoder.rows();
         activations = new Activations(
                 backend, MAX_ROWS, config.width(), config.decoder().innerWidth());
         logits = backend.floats(2, config.vocabulary());

@@ -26,9 +26,6 @@ final class Encoder {
     private final LogMel logMel;
     private final Tensor features;
     private final Tensor indices;
-    /** Keys and values, side by side, for every position. */
-    private final Tensor spread;
-
     private final Activations activations;
     private final KvRows rows;
     private final List<KvCache> audio;
@@ -41,11 +38,11 @@ final class Encoder {
         logMel = new LogMel(config.melBands());
         features = backend.floats(LogMel.FRAMES, config.melBands());
         indices = backend.ints(AUDIO_POSITIONS, 1);
-        spread = backend.floats(AUDIO_POSITIONS, 2 * config.width());
         activations = new Activations(
                 backend, AUDIO_POSITIONS, config.width(), config.encoder().innerWidth());
         SingleSequence sequence = new SingleSequence(backend, AUDIO_POSITIONS);
-        rows = sequence.unmaskedRows(AUDIO_POSITIONS);
+        KvRows unmasked = sequence.unmaskedRows(AUDIO_POSITIONS);
+        rows = sketchesPadding ? unmasked.withCounts(backend.floats(1, AUDIO_POSITIONS)) : unmasked;
         audio = sequence.caches(config.decoder().layers(), config.decoder().heads(), config.width());
         // The decoder's caches are filled last, so until then one of them can serve every encoder layer.
         scratchCache = config.encoder().heads() == config.decoder().heads()
@@ -58,13 +55,18 @@ final class Encoder {
         return audio;
     }
 
+    /** For attending to {@link #audio}. Their contents change with each window. */
+    KvRows rows() {
+        return rows;
+    }
+
     void encode(float[] window) {
         int stemLength =
                 Math.min(AUDIO_POSITIONS, Math.ceilDiv(LogMel.framesTouching(window.length) + PADDING_FRAMES, 2));
         Sketch sketch = sketchesPadding ? Sketch.after(stemLength) : Sketch.WHOLE;
         Activations in = activations.firstRows(sketch.rows());
         embed(window, stemLength, sketch, in);
-        backend.write(sketch.standIns(), indices);
+        attendOnlyTo(sketch);
         int width = in.stream().cols();
         for (WhisperWeights.EncoderLayer layer : weights.layers()) {
             Layers.Attention attention = layer.attention();
@@ -90,15 +92,20 @@ final class Encoder {
         return keys;
     }
 
-    /** Gives every position the key and value of its stand-in. */
-    private void store(Tensor keysAndValues, KvCache cache) {
-        Tensor both = keysAndValues;
-        if (both.rows() < AUDIO_POSITIONS) {
-            backend.gather(both, indices, spread);
-            both = spread;
+    private void attendOnlyTo(Sketch sketch) {
+        Tensor counts = rows.counts();
+        if (counts != null) {
+            int[] visible = new int[AUDIO_POSITIONS];
+            Arrays.fill(visible, sketch.rows());
+            backend.write(visible, rows.visible());
+            backend.write(sketch.counts(), counts.colRange(0, sketch.rows()));
         }
-        int width = both.cols() / 2;
-        backend.store(both.colRange(0, width), both.colRange(width, width), rows, cache);
+    }
+
+    private void store(Tensor keysAndValues, KvCache cache) {
+        int width = keysAndValues.cols() / 2;
+        KvRows stored = rows.firstRows(keysAndValues.rows());
+        backend.store(keysAndValues.colRange(0, width), keysAndValues.colRange(width, width), stored, cache);
     }
 
     /** The stem gives the same row all through the padding, so it sees only a little, and that row is repeated. */

@@ -20,7 +20,7 @@ public final class Listener {
         tokenizer = model.tokenizer();
         maxTokens = model.config().maxTokens();
         encoder = new Encoder(backend, model.config(), model.encoder(), model.sketchesPadding());
-        decoder = new Decoder(backend, model.config(), model.decoder(), encoder.audio());
+        decoder = new Decoder(backend, model.config(), model.decoder(), encoder);
         openings = new Openings(vocabulary, tokenizer, maxTokens);
         desk = new Scribe.Desk(encoder, decoder, openings, new Aligner(encoder, decoder, model.config(), vocabulary));
     }

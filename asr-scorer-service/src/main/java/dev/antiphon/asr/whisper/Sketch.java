@@ -9,10 +9,10 @@ import java.util.Arrays;
  * that is cut off, but needs little detail of it, so far from the speech one position stands in for its neighbours.
  *
  * @param computed the position of each row, in order
- * @param standIns for every position of the window, the row whose keys and values it takes
+ * @param counts how many positions each row stands for
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Sketch(int[] computed, int[] standIns) {
+record Sketch(int[] computed, float[] counts) {
     /** A second of padding is computed in full. */
     private static final int MARGIN = 50;
 
@@ -26,15 +26,15 @@ record Sketch(int[] computed, int[] standIns) {
 
     static Sketch after(int soundPositions) {
         int[] computed = new int[AUDIO_POSITIONS];
-        int[] standIns = new int[AUDIO_POSITIONS];
+        float[] counts = new float[AUDIO_POSITIONS];
         int rows = 0;
         for (int first = 0, end; first < AUDIO_POSITIONS; first = end) {
             boolean alone = first < soundPositions + MARGIN || first >= AUDIO_POSITIONS - TAIL;
             end = alone ? first + 1 : Math.min(first + GROUP, AUDIO_POSITIONS - TAIL);
-            Arrays.fill(standIns, first, end, rows);
+            counts[rows] = end - first;
             computed[rows++] = (first + end) / 2;
         }
-        return new Sketch(Arrays.copyOf(computed, rows), standIns);
+        return new Sketch(Arrays.copyOf(computed, rows), Arrays.copyOf(counts, rows));
     }
 
     int rows() {

@@ -14,10 +14,14 @@ class SketchTest {
         Sketch sketch = Sketch.after(sound);
 
         assertThat(sketch.computed()).isSorted().doesNotHaveDuplicates().endsWith(AUDIO_POSITIONS - 1);
-        for (int position = 0; position < AUDIO_POSITIONS; position++) {
-            int distance = Math.abs(sketch.computed()[sketch.standIns()[position]] - position);
-            assertThat(distance).isLessThanOrEqualTo(position < sound ? 0 : 4);
+        int position = 0;
+        for (int row = 0; row < sketch.rows(); row++) {
+            for (int end = position + (int) sketch.counts()[row]; position < end; position++) {
+                int distance = Math.abs(sketch.computed()[row] - position);
+                assertThat(distance).isLessThanOrEqualTo(position < sound ? 0 : 4);
+            }
         }
+        assertThat(position).isEqualTo(AUDIO_POSITIONS);
     }
 
     @Test

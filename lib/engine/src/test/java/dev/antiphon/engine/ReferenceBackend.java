@@ -210,6 +210,9 @@ public final class ReferenceBackend implements Backend {
                         scores[p] +=
                                 get(queries, r, head * size + i) * get(cache.keys(), slot(rows, r, p), kvColumn + i);
                     }
+                    if (rows.counts() != null) {
+                        scores[p] += Math.sqrt(size) * Math.log(get(rows.counts(), 0, p));
+                    }
                 }
                 double[] weights = softmax(scores, Math.sqrt(size));
                 double[] result = new double[size];

@@ -118,8 +118,13 @@ record Attention(Tensor queries, KvRows rows, PanelCache cache, Tensor out) {
     }
 
     /** Turns scores into weights that are zero past {@code visible}, and returns their sum. */
-    private static float exponentiate(long scores, int visible, int reach) {
+    private float exponentiate(long scores, int visible, int reach) {
         Activations.exp(scores, Rows.max(scores, visible), 1, Memory.roundUp(visible, LANES));
+        Tensor counts = rows.counts();
+        if (counts != null) {
+            Objects.checkIndex(visible - 1, counts.cols());
+            Rows.normalise(scores, 0, 1, counts.address(), scores, visible);
+        }
         Memory.clear(scores + visible * FLOAT_BYTES, reach - visible);
         return Rows.sum(scores, visible);
     }

@@ -189,6 +189,7 @@ final class CudaBackend implements Backend {
     @Override
     public void attend(Tensor queries, KvRows rows, KvCache cache, Tensor out) {
         Shapes.attend(queries, rows, cache, out);
+        Shapes.require(rows.counts() == null, "a GPU counts every position once");
         attention.attend(queries, rows, (CudaKvCache) cache, out);
     }
 

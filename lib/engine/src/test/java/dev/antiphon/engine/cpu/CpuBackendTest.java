@@ -2,6 +2,7 @@ package dev.antiphon.engine.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.antiphon.engine.Backend;
@@ -108,6 +109,36 @@ class CpuBackendTest extends BackendContract {
                     trial.normal(queries, out.cols()), causal(trial, table, length - queries, length), cache, out);
             return out;
         });
+    }
+
+    @Test
+    void aPositionThatCountsSeveralTimesIsAsGoodAsItsCopies() {
+        int distinct = 37;
+        float[] counts = new float[distinct];
+        for (int position = 0; position < distinct; position++) {
+            counts[position] = 1 + position % 3;
+        }
+        int[] copies = IntStream.range(0, distinct)
+                .flatMap(position -> IntStream.generate(() -> position).limit((int) counts[position]))
+                .toArray();
+        try (Backend backend = open()) {
+            Trial trial = new Trial(backend);
+            Tensor table = trial.column(0, 1, 2).reshape(1, 3);
+            Tensor once = trial.normal(distinct, 64);
+            Tensor copied = backend.floats(copies.length, 64);
+            backend.gather(once, trial.column(copies), copied);
+            Tensor query = trial.normal(1, 64);
+            Tensor[] out = {backend.floats(1, 64), backend.floats(1, 64)};
+            KvCache cache = backend.kvCache(3, 2, 32);
+
+            backend.store(copied, copied, causal(trial, table, 0, copies.length), cache);
+            backend.attend(query, causal(trial, table, copies.length - 1, copies.length), cache, out[0]);
+            backend.store(once, once, causal(trial, table, 0, distinct), cache);
+            Tensor weights = backend.constant(HostMatrix.of(1, distinct, counts));
+            backend.attend(query, causal(trial, table, distinct - 1, distinct).withCounts(weights), cache, out[1]);
+
+            assertThat(trial.read(out[1])).containsExactly(trial.read(out[0]), within(1e-5f));
+        }
     }
 
     private static KvRows causal(Trial trial, Tensor table, int first, int end) {
