@@ -10,6 +10,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from live_turn import PATIENCE_S
 from peer_models import CHECKOUT, GGUF, THREADS
@@ -60,6 +61,10 @@ def running(name: str, start: Callable[[int, int], subprocess.Popen[bytes]], pro
             process.terminate()
 
 
+def partial_archives() -> set[Path]:
+    return set((CHECKOUT / ".build/lib").glob("classes*.partial"))
+
+
 @contextmanager
 def antiphon() -> Iterator[Server]:
     """With the built-in turn detector, which needs no download. A build's first server archives its classes first."""
@@ -68,9 +73,11 @@ def antiphon() -> Iterator[Server]:
         command = [str(CHECKOUT / "antiphon"), "serve", "--device", "cpu", "--port", str(port)]
         return subprocess.Popen(command, stdout=log, stderr=log, env={"ANTIPHON_GATEWAY_VAD": "adaptive", **os.environ})
 
+    # A server that was stopped early leaves its partial archive.
+    earlier = partial_archives()
     with running("Antiphon", start, "/health") as server:
         time.sleep(1)
-        while any((CHECKOUT / ".build/lib").glob("classes*.partial")):
+        while partial_archives() - earlier:
             if time.perf_counter() > server.began + 5 * PATIENCE_S:
                 raise RuntimeError("Antiphon did not finish archiving its classes")
             time.sleep(1)
