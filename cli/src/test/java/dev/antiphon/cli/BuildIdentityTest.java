@@ -79,8 +79,8 @@ class BuildIdentityTest {
                 machine.launch("doctor").finish().output().lines().toList();
         String classPath = arguments.get(arguments.indexOf("-cp") + 1);
         Properties recorded = new Properties();
-        Path first = Path.of(classPath.substring(0, classPath.indexOf(':')));
-        try (Reader reader = Files.newBufferedReader(first.resolve("antiphon-build.properties"))) {
+        Path last = Path.of(classPath.substring(classPath.lastIndexOf(':') + 1));
+        try (Reader reader = Files.newBufferedReader(last.resolve("antiphon-build.properties"))) {
             recorded.load(reader);
         }
         return new Identity(recorded.getProperty("id"), recorded.getProperty("commit"));
