@@ -203,7 +203,8 @@ class ManagedKafkaTest {
         Api creator = gateway(Map.of("antiphon.kafka.create-topics", "true"));
         await(() -> health(creator), health -> health.contains("permission Create on the topic antiphon.handoff"));
 
-        kafka.grant(Stream.of("handoff", "spoken-turns", "scored-turns", "dead-letters")
+        // Permissions take effect one by one, and a service asks for others' topics only while it lacks its own.
+        kafka.grant(Stream.of("scored-turns", "dead-letters", "handoff", "spoken-turns")
                 .map(topic -> "gateway Create topic antiphon." + topic)
                 .toList());
         assertRecovered();
