@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.FileSystemUtils;
 
 /**
  * The JVM's archive of the classes that a start loads, parsed and verified, which spares later starts a quarter of their
@@ -52,8 +53,9 @@ final class ClassArchive {
         String listed = Files.readString(growing);
         Path list = growing.resolveSibling("archived-classes");
         Files.writeString(list, listed.substring(0, listed.lastIndexOf('\n') + 1));
-        // Beside the jars, so that a build that replaces them meanwhile takes this away too.
-        Path partial = Files.createTempFile(archive.toAbsolutePath().getParent(), "classes", ".partial");
+        // A build that replaces the jars meanwhile takes this folder away too, and the JVM then has nowhere to write.
+        Path folder = Files.createTempDirectory(archive.toAbsolutePath().getParent(), "classes-partial");
+        Path partial = folder.resolve("classes.jsa");
         try {
             List<String> command = new ArrayList<>(List.of(
                     "nice",
@@ -73,7 +75,7 @@ final class ClassArchive {
             }
             Files.move(partial, archive, ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(partial);
+            FileSystemUtils.deleteRecursively(folder);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.antiphon.testing.Fixtures;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,11 +27,13 @@ class ClassArchiveTest {
         Path list =
                 Files.writeString(folder.resolve("list"), "java/lang/Object id: 0\npicocli/AutoComplete id: 1\npicoc");
         Path archive = folder.resolve("classes.jsa");
+        String options = "@" + Fixtures.root().resolve("cli/jvm.options");
 
-        ClassArchive.make(archive, List.of("-Xmx64m", "-XX:DumpLoadedClassList=" + list), classPath);
+        ClassArchive.make(archive, List.of(options, "-XX:DumpLoadedClassList=" + list), classPath);
 
         Process later = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        options,
                         "-XX:SharedArchiveFile=" + archive,
                         "-Xlog:class+load",
                         "-cp",

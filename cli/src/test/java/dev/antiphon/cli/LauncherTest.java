@@ -87,6 +87,33 @@ class LauncherTest {
     }
 
     @Test
+    void asksTheFirstServerForAClassArchiveAndUsesItWhileItSuits() throws Exception {
+        String wanted = "-Dantiphon.class-archive=";
+        assertThat(machine.launch("doctor").finish().out()).doesNotContain(wanted);
+        String asked = machine.launch("serve")
+                .finish()
+                .out()
+                .lines()
+                .filter(option -> option.startsWith(wanted))
+                .findFirst()
+                .orElseThrow();
+        Path archive = Files.createFile(Path.of(asked.substring(wanted.length())));
+        String used = "-XX:SharedArchiveFile=" + archive;
+
+        assertThat(machine.launch("serve").finish().out()).contains(used).doesNotContain(wanted);
+
+        machine.environment.put("ANTIPHON_JAVA_OPTS", "-XX:+UseZGC");
+        assertThat(machine.launch("serve").finish().out())
+                .contains("-XX:+UseZGC")
+                .doesNotContain(used, wanted);
+        machine.environment.remove("ANTIPHON_JAVA_OPTS");
+
+        // The libraries are then newer.
+        Files.setLastModifiedTime(archive, FileTime.from(Instant.EPOCH));
+        assertThat(machine.launch("serve").finish().out()).contains(asked).doesNotContain(used);
+    }
+
+    @Test
     void twoLaunchersBuildOnce() throws Exception {
         machine.environment.put("BUILD_SECONDS", "1");
         try (Child first = machine.launch("doctor");
