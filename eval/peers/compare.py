@@ -3,25 +3,15 @@
 import argparse
 import dataclasses
 import json
+import signal
 import subprocess
 import sys
 
-from comparisons import COMPARISONS, NEED_CLIPS, Figure
+import arguments
+from comparisons import COMPARISONS, Figure
 from live_turn import cpu_ticks, read_clip, steal_percent
 
 MOST_STEAL_PERCENT = 15
-
-
-def names(text: str) -> list[str]:
-    for name in text.split(","):
-        if name not in COMPARISONS:
-            raise argparse.ArgumentTypeError(f"there is no {name}; there are: {', '.join(COMPARISONS)}")
-    return text.split(",")
-
-
-def readable_clip(name: str) -> str:
-    read_clip(name)
-    return name
 
 
 def line(figure: Figure, peer: str) -> str:
@@ -30,13 +20,14 @@ def line(figure: Figure, peer: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="antiphon peers", description=__doc__)
-    parser.add_argument("clips", metavar="CLIP", type=readable_clip, nargs="*", help="a spoken question, as 16-bit WAV")
-    parser.add_argument("--only", type=names, default=list(COMPARISONS), help=f"some of {','.join(COMPARISONS)}")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    options = parser.parse_args()
-    if not options.clips and set(options.only) & set(NEED_CLIPS):
-        parser.error(f"{' and '.join(NEED_CLIPS)} need at least one CLIP")
+    options = arguments.parse()
+    try:
+        for clip in options.clips:
+            read_clip(clip)
+    except argparse.ArgumentTypeError as error:
+        sys.exit(f"antiphon: {error}")
+    # Unwinds as Ctrl-C does, which stops the server that is running.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
 
     results = {}
     for name in options.only:

@@ -111,4 +111,3 @@ COMPARISONS: dict[str, tuple[Callable[[list[str]], list[Figure]], str]] = {
     "speak": (speak, "Piper"),
     "ready": (ready, ""),
 }
-NEED_CLIPS = ("turn", "transcribe")

@@ -3,6 +3,7 @@
 CONVERTER is CTranslate2's ct2-transformers-converter. The sources are the files that `./antiphon pull` fetched.
 """
 
+import math
 import os
 import shutil
 import subprocess
@@ -17,7 +18,16 @@ GGUF = FOLDER / "SmolLM2-360M-Instruct-Q8_0.gguf"
 WHISPER = FOLDER / "whisper-base"
 VOICE = FOLDER / "en_US-ljspeech-medium.onnx"
 
-THREADS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+def usable_cores() -> int:
+    """As the JVM counts them: a container's CPU quota holds too."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    limit = Path("/sys/fs/cgroup/cpu.max")
+    quota, period = limit.read_text().split() if limit.exists() else ("max", "")
+    return cores if quota == "max" else min(cores, math.ceil(int(quota) / int(period)))
+
+
+THREADS = usable_cores()
 
 
 def pulled(model: str, name: str) -> Path:

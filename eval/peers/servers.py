@@ -62,7 +62,7 @@ def running(name: str, start: Callable[[int, int], subprocess.Popen[bytes]], pro
 
 
 def partial_archives() -> set[Path]:
-    return set((CHECKOUT / ".build/lib").glob("classes*.partial"))
+    return set((CHECKOUT / ".build/lib").glob("classes-partial*"))
 
 
 @contextmanager
@@ -71,12 +71,13 @@ def antiphon() -> Iterator[Server]:
 
     def start(port: int, log: int) -> subprocess.Popen[bytes]:
         command = [str(CHECKOUT / "antiphon"), "serve", "--device", "cpu", "--port", str(port)]
-        return subprocess.Popen(command, stdout=log, stderr=log, env={"ANTIPHON_GATEWAY_VAD": "adaptive", **os.environ})
+        return subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | {"ANTIPHON_GATEWAY_VAD": "adaptive"})
 
     # A server that was stopped early leaves its partial archive.
     earlier = partial_archives()
     with running("Antiphon", start, "/health") as server:
-        time.sleep(1)
+        # /health may answer a moment before the archive is begun.
+        time.sleep(3)
         while partial_archives() - earlier:
             if time.perf_counter() > server.began + 5 * PATIENCE_S:
                 raise RuntimeError("Antiphon did not finish archiving its classes")

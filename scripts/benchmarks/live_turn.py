@@ -51,7 +51,7 @@ def read_clip(name: str, rate: int = RATE) -> Clip:
                 raise wave.Error("it holds no 16-bit samples")
             mono = np.frombuffer(wav.readframes(wav.getnframes()), "<i2").reshape(-1, wav.getnchannels()).mean(axis=1)
             length = round(len(mono) * rate / wav.getframerate())
-    except (OSError, EOFError, wave.Error) as error:
+    except (OSError, EOFError, ValueError, wave.Error) as error:
         raise argparse.ArgumentTypeError(f"cannot read {name} as WAV: {error}") from error
     resampled = np.fft.irfft(np.fft.rfft(mono), length) * length / len(mono)
     chunk = round(rate * CHUNK_S)

@@ -9,8 +9,6 @@ make_environment() {
 
 prepare_peers() {
     local converter=$ANTIPHON_PEERS/converter
-    require python
-    find_python
     if [ ! -f "$ANTIPHON_PEERS/installed" ]; then
         say "Installing the peers in $ANTIPHON_PEERS. Compiling llama.cpp takes some minutes..."
         make_environment "$ANTIPHON_PEERS/venv" "$root/eval/peers/requirements.txt"
@@ -26,7 +24,7 @@ prepare_peers() {
 }
 
 run_peers() {
-    local argument
+    local argument variable
     for argument in "$@"; do
         case $argument in
             -h | --help)
@@ -36,6 +34,13 @@ run_peers() {
                 return
                 ;;
         esac
+    done
+    require python
+    find_python
+    "$python" "$root/eval/peers/arguments.py" "$@"
+    # The peers run the default models, so no setting of the user's may give Antiphon others.
+    for variable in "${!ANTIPHON_@}"; do
+        case $variable in ANTIPHON_JAVA_OPTS | ANTIPHON_JDK_FOLDERS) ;; *) unset "$variable" ;; esac
     done
     require_and_build "jdk espeak-ng ffmpeg"
     ANTIPHON_PEERS=$cache/peers-$(cat "$root"/eval/peers/requirements*.txt | cksum | cut -d ' ' -f 1)
