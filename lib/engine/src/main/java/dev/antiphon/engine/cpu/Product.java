@@ -21,7 +21,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
     private static final int MOST_ROWS_TO_FETCH =
             FETCH_TO_UNPACK && Processor.description().contains("Intel") ? 4 : 0;
 
-    /** About a millisecond's work at most, after which a thread can give way. */
+    /** In panels, after which a thread can give way: about a millisecond's work for the default thinker. */
     private static final int LONGEST_RUN = 64;
 
     private static final int MIN_CHUNK_MULTIPLIES = 1 << 17;

@@ -141,6 +141,24 @@ class CpuBackendTest extends BackendContract {
         }
     }
 
+    @Test
+    void attentionToPositionsThatCountSeveralTimesMatches() {
+        int length = 75;
+        float[] counts = new float[length];
+        for (int position = 0; position < length; position++) {
+            counts[position] = 1 + position % 7;
+        }
+        assertMatches(cacheTolerance(), trial -> {
+            KvCache cache = trial.on.kvCache(3, 2, 32);
+            KvRows rows = causal(trial, trial.column(2, 0, 1).reshape(1, 3), 0, length)
+                    .withCounts(trial.on.constant(HostMatrix.of(1, length, counts)));
+            Tensor out = trial.output(length, 64);
+            trial.on.store(trial.normal(length, 64), trial.normal(length, 64), rows, cache);
+            trial.on.attend(trial.normal(length, 64, 2), rows, cache, out);
+            return out;
+        });
+    }
+
     private static KvRows causal(Trial trial, Tensor table, int first, int end) {
         return new KvRows(
                 trial.on.ints(end - first, 1),

@@ -21,6 +21,8 @@ class WarmUpTest {
                         "@" + Path.of(System.getProperty("antiphon.root"), "cli", "jvm.options"),
                         "-XX:+PrintCompilation",
                         "-Xbatch",
+                        "-XX:+IgnoreUnrecognizedVMOptions",
+                        "-XX:UseAVX=" + (Memory.LANES >= 16 ? 3 : 2),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Start.class.getName())
@@ -33,6 +35,9 @@ class WarmUpTest {
 
         assertThat(jvm.waitFor()).isZero();
         assertThat(compilations).anyMatch(line -> line.contains("Int8Tile4::multiply"));
+        if (Tiles.EIGHT_ROWS_FIT) {
+            assertThat(compilations).anyMatch(line -> line.contains("Int8Tile8::multiply"));
+        }
         assertThat(compilations).noneMatch(line -> line.contains("COMPILE SKIPPED"));
     }
 }
