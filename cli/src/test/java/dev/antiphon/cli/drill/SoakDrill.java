@@ -4,12 +4,14 @@ import static dev.antiphon.stage.Service.THINKER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.eval.client.Reply;
+import java.net.http.WebSocketHandshakeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
@@ -89,7 +91,7 @@ class SoakDrill {
         while (true) {
             int route = number % 4;
             try (Line line =
-                    route == 2 ? client.dictation(seed) : route == 3 ? client.conversation(tokens, seed) : null) {
+                    route == 2 ? client.dictation(seed) : route == 3 ? conversation(client, tokens, seed) : null) {
                 Heard heard = switch (route) {
                     case 0 -> client.say(text, seed);
                     case 1 -> client.answer("What is " + thing + "?", tokens, seed);
@@ -112,6 +114,21 @@ class SoakDrill {
                 assertThat(heard.problem()).isIn("", dropped ? "dropped" : "");
                 Reply reply = heard.soFar();
                 return new Taken(seed, route % 2 == 0 ? text : reply.text(), reply, !heard.isWhole());
+            }
+        }
+    }
+
+    /** While dropped turns keep the stages full, a new conversation is refused as a turn is. */
+    private static Line conversation(Client client, int tokens, int seed) throws InterruptedException {
+        for (long start = System.nanoTime(); ; Thread.sleep(100)) {
+            try {
+                return client.conversation(tokens, seed);
+            } catch (CompletionException e) {
+                boolean full = e.getCause() instanceof WebSocketHandshakeException refusal
+                        && refusal.getResponse().statusCode() == 429;
+                if (!full || System.nanoTime() - start > Drill.PATIENCE.toNanos()) {
+                    throw e;
+                }
             }
         }
     }
