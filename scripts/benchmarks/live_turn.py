@@ -51,8 +51,12 @@ def read_clip(name: str, rate: int = RATE) -> Clip:
                 raise wave.Error("it holds no 16-bit samples")
             mono = np.frombuffer(wav.readframes(wav.getnframes()), "<i2").reshape(-1, wav.getnchannels()).mean(axis=1)
             length = round(len(mono) * rate / wav.getframerate())
-    except (OSError, EOFError, ValueError, wave.Error) as error:
+    except OSError as error:
         raise argparse.ArgumentTypeError(f"cannot read {name} as WAV: {error}") from error
+    except (EOFError, ValueError, wave.Error) as error:
+        cause = error if isinstance(error, wave.Error) else "it is cut short"
+        advice = "ffmpeg -i FILE -ac 1 -ar 24000 clip.wav makes one that will do"
+        raise argparse.ArgumentTypeError(f"cannot read {name} as 16-bit WAV ({cause}); {advice}") from error
     resampled = np.fft.irfft(np.fft.rfft(mono), length) * length / len(mono)
     chunk = round(rate * CHUNK_S)
     rows = np.pad(resampled, (LEAD_IN_CHUNKS * chunk, -length % chunk)).reshape(-1, chunk)
