@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
@@ -119,18 +120,21 @@ class SoakDrill {
     }
 
     /** While dropped turns keep the stages full, a new conversation is refused as a turn is. */
-    private static Line conversation(Client client, int tokens, int seed) throws InterruptedException {
-        for (long start = System.nanoTime(); ; Thread.sleep(100)) {
+    private static Line conversation(Client client, int tokens, int seed) throws Exception {
+        AtomicReference<Line> admitted = new AtomicReference<>();
+        Drill.await("a conversation is admitted", () -> {
             try {
-                return client.conversation(tokens, seed);
+                admitted.set(client.conversation(tokens, seed));
+                return true;
             } catch (CompletionException e) {
-                boolean full = e.getCause() instanceof WebSocketHandshakeException refusal
-                        && refusal.getResponse().statusCode() == 429;
-                if (!full || System.nanoTime() - start > Drill.PATIENCE.toNanos()) {
-                    throw e;
+                if (e.getCause() instanceof WebSocketHandshakeException refusal
+                        && refusal.getResponse().statusCode() == 429) {
+                    return false;
                 }
+                throw e;
             }
-        }
+        });
+        return admitted.get();
     }
 
     /** Against the same text and seed, spoken while nothing else runs. Of a dropped turn it is the beginning. */

@@ -114,10 +114,7 @@ class CpuBackendTest extends BackendContract {
     @Test
     void aPositionThatCountsSeveralTimesIsAsGoodAsItsCopies() {
         int distinct = 37;
-        float[] counts = new float[distinct];
-        for (int position = 0; position < distinct; position++) {
-            counts[position] = 1 + position % 3;
-        }
+        float[] counts = countsUpTo(3, distinct);
         int[] copies = IntStream.range(0, distinct)
                 .flatMap(position -> IntStream.generate(() -> position).limit((int) counts[position]))
                 .toArray();
@@ -144,10 +141,7 @@ class CpuBackendTest extends BackendContract {
     @Test
     void attentionToPositionsThatCountSeveralTimesMatches() {
         int length = 75;
-        float[] counts = new float[length];
-        for (int position = 0; position < length; position++) {
-            counts[position] = 1 + position % 7;
-        }
+        float[] counts = countsUpTo(7, length);
         assertMatches(cacheTolerance(), trial -> {
             KvCache cache = trial.on.kvCache(3, 2, 32);
             KvRows rows = causal(trial, trial.column(2, 0, 1).reshape(1, 3), 0, length)
@@ -157,6 +151,14 @@ class CpuBackendTest extends BackendContract {
             trial.on.attend(trial.normal(length, 64, 2), rows, cache, out);
             return out;
         });
+    }
+
+    private static float[] countsUpTo(int most, int positions) {
+        float[] counts = new float[positions];
+        for (int position = 0; position < positions; position++) {
+            counts[position] = 1 + position % most;
+        }
+        return counts;
     }
 
     private static KvRows causal(Trial trial, Tensor table, int first, int end) {
