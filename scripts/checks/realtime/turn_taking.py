@@ -50,6 +50,19 @@ async def transcribe(caller: Caller, pcm: bytes) -> str:
         return (await client.audio.transcriptions.create(model="whisper-1", file=("a.pcm", pcm), language="en")).text
 
 
+async def words_ended_within(caller: Caller, pcm: bytes, ms: int) -> list[str]:
+    """All of the audio is heard: given only its start, the recogniser invents an end for the sentence."""
+    async with caller.http() as client:
+        heard = await client.audio.transcriptions.create(
+            model="whisper-1",
+            file=("a.pcm", pcm),
+            language="en",
+            response_format="verbose_json",
+            timestamp_granularities=["word"],
+        )
+    return [word.word for word in heard.words or [] if word.end * 1000 <= ms]
+
+
 async def ask(caller: Caller, audio: bytes, audio_format: str = "audio/pcm") -> Call:
     async with connect(caller, audio_format) as call:
         caller.say(audio)
@@ -75,7 +88,7 @@ async def interruption(url: str) -> dict[str, object]:
         "late_audio_deltas": sum(
             event["type"] == "response.output_audio.delta" and event["item_id"] == story for event in after
         ),
-        "story_played": await transcribe(caller, audio_of(call, story)[: played_ms * BYTES_PER_MS]),
+        "story_played": await words_ended_within(caller, audio_of(call, story), played_ms),
         "story_kept": kept,
     }
 

@@ -54,8 +54,8 @@ class LiveClientsTest {
         assertThat(text(report, "/responses/0/status_details/reason")).isEqualTo("turn_detected");
         assertThat(number(report, "/late_audio_deltas")).isZero();
         assertKeptOnlyTheStartOfTheStory(report);
-        // The recogniser may make a word or two of the one that the cut fell in.
-        int played = words(text(report, "/story_played"));
+        // The recogniser's times are good to about 200 ms, in which a short word or two fit.
+        int played = report.required("story_played").size();
         assertThat(words(text(report, "/story_kept"))).as(report.toString()).isBetween(played - 2, played + 1);
 
         assertThat(text(report, "/responses/1/status")).isEqualTo("completed");

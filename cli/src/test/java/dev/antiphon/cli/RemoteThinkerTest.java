@@ -12,6 +12,7 @@ import dev.antiphon.audio.Wav;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.eval.result.Sweep;
 import dev.antiphon.testing.ScriptedLlm;
+import dev.antiphon.testing.Wait;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,7 +24,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -172,7 +172,7 @@ class RemoteThinkerTest {
             }
             assertThat(llama.slot().get("is_processing").asBoolean()).isTrue();
         }
-        await(() -> !llama.slot().get("is_processing").asBoolean());
+        Wait.until("llama.cpp is idle", () -> !llama.slot().get("is_processing").asBoolean());
 
         assertThat(llama.slot().findValue("n_decoded").asInt()).isBetween(1, LlamaServer.CONTEXT / 2);
     }
@@ -213,12 +213,12 @@ class RemoteThinkerTest {
     void losingTheServerIsToldAndAnotherIsFound() throws Exception {
         llama.close();
         assertRefused("Hello", 503, "cannot reach the server");
-        await(() -> !api.isHealthy());
+        Wait.until("the gateway is unhealthy", () -> !api.isHealthy());
         assertThat(api.status().at("/stages/thinker/replicas/0/problem").asString())
                 .contains("cannot reach");
 
         scripted = new ScriptedLlm(llama.port);
-        await(api::isHealthy);
+        Wait.until("the gateway is healthy again", api::isHealthy);
         assertThat(api.status().at("/stages/thinker/replicas/0/model").asString())
                 .isEqualTo("scripted");
     }
@@ -248,8 +248,10 @@ class RemoteThinkerTest {
             scripted.chats.clear();
             long heard = counter("asr-scorer", "calls_completed");
             append(call, speech, 1);
-            await(() -> counter("asr-scorer", "calls_completed") > heard
-                    && api.status().at("/counters/turns_running").asInt() == 0);
+            Wait.until(
+                    "the stages have begun",
+                    () -> counter("asr-scorer", "calls_completed") > heard
+                            && api.status().at("/counters/turns_running").asInt() == 0);
             assertThat(scripted.chats).isEmpty();
 
             append(call, new byte[0], 3);
@@ -309,11 +311,5 @@ class RemoteThinkerTest {
 
     private static JsonNode json(String text) {
         return JsonMapper.shared().readTree(text);
-    }
-
-    private static void await(Callable<Boolean> condition) throws Exception {
-        for (long start = System.nanoTime(); !condition.call(); Thread.sleep(50)) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(PATIENCE);
-        }
     }
 }

@@ -12,6 +12,7 @@ import dev.antiphon.stage.kafka.Kafka;
 import dev.antiphon.stage.kafka.Publisher;
 import dev.antiphon.stage.kafka.Topic;
 import dev.antiphon.testing.Fixtures;
+import dev.antiphon.testing.Wait;
 import dev.antiphon.v1.Ending;
 import dev.antiphon.v1.ScoredTurn;
 import dev.antiphon.v1.SpokenTurn;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,10 +63,19 @@ class ScoresTest {
                 .as(added.getTranscript())
                 .containsExactly(false, true);
         assertThat(added.getGaps().getSilences()).isOne();
-        assertThat(new String(metrics(), UTF_8))
+        // A score is counted after it is published.
+        Wait.until(
+                "added speech is counted",
+                () -> Pattern.compile("antiphon_score_added_speech_total\\S* [1-9]")
+                        .matcher(metrics())
+                        .find());
+        Wait.until(
+                "the silence is counted",
+                () -> Pattern.compile("antiphon_score_gaps_total\\{kind=\"silence\"\\S* [1-9]")
+                        .matcher(metrics())
+                        .find());
+        assertThat(metrics())
                 .containsPattern("antiphon_score_tail_cuts_total\\{service=\"asr-scorer\"} [1-9]")
-                .containsPattern("antiphon_score_added_speech_total\\S* [1-9]")
-                .containsPattern("antiphon_score_gaps_total\\{kind=\"silence\"\\S* [1-9]")
                 .containsPattern("antiphon_score_turns_total\\{outcome=\"scored\"\\S* [1-9]")
                 .contains("antiphon_score_wer_bucket", "antiphon_score_edits_total");
     }
@@ -151,9 +162,9 @@ class ScoresTest {
         return new Child(builder, folder).finish().output();
     }
 
-    private static byte[] metrics() throws Exception {
+    private static String metrics() throws Exception {
         try (var body = URI.create(SharedServer.url() + "/metrics").toURL().openStream()) {
-            return body.readAllBytes();
+            return new String(body.readAllBytes(), UTF_8);
         }
     }
 

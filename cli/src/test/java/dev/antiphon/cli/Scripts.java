@@ -20,6 +20,9 @@ final class Scripts {
             "PYTHONWARNINGS", "ignore::SyntaxWarning",
             "no_proxy", "*");
 
+    /** LiveKit's own voice detector says this of a busy machine, whatever the server does. */
+    private static final String BUSY_MACHINE = "(?m)^.*\"VAD inference is slower than realtime\".*$";
+
     private Scripts() {}
 
     /** The script must print its report and nothing else: whatever a client logs is a complaint. */
@@ -34,11 +37,9 @@ final class Scripts {
         builder.environment().putAll(QUIET_AND_OFFLINE);
         Child.Result result = new Child(builder, folder).finish();
         assertThat(result.err()).isEmpty();
-        assertThat(Json.MAPPER
-                        .readerFor(JsonNode.class)
-                        .readValues(result.output())
-                        .readAll())
+        String printed = result.output().replaceAll(BUSY_MACHINE, "");
+        assertThat(Json.MAPPER.readerFor(JsonNode.class).readValues(printed).readAll())
                 .hasSize(1);
-        return Json.MAPPER.readTree(result.out());
+        return Json.MAPPER.readTree(printed);
     }
 }

@@ -93,7 +93,11 @@ class TraceTest {
                 spans -> has(spans, "gateway: turn")
                         && paths(spans, only(spans, "gateway: turn")).containsAll(SPOKEN)
                         && paths(spans, parent(spans, only(spans, "gateway: turn")))
-                                .contains(HEARD));
+                                .contains(HEARD)
+                        && spans.stream()
+                                .filter(seen -> seen.toString().equals("gateway: discarded"))
+                                .flatMap(dropped -> paths(spans, dropped).stream())
+                                .anyMatch(path -> path.contains("thinker: Generate")));
         Seen turn = only(trace, "gateway: turn");
         assertThat(paths(trace, turn)).containsExactlyInAnyOrderElementsOf(SPOKEN);
         assertThat(turn.attribute("antiphon.turn.id")).isEqualTo(id);
@@ -102,9 +106,7 @@ class TraceTest {
         assertThat(trace)
                 .filteredOn(seen -> seen.toString().equals("gateway: discarded"))
                 .allSatisfy(
-                        dropped -> assertThat(paths(trace, dropped)).noneMatch(path -> path.contains("spoken-turns")))
-                .anySatisfy(dropped ->
-                        assertThat(paths(trace, dropped)).anyMatch(path -> path.contains("thinker: Generate")));
+                        dropped -> assertThat(paths(trace, dropped)).noneMatch(path -> path.contains("spoken-turns")));
         assertThat(trace).noneMatch(seen -> seen.span().getStatus().getCode() == Status.StatusCode.STATUS_CODE_ERROR);
     }
 

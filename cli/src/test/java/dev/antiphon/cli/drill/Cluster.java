@@ -8,6 +8,7 @@ import static dev.antiphon.stage.Service.THINKER;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.stage.Service;
 import dev.antiphon.testing.Fixtures;
+import dev.antiphon.testing.Wait;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ final class Cluster {
 
     /** Until the gateway has Kafka and every running replica, and none of them has work. */
     void awaitIdle() throws Exception {
-        Drill.await("all is ready and idle", () -> {
+        Wait.until("all is ready and idle", () -> {
             JsonNode status = api.status();
             return status.path("ready").asBoolean()
                     && status.at("/counters/turns_running").asLong() == 0
@@ -133,7 +134,7 @@ final class Cluster {
 
     void awaitReady(Node replica) throws Exception {
         replica.awaitListening();
-        Drill.await(
+        Wait.until(
                 replica + " is ready",
                 () -> counter(api.status(), replica, "calls_active").isPresent());
     }
@@ -141,7 +142,7 @@ final class Cluster {
     /** Waits for a replica of the stage to hold a call. */
     Node serving(Service stage) throws Exception {
         AtomicReference<Node> found = new AtomicReference<>();
-        Drill.await("a " + stage.label() + " holds a call", () -> {
+        Wait.until("a " + stage.label() + " holds a call", () -> {
             JsonNode status = api.status();
             replicas(stage).stream()
                     .filter(node -> counter(status, node, "calls_active").orElse(0L) > 0)

@@ -6,6 +6,7 @@ import dev.antiphon.audio.G711;
 import dev.antiphon.audio.Pcm16;
 import dev.antiphon.eval.client.Arrivals;
 import dev.antiphon.eval.client.Connection;
+import dev.antiphon.testing.Wait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,7 +97,7 @@ final class Crowd implements AutoCloseable {
         int appendsPerPeriod = habits.periodMs() / habits.appendMs();
         double start = Arrivals.now();
         unanswered.set(periods * callers.size());
-        double deadline = start + (double) periods * habits.periodMs() + Drill.PATIENCE.toMillis();
+        double deadline = start + (double) periods * habits.periodMs() + Wait.PATIENCE.toMillis();
         for (int tick = 0; unanswered.get() > 0 && problems.isEmpty() && Arrivals.now() < deadline; tick++) {
             for (Caller caller : callers) {
                 // In ten bunches, which spares this thread a sleep for each.

@@ -8,6 +8,7 @@ import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.stage.Compute;
 import dev.antiphon.stage.RunningService;
 import dev.antiphon.stage.Service;
+import dev.antiphon.testing.Wait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ class CrowdDrill {
                         ScriptedDeployment.awaitHealthy(services.getLast().address());
                 try (Client client = new Client(api.url())) {
                     // A first turn loads so many classes that a slow machine's stages may seem frozen.
-                    Drill.await(
+                    Wait.until(
                             "a turn is served",
                             () -> client.answer("Hello?", 8, 1).problem().isEmpty());
                 }
@@ -165,7 +166,7 @@ class CrowdDrill {
     }
 
     private static void awaitEmpty(Connection api) throws Exception {
-        Drill.await(
+        Wait.until(
                 "no conversation is left",
                 () -> api.status().at("/counters/conversations_active").asInt() == 0);
     }

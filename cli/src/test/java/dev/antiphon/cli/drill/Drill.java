@@ -3,7 +3,6 @@ package dev.antiphon.cli.drill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.eval.suite.Totals;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,9 +15,6 @@ import java.util.concurrent.Future;
 /** The two forms of every drill. The long one holds figures to their limits, and the short one only prints them. */
 final class Drill {
     static final boolean LONG = "long".equals(System.getProperty("antiphon.drill"));
-
-    /** For anything that must happen, however slow the machine. */
-    static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private Drill() {}
 
@@ -37,18 +33,6 @@ final class Drill {
         if (LONG) {
             assertThat(figure).as(what).isLessThanOrEqualTo(most);
         }
-    }
-
-    /** Returns how many milliseconds it took. */
-    static long await(String what, Callable<Boolean> condition) throws Exception {
-        long start = System.nanoTime();
-        while (!condition.call()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start))
-                    .as("the wait until %s", what)
-                    .isLessThan(PATIENCE);
-            Thread.sleep(50);
-        }
-        return Duration.ofNanos(System.nanoTime() - start).toMillis();
     }
 
     /** Runs the jobs side by side, and returns their results in order. */

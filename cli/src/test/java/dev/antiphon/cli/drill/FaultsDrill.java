@@ -9,6 +9,7 @@ import dev.antiphon.eval.client.Requests;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.stage.Service;
 import dev.antiphon.stage.kafka.ClientProperties;
+import dev.antiphon.testing.Wait;
 import dev.antiphon.text.Alignment;
 import dev.antiphon.text.Normaliser;
 import dev.antiphon.text.WordErrors;
@@ -103,13 +104,23 @@ class FaultsDrill {
     @Test
     void aThinkerThatThawsAfterItsRetryAddsNothing() throws Exception {
         long failovers = cluster.failovers(THINKER);
-        String question = OPENING.repeat(6) + "When does the ferry leave?";
-        Heard heard = cluster.client.answer(question, 24, SEED);
-        Node thinker = cluster.serving(THINKER);
-        thinker.freeze();
+        Heard heard;
+        Node thinker;
+        for (int attempt = 1; ; attempt++) {
+            // The number keeps the prompt out of the prefix cache.
+            heard = cluster.client.answer(attempt + ". " + OPENING.repeat(6) + "When does the ferry leave?", 24, SEED);
+            thinker = cluster.serving(THINKER);
+            thinker.freeze();
+            if (heard.soFar().text().isEmpty()) {
+                break;
+            }
+            thinker.thaw();
+            heard.whole();
+            cluster.awaitIdle();
+            assertThat(attempt).as("freezes that came after the first token").isLessThan(3);
+        }
         try {
-            assertThat(heard.soFar().text()).as("the text before the freeze").isEmpty();
-            Drill.await("another thinker answers", () -> cluster.failovers(THINKER) > failovers);
+            Wait.until("another thinker answers", () -> cluster.failovers(THINKER) > failovers);
         } finally {
             thinker.thaw();
         }
@@ -155,7 +166,7 @@ class FaultsDrill {
         int spoken = unscored.size();
         try (ScoreFeed feed = ScoreFeed.of(cluster.api, ClientProperties.NONE)) {
             for (long start = System.nanoTime();
-                    !unscored.isEmpty() && System.nanoTime() - start < Drill.PATIENCE.toNanos(); ) {
+                    !unscored.isEmpty() && System.nanoTime() - start < Wait.PATIENCE.toNanos(); ) {
                 feed.pollHearing()
                         .filter(score -> unscored.remove(score.turnId()))
                         .ifPresent(score -> {
@@ -183,7 +194,7 @@ class FaultsDrill {
         }
         try {
             Heard first = client.say(CLOSE, SEED);
-            long noticedMs = Drill.await("the gateway misses Kafka", () -> !cluster.api.isHealthy());
+            long noticedMs = Wait.until("the gateway misses Kafka", () -> !cluster.api.isHealthy());
             Heard later = client.answer("Hello?", 4, SEED);
             assertThat(List.of(first.problem(), later.problem()))
                     .allSatisfy(problem ->
@@ -203,12 +214,12 @@ class FaultsDrill {
             }
         }
         cluster.kafka.awaitListening();
-        long backMs = Drill.await(
+        long backMs = Wait.until(
                 "speech is back", () -> client.say(CLOSE, SEED).problem().isEmpty());
         Drill.report("Kafka %s: speech was back %d ms after Kafka", fault, backMs);
         for (Node talker : cluster.replicas(Service.TALKER)) {
             long served = cluster.counter(talker, "calls_completed");
-            Drill.await(
+            Wait.until(
                     talker + " speaks again",
                     () -> client.say(CLOSE, SEED).problem().isEmpty()
                             && cluster.counter(talker, "calls_completed") > served);
@@ -216,7 +227,7 @@ class FaultsDrill {
         Reply after = new Requests(cluster.api.scoringAll(), "default").speak(CLOSE, SEED);
         assertThat(after.pcm()).isEqualTo(before);
         try (ScoreFeed feed = ScoreFeed.of(cluster.api, ClientProperties.NONE)) {
-            assertTranscript(CLOSE, feed.find(after.turnId(), Drill.PATIENCE).getTranscript());
+            assertTranscript(CLOSE, feed.find(after.turnId(), Wait.PATIENCE).getTranscript());
         }
     }
 
@@ -238,7 +249,7 @@ class FaultsDrill {
         try {
             assertThat(struckAtMs).as("the audio before the blow").isNotNull();
             afterwards.run();
-            Drill.await("another takes over", () -> heard.hasEnded() || cluster.failovers(stage) > failovers);
+            Wait.until("another takes over", () -> heard.hasEnded() || cluster.failovers(stage) > failovers);
         } finally {
             if (fault == Fault.FROZEN) {
                 victim.thaw();

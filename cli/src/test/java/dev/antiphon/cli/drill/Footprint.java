@@ -3,6 +3,7 @@ package dev.antiphon.cli.drill;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ record Footprint(double residentMb, double heapMb, long threads, long virtualThr
                         System.getProperty("java.home") + "/bin/jcmd",
                         "-J-XX:TieredStopAtLevel=1",
                         "-J-XX:+UseSerialGC",
-                        "-J-Dsun.tools.attach.attachTimeout=" + Drill.PATIENCE.toMillis(),
+                        "-J-Dsun.tools.attach.attachTimeout=" + Wait.PATIENCE.toMillis(),
                         Long.toString(node.pid()),
                         "GC.class_histogram")
                 .redirectErrorStream(true)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.eval.client.Arrivals;
 import dev.antiphon.eval.client.Reply;
+import dev.antiphon.testing.Wait;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -82,13 +83,13 @@ final class Heard {
 
     /** Or the end, if that comes first. */
     Heard awaitText() throws Exception {
-        CompletableFuture.anyOf(firstText, ending).get(Drill.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        CompletableFuture.anyOf(firstText, ending).get(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
         return this;
     }
 
     /** Or the end, if that comes first. */
     Heard awaitAudio() throws Exception {
-        CompletableFuture.anyOf(firstAudio, ending).get(Drill.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        CompletableFuture.anyOf(firstAudio, ending).get(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
         return this;
     }
 
@@ -102,7 +103,7 @@ final class Heard {
 
     /** Waits for the end. Empty if the reply is whole; a refusal begins with its status. */
     String problem() throws Exception {
-        return ending.get(Drill.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        return ending.get(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 
     /** Waits for the end, which must be a good one. */

@@ -1,5 +1,6 @@
 package dev.antiphon.cli.drill;
 
+import dev.antiphon.testing.Wait;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
@@ -37,7 +38,7 @@ final class Line implements WebSocket.Listener, AutoCloseable {
     }
 
     int awaitCloseCode() throws Exception {
-        return closed.get(Drill.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        return closed.get(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 
     @Override

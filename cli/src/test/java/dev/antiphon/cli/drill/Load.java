@@ -1,5 +1,6 @@
 package dev.antiphon.cli.drill;
 
+import dev.antiphon.testing.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,7 +51,7 @@ final class Load<T> implements AutoCloseable {
     /** Waits until so many more turns have ended. */
     void awaitMore(int turns) throws Exception {
         int wanted = results.size() + turns;
-        Drill.await(turns + " more turns have ended", () -> stopped || results.size() >= wanted);
+        Wait.until(turns + " more turns have ended", () -> stopped || results.size() >= wanted);
         if (stopped) {
             awaitEnd();
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.cli.Child;
 import dev.antiphon.cli.Main;
+import dev.antiphon.testing.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -134,7 +135,7 @@ final class Node implements AutoCloseable {
     }
 
     void awaitCleanExit() throws Exception {
-        assertThat(child.process.waitFor(Drill.PATIENCE)).as("%s ends", this).isTrue();
+        assertThat(child.process.waitFor(Wait.PATIENCE)).as("%s ends", this).isTrue();
         assertThat(child.process.exitValue())
                 .as("the status of %s, which said: %s", this, log())
                 .isZero();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.eval.client.Reply;
 import dev.antiphon.stage.Service;
+import dev.antiphon.testing.Wait;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ class RollingRestartDrill {
                     long stoppedMs = stop(replica);
                     replica.start();
                     cluster.awaitReady(replica);
-                    Drill.await(replica + " serves", () -> {
+                    Wait.until(replica + " serves", () -> {
                         load.awaitMore(1);
                         return cluster.counter(replica, "calls_completed") > 0;
                     });

@@ -2,6 +2,7 @@ package dev.antiphon.cli.drill;
 
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.stage.Service;
+import dev.antiphon.testing.Wait;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +60,7 @@ final class ScriptedDeployment implements AutoCloseable {
 
     static Connection awaitHealthy(String gateway) throws Exception {
         Connection api = new Connection(URI.create("http://" + gateway), null);
-        Drill.await("the gateway is healthy", api::isHealthy);
+        Wait.until("the gateway is healthy", api::isHealthy);
         return api;
     }
 

@@ -1,9 +1,12 @@
 package dev.antiphon.cli.drill;
 
+import static dev.antiphon.stage.Service.ASR_SCORER;
 import static dev.antiphon.stage.Service.THINKER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.eval.client.Reply;
+import dev.antiphon.eval.client.Requests;
+import dev.antiphon.testing.Wait;
 import java.net.http.WebSocketHandshakeException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +44,7 @@ class SoakDrill {
     void soak(Cluster running) throws Exception {
         cluster = running;
         speech = Samples.utterance();
+        haveEveryScorerPublish();
         take(Drill.size("warm-up-turns", 0, 120));
         List<Footprint> before = footprints();
         long cancelled = cluster.counter("turns_cancelled");
@@ -56,10 +60,10 @@ class SoakDrill {
         assertThat(cancelled).as("turns that the gateway cancelled").isBetween(dropped / 2, dropped);
         assertThat(cluster.counter("turns_failed")).isEqualTo(failed);
 
-        Drill.await("no conversation is left", () -> cluster.counter("conversations_active") == 0);
+        Wait.until("no conversation is left", () -> cluster.counter("conversations_active") == 0);
         for (Node thinker : cluster.replicas(THINKER)) {
             long total = cluster.counter(thinker, "kv_pages_total");
-            Drill.await(
+            Wait.until(
                     "free and cached KV pages make up the total",
                     () -> cluster.counter(thinker, "kv_pages_free") + cluster.counter(thinker, "kv_pages_cached")
                             == total);
@@ -71,6 +75,26 @@ class SoakDrill {
         }
         Drill.report("every turn's samples were those of its own text and seed");
         assertBackAt(before, after);
+    }
+
+    /** A Kafka producer opens a socket at its first record, and chance decides which turns are scored, and where. */
+    private void haveEveryScorerPublish() throws Exception {
+        Requests scored = new Requests(cluster.api.scoringAll(), "default");
+        Wait.until("every scorer has published", () -> {
+            List<Long> before = scoresOfEachScorer();
+            if (!before.contains(0L)) {
+                return true;
+            }
+            scored.speak("Yes.", 0);
+            Wait.until("the turn is scored", () -> !scoresOfEachScorer().equals(before));
+            return false;
+        });
+    }
+
+    private List<Long> scoresOfEachScorer() {
+        return cluster.replicas(ASR_SCORER).stream()
+                .map(scorer -> cluster.counter(scorer, "turns_scored"))
+                .toList();
     }
 
     private List<Taken> take(int count) throws Exception {
@@ -122,7 +146,7 @@ class SoakDrill {
     /** While dropped turns keep the stages full, a new conversation is refused as a turn is. */
     private static Line conversation(Client client, int tokens, int seed) throws Exception {
         AtomicReference<Line> admitted = new AtomicReference<>();
-        Drill.await("a conversation is admitted", () -> {
+        Wait.until("a conversation is admitted", () -> {
             try {
                 admitted.set(client.conversation(tokens, seed));
                 return true;
