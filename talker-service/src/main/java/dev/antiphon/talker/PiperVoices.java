@@ -3,6 +3,8 @@ package dev.antiphon.talker;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Precision;
 import dev.antiphon.models.onnx.PiperVoice;
 import dev.antiphon.stage.Description;
 import dev.antiphon.stage.Platform;
@@ -29,11 +31,15 @@ import java.util.concurrent.TimeoutException;
 /** Piper's voices, each of one language. */
 final class PiperVoices implements Voices {
     private final Cast cast;
-    private final ComputePool pool;
+    private final Platform platform;
 
-    PiperVoices(List<PiperVoice> files, ComputePool pool) {
-        this.pool = pool;
-        cast = new Cast(files, pool);
+    PiperVoices(List<PiperVoice> files, TalkerSettings.PiperRuntime runtime, Device device, ComputePool pool) {
+        cast = new Cast(files, runtime == TalkerSettings.PiperRuntime.ENGINE ? device : null, pool);
+        platform = cast.voices().stream().anyMatch(Voice::usesEngine)
+                ? Platform.engine(device, pool)
+                        .with("runtime", "engine")
+                        .with("precision", device.weightType(Precision.FLOAT))
+                : Platform.onnxRuntime(pool).with("runtime", "onnx");
     }
 
     @Override
@@ -55,9 +61,12 @@ final class PiperVoices implements Voices {
         return new Description(
                         Description.Model.of(
                                 cast.voices().stream().map(Voice::files).toList()),
-                        Platform.onnxRuntime(pool)
-                                .with("espeak_ng", Espeak.version().orElse(null)),
-                        () -> Map.of("phrases", cast.phrasesVoiced() - warmUp))
+                        platform.with("espeak_ng", Espeak.version().orElse(null)),
+                        () -> Map.of(
+                                "phrases",
+                                cast.phrasesVoiced() - warmUp,
+                                "vector_kernel_calls",
+                                cast.vectorKernelCalls()))
                 .withVoices(cast.voices().stream().map(PiperVoices::describe).toList());
     }
 

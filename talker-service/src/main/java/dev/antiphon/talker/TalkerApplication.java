@@ -47,7 +47,7 @@ public class TalkerApplication {
         String model = String.join(",", settings.model());
         return QwenTtsFiles.find(store, model)
                 .<Voices>map(files -> new QwenVoices(files, settings, device, pool))
-                .orElseGet(() -> new PiperVoices(PiperVoice.openAll(store, model), pool));
+                .orElseGet(() -> new PiperVoices(PiperVoice.openAll(store, model), settings.runtime(), device, pool));
     }
 
     /** Warming up here, with the voices already a bean, gets them closed if that fails. */

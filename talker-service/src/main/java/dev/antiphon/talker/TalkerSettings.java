@@ -9,6 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * @param model the voices, with the default first: Piper names with an optional {@code @revision}, {@code .onnx} files
  *     or folders. Or else the hub name or folder of one Qwen3-TTS checkpoint.
+ * @param runtime what runs the flow of Piper's voices
  * @param maxTurns how many turns may be open at once; more are refused
  * @param pronunciations the file of a pronunciation dictionary, or empty for none
  * @param defaultSeed for a turn that has no seed; unset draws one
@@ -20,6 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("antiphon.talker")
 record TalkerSettings(
         @DefaultValue(TalkerApplication.DEFAULT_MODEL) List<String> model,
+        @DefaultValue("engine") PiperRuntime runtime,
         @DefaultValue("64") int maxTurns,
         @DefaultValue("") String pronunciations,
         @Nullable Long defaultSeed,
@@ -28,6 +30,13 @@ record TalkerSettings(
         @DefaultValue("8") int framesPerRead,
         @DefaultValue("0") int kvTokens) {
     private static final int MOST_FRAMES_PER_READ = 12;
+
+    enum PiperRuntime {
+        /** On the process's device. */
+        ENGINE,
+        /** The simple reference, on one CPU thread. */
+        ONNX
+    }
 
     TalkerSettings {
         if (maxTurns < 1) {

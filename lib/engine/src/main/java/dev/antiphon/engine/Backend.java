@@ -97,6 +97,9 @@ public interface Backend extends AutoCloseable {
     /** {@code out = silu(gate) · up}, where each row of {@code gateAndUp} is the gate followed by up. */
     void swiGlu(Tensor gateAndUp, Tensor out);
 
+    /** {@code out = tanh(value) · sigmoid(gate)}, where each row of {@code valueAndGate} is the value followed by the gate. */
+    void gatedTanh(Tensor valueAndGate, Tensor out);
+
     /**
      * Rotary position embedding, in place. Each row of {@code heads} is some heads side by side, and element {@code i}
      * of a head turns with element {@code i + headSize / 2}.

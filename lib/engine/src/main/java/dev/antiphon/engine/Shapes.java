@@ -90,8 +90,8 @@ public final class Shapes {
         floats(past.kept(), past.kept().rows(), x.cols());
     }
 
-    public static void swiGlu(Tensor gateAndUp, Tensor out) {
-        floats(gateAndUp, out.rows(), 2 * out.cols());
+    public static void gated(Tensor halves, Tensor out) {
+        floats(halves, out.rows(), 2 * out.cols());
         floats(out, out.rows(), out.cols());
     }
 

@@ -139,6 +139,11 @@ public abstract class BackendContract extends SignalContract {
                 trial.on.swiGlu(trial.normal(rows, 2 * cols, deviation), out);
                 return out;
             });
+            assertMatches(EXACT, trial -> {
+                Tensor out = trial.output(rows, cols);
+                trial.on.gatedTanh(trial.normal(rows, 2 * cols, deviation), out);
+                return out;
+            });
         }
     }
 

@@ -163,6 +163,11 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void gatedTanh(Tensor valueAndGate, Tensor out) {
+        fill(out, (r, c) -> Math.tanh(get(valueAndGate, r, c)) / (1 + Math.exp(-get(valueAndGate, r, out.cols() + c))));
+    }
+
+    @Override
     public void rotate(Tensor heads, Tensor angles, Tensor positions) {
         int half = angles.cols() / 2;
         for (int r = 0; r < heads.rows(); r++) {

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.random.RandomGenerator;
 import tools.jackson.databind.JsonNode;
 
-/** Piper's graph up to its vocoder, on ONNX Runtime, with its noise and its speed made inputs. Thread-safe. */
+/** Piper's graph up to its flow or its vocoder, on ONNX Runtime, with its noise and its speed made inputs. Thread-safe. */
 final class AcousticModel implements AutoCloseable {
     private static final String DURATION_NOISE = "duration_noise";
     private static final String LATENT_NOISE = "latent_noise";
@@ -34,11 +34,14 @@ final class AcousticModel implements AutoCloseable {
     private final PiperCut cut;
     private final float[] scales;
 
+    private final String latents;
     private final String durations;
     private final OnnxSession session;
 
-    AcousticModel(OnnxGraph graph, PiperCut cut, JsonNode config) {
+    /** {@code latents} is the graph's value at which it ends. */
+    AcousticModel(OnnxGraph graph, PiperCut cut, String latents, JsonNode config) {
         this.cut = cut;
+        this.latents = latents;
         scales = new float[] {
             config.at("/inference/noise_scale").asFloat(0.667f),
             config.at("/inference/length_scale").asFloat(1),
@@ -48,7 +51,7 @@ final class AcousticModel implements AutoCloseable {
         OnnxNode ceiling = nodes(graph, "Ceil", 1).getFirst();
         List<OnnxNode> random = nodes(graph, "RandomNormalLike", 2);
         durations = ceiling.outputs().getFirst();
-        List<String> outputs = new ArrayList<>(List.of(cut.latents(), durations));
+        List<String> outputs = new ArrayList<>(List.of(latents, durations));
         cut.speaker().ifPresent(outputs::add);
         session = withSpeed(graph.subgraph(outputs), ceiling)
                 .withNoiseInput(random.get(0), DURATION_NOISE)
@@ -82,7 +85,7 @@ final class AcousticModel implements AutoCloseable {
         }
         Map<String, float[]> outputs = session.run(inputs, stop);
         return new Output(
-                Objects.requireNonNull(outputs.get(cut.latents())),
+                Objects.requireNonNull(outputs.get(latents)),
                 Objects.requireNonNull(outputs.get(durations)),
                 outputs.getOrDefault(cut.speaker().orElse(""), new float[0]));
     }

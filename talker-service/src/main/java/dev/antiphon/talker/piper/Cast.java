@@ -1,11 +1,13 @@
 package dev.antiphon.talker.piper;
 
 import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
 import dev.antiphon.models.onnx.PiperVoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The voices that a talker has loaded. The first is the default. */
 public final class Cast implements AutoCloseable {
@@ -14,9 +16,9 @@ public final class Cast implements AutoCloseable {
 
     private final List<Voice> voices = new ArrayList<>();
 
-    public Cast(List<PiperVoice> files, ComputePool pool) {
+    public Cast(List<PiperVoice> files, @Nullable Device device, ComputePool pool) {
         try {
-            files.forEach(one -> voices.add(new Voice(one, pool)));
+            files.forEach(one -> voices.add(new Voice(one, device, pool)));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -49,6 +51,10 @@ public final class Cast implements AutoCloseable {
 
     public long phrasesVoiced() {
         return voices.stream().mapToLong(Voice::phrasesVoiced).sum();
+    }
+
+    public long vectorKernelCalls() {
+        return voices.stream().mapToLong(Voice::vectorKernelCalls).sum();
     }
 
     @Override

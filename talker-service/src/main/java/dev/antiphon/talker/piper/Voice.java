@@ -1,6 +1,7 @@
 package dev.antiphon.talker.piper;
 
 import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Urgency;
 import dev.antiphon.models.ModelException;
 import dev.antiphon.models.onnx.OnnxGraph;
@@ -14,10 +15,12 @@ import dev.antiphon.talker.reading.Language;
 import dev.antiphon.talker.text.Phrase;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A loaded Piper voice, which all turns share. Its methods wait, so none may be called on the compute pool. */
 public final class Voice implements AutoCloseable {
@@ -32,9 +35,11 @@ public final class Voice implements AutoCloseable {
     private final Espeak espeak;
     private final PiperCut cut;
     private final AcousticModel model;
+    private final @Nullable EngineFlow flow;
     private final LongAdder phrases = new LongAdder();
 
-    public Voice(PiperVoice files, ComputePool pool) {
+    /** Without a {@code device}, the flow too runs on ONNX Runtime. */
+    public Voice(PiperVoice files, @Nullable Device device, ComputePool pool) {
         if (!files.config().path("phoneme_type").asString("espeak").equals("espeak")
                 || !files.config().path("vowel_clusters").isEmpty()) {
             throw new ModelException("the voice " + files.name() + " does not use espeak-ng's plain phonemes, "
@@ -48,7 +53,9 @@ public final class Voice implements AutoCloseable {
         espeak = new Espeak(espeakVoice());
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
             cut = PiperCut.of(graph);
-            model = new AcousticModel(graph, cut, files.config());
+            Optional<FlowLayers> layers = device == null ? Optional.empty() : FlowLayers.of(graph, cut.channels());
+            model = new AcousticModel(graph, cut, layers.map(FlowLayers::prior).orElse(cut.latents()), files.config());
+            flow = device == null || layers.isEmpty() ? null : new EngineFlow(graph, layers.get(), device, pool);
         }
     }
 
@@ -90,6 +97,15 @@ public final class Voice implements AutoCloseable {
         return phrases.sum();
     }
 
+    /** Whether its flow runs on the engine's device. */
+    public boolean usesEngine() {
+        return flow != null;
+    }
+
+    public long vectorKernelCalls() {
+        return flow == null ? 0 : flow.vectorKernelCalls();
+    }
+
     /** As it is heard. */
     public double frameMs(Delivery delivery) {
         return 1000.0 * cut.samplesPerFrame() / files.sampleRate() / delivery.tempo();
@@ -114,7 +130,8 @@ public final class Voice implements AutoCloseable {
         int ringFrames = (int) (RING_MS * Math.max(1, model.lengthScale()) / delivery.speed() / frameMs(delivery));
         int frames =
                 Math.min(output.latents().length / channels(), words.getLast().end() + ringFrames);
-        float[] latents = Arrays.copyOf(PiperCut.transpose(output.latents(), channels()), frames * channels());
+        float[] made = PiperCut.transpose(output.latents(), channels());
+        float[] latents = flow == null ? Arrays.copyOf(made, frames * channels()) : flow.run(made, frames, urgency);
         phrases.increment();
         return new VoicedPhrase(
                 phrase,
@@ -149,5 +166,8 @@ public final class Voice implements AutoCloseable {
     public void close() {
         espeak.close();
         model.close();
+        if (flow != null) {
+            flow.close();
+        }
     }
 }

@@ -58,7 +58,7 @@ class PauseTest {
         text.end(SENTENCE.length(), true);
         List<VoicedPhrase> phrases = new ArrayList<>();
         try (ComputePool pool = new ComputePool(1);
-                Voice voice = new Voice(files, pool)) {
+                Voice voice = new Voice(files, null, pool)) {
             var options = new Speech.Options(new Delivery(0, SPEED), 7, false, Lexicon.EMPTY);
             new Speech(voice, options, new Pacing(System::nanoTime), phrases::add).speak(text, Speech.Said.NOTHING);
         }

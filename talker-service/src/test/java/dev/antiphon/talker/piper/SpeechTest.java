@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.cpu.CpuDevice;
 import dev.antiphon.models.ModelStore;
 import dev.antiphon.models.onnx.OnnxArray;
 import dev.antiphon.models.onnx.OnnxGraph;
@@ -41,7 +42,7 @@ class SpeechTest {
     static void load() {
         pool = new ComputePool(1);
         files = PiperVoice.open(ModelStore.fromEnvironment(), PiperVoice.DEFAULT);
-        voice = new Voice(files, pool);
+        voice = new Voice(files, new CpuDevice(), pool);
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
             cut = PiperCut.of(graph);
             vocoder = graph.subgraph(graph.outputs()).startingAt(cut.latents()).load();
@@ -60,7 +61,8 @@ class SpeechTest {
         ObjectNode config = (ObjectNode) files.config().deepCopy();
         config.withObjectProperty("inference").put("noise_scale", 0).put("noise_w", 0);
 
-        try (Voice noiseless = new Voice(new PiperVoice(files.name(), "", files.graph(), config), pool)) {
+        try (Voice noiseless =
+                new Voice(new PiperVoice(files.name(), "", files.graph(), config), new CpuDevice(), pool)) {
             assertThat(largestDifference(
                             samples(speak(noiseless, SENTENCE, 1, 0).getFirst()),
                             PiperTts.speech(files.graph(), SENTENCE).samples()))
@@ -117,7 +119,8 @@ class SpeechTest {
         String text = "Well 😀 as you asked me, it costs $7.25, or so.\n\n1. **Pay** by [card](http://x.y).\n2. "
                 + "WXWXWXWXWX ".repeat(6) + "\n\n```\nint a. Int b.\n```\nSee Dr. Né, the 2nd";
         var options = new Speech.Options(new Delivery(0, 1), 7, false, Lexicon.EMPTY);
-        try (Voice tiny = new Voice(PiperVoice.open(ModelStore.fromEnvironment(), "" + Fixtures.tinyVoice()), pool)) {
+        try (Voice tiny = new Voice(
+                PiperVoice.open(ModelStore.fromEnvironment(), "" + Fixtures.tinyVoice()), new CpuDevice(), pool)) {
             List<VoicedPhrase> whole = speak(tiny, text, options, Said.NOTHING);
             assertThat(whole).hasSizeGreaterThan(5);
 

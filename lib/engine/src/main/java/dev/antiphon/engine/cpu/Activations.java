@@ -102,6 +102,18 @@ final class Activations {
         }
     }
 
+    /** {@code to = tanh(value) · sigmoid(gate)} for any {@code n}. {@code spare} holds twice {@code n} rounded up to whole vectors. */
+    static void gatedTanh(long value, long gate, long to, int n, long spare) {
+        int whole = Memory.roundUp(n, LANES);
+        long second = spare + whole * FLOAT_BYTES;
+        Memory.copy(value, spare, n);
+        Memory.copy(gate, second, n);
+        tanh(spare, whole);
+        exp(second, 0, -1, whole);
+        divideByOnePlus(spare, second, whole);
+        Memory.copy(spare, to, n);
+    }
+
     /** {@code to = silu(gate) · up} for any {@code n}. {@code spare} holds {@code n} rounded up to whole vectors. */
     static void swiGlu(long gate, long up, long to, int n, long spare) {
         Memory.copy(gate, spare, n);

@@ -181,12 +181,23 @@ final class CpuBackend implements Backend {
 
     @Override
     public void swiGlu(Tensor gateAndUp, Tensor out) {
-        Shapes.swiGlu(gateAndUp, out);
+        Shapes.gated(gateAndUp, out);
         int n = out.cols();
         forRows(out, r -> {
             long gate = gateAndUp.rowAddress(r);
             Activations.swiGlu(
                     gate, gate + n * FLOAT_BYTES, out.rowAddress(r), n, Scratch.of((n + LANES) * FLOAT_BYTES));
+        });
+    }
+
+    @Override
+    public void gatedTanh(Tensor valueAndGate, Tensor out) {
+        Shapes.gated(valueAndGate, out);
+        int n = out.cols();
+        forRows(out, r -> {
+            long value = valueAndGate.rowAddress(r);
+            Activations.gatedTanh(
+                    value, value + n * FLOAT_BYTES, out.rowAddress(r), n, Scratch.of(2 * (n + LANES) * FLOAT_BYTES));
         });
     }
 

@@ -164,8 +164,14 @@ final class CudaBackend implements Backend {
 
     @Override
     public void swiGlu(Tensor gateAndUp, Tensor out) {
-        Shapes.swiGlu(gateAndUp, out);
+        Shapes.gated(gateAndUp, out);
         stream.launch(Kernel.SWI_GLU, out.size(), gateAndUp, out);
+    }
+
+    @Override
+    public void gatedTanh(Tensor valueAndGate, Tensor out) {
+        Shapes.gated(valueAndGate, out);
+        stream.launch(Kernel.GATED_TANH, out.size(), valueAndGate, out);
     }
 
     @Override

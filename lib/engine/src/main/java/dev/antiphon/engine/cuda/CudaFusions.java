@@ -38,7 +38,7 @@ final class CudaFusions extends Fusions {
             return;
         }
         Shapes.normedLinear(x, norm, gateAndUp, scratch, wideScratch);
-        Shapes.swiGlu(wideScratch, out);
+        Shapes.gated(wideScratch, out);
         multiply(x, norm, gateAndUp, true, out);
     }
 

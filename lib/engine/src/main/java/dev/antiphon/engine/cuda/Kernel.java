@@ -20,6 +20,7 @@ enum Kernel {
     ATTEND_WINDOW(128),
     KEEP_LATEST(256),
     SWI_GLU(256),
+    GATED_TANH(256),
     ROTATE(256),
     RMS_NORM(256),
     LAYER_NORM(256),

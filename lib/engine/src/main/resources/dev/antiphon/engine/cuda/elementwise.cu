@@ -32,6 +32,12 @@ extern "C" __global__ void swi_glu(Floats gate_and_up, Floats out) {
     });
 }
 
+extern "C" __global__ void gated_tanh(Floats value_and_gate, Floats out) {
+    for_own_element(out.rows, out.cols, [&](int r, int c) {
+        out(r, c) = tanhf(value_and_gate(r, c)) / (1 + expf(-value_and_gate(r, out.cols + c)));
+    });
+}
+
 // One thread for each pair of elements that turn together.
 extern "C" __global__ void rotate(Floats heads, Floats angles, Ints positions) {
     int half = angles.cols / 2;

@@ -1,0 +1,86 @@
+package dev.antiphon.talker.piper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.antiphon.engine.ComputePool;
+import dev.antiphon.engine.Device;
+import dev.antiphon.engine.Devices;
+import dev.antiphon.engine.Urgency;
+import dev.antiphon.models.ModelStore;
+import dev.antiphon.models.onnx.OnnxGraph;
+import dev.antiphon.models.onnx.PiperCut;
+import dev.antiphon.models.onnx.PiperVoice;
+import dev.antiphon.models.onnx.StopSwitch;
+import dev.antiphon.testing.Fixtures;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The default voice's flow, against its own graph on ONNX Runtime. */
+class EngineFlowTest {
+    private static final PiperVoice FILES = PiperVoice.open(ModelStore.fromEnvironment(), PiperVoice.DEFAULT);
+
+    @AutoClose
+    private static final ComputePool POOL = new ComputePool(2);
+
+    /** The error is a share of the frames' root mean square. A GPU's weights are bfloat16. */
+    @ParameterizedTest
+    @CsvSource({"cpu, 1e-4", "cuda, 5e-2"})
+    void itsFramesAreTheGraphsInOneBandOrSeveralAndWhereverTheyAreCutOff(String name, double error) throws Exception {
+        Optional<String> missing = name.equals("cuda") ? Devices.whyNoCuda() : Optional.empty();
+        assumeTrue(missing.isEmpty(), missing::get);
+        try (Device device = Devices.open(name);
+                OnnxGraph graph = OnnxGraph.open(FILES.graph())) {
+            PiperCut cut = PiperCut.of(graph);
+            FlowLayers layers = FlowLayers.of(graph, cut.channels()).orElseThrow();
+            try (var whole = new AcousticModel(graph, cut, cut.latents(), FILES.config());
+                    var prior = new AcousticModel(graph, cut, layers.prior(), FILES.config());
+                    var flow = new EngineFlow(graph, layers, device, POOL)) {
+                for (int ids : new int[] {200, 3}) {
+                    float[] expected = frames(whole, ids, cut);
+                    float[] given = frames(prior, ids, cut);
+                    int count = expected.length / cut.channels();
+                    assertThat(count > EngineFlow.BAND_FRAMES + layers.reach()).isEqualTo(ids == 200);
+                    for (int wanted : new int[] {count, count / 4}) {
+                        float[] made = flow.run(given, wanted, Urgency.NORMAL);
+                        assertThat(made).hasSize(wanted * cut.channels());
+                        assertThat(largestError(made, expected))
+                                .as("%d of %d frames", wanted, count)
+                                .isLessThan(error);
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void aVoiceWithoutSuchAFlowHasNone() {
+        try (OnnxGraph graph = OnnxGraph.open(Fixtures.tinyVoice())) {
+            assertThat(FlowLayers.of(graph, PiperCut.of(graph).channels())).isEmpty();
+        }
+    }
+
+    private static float[] frames(AcousticModel model, int ids, PiperCut cut) {
+        Random random = new Random(ids);
+        AcousticModel.Output output =
+                model.run(random.longs(ids, 14, 38).toArray(), new Delivery(0, 0.5f), random, new StopSwitch());
+        return PiperCut.transpose(output.latents(), cut.channels());
+    }
+
+    private static double largestError(float[] made, float[] expected) {
+        double[] squares = IntStream.range(0, made.length)
+                .mapToDouble(i -> expected[i] * expected[i])
+                .toArray();
+        return IntStream.range(0, made.length)
+                        .mapToDouble(i -> Math.abs(made[i] - expected[i]))
+                        .max()
+                        .orElseThrow()
+                / Math.sqrt(Arrays.stream(squares).average().orElseThrow());
+    }
+}
