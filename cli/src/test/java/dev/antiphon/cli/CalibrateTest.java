@@ -71,10 +71,10 @@ class CalibrateTest {
 
         assertThat(Files.readString(thresholds)).contains("\"wer\" : 0.03,").doesNotContain(folder.toString());
 
-        // No speech takes no time, and ONNX Runtime calls none of the engine's kernels.
-        Result missed = gate("--require", "talker.vector_kernels");
+        // No speech takes no time, and a talker has no prefix cache.
+        Result missed = gate("--require", "talker.prefix_cache");
         assertThat(missed.status()).as(missed.err()).isOne();
-        assertThat(missed.err()).contains("tts.rtf", "missing evidence talker.vector_kernels");
+        assertThat(missed.err()).contains("tts.rtf", "missing evidence talker.prefix_cache");
         assertThat(Files.readString(folder.resolve("gate/junit.xml"))).contains("name=\"rtf\"><failure");
 
         Files.writeString(sentences, "The door is shut.\n");

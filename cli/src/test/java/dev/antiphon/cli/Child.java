@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -77,6 +78,7 @@ public final class Child implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.startsWith("-XX:UseAVX="))
                 .forEach(command::add);
+        command.addAll(SharedClasses.optionsToUse());
         command.addAll(options);
         command.add(main.getName());
         command.addAll(args);
@@ -86,10 +88,14 @@ public final class Child implements AutoCloseable {
         return new Child(builder, folder);
     }
 
-    /** Without Kotlin, which only the tests' OpenAI client brings: Spring works differently when it finds it. */
+    /**
+     * Without Kotlin, which only the tests' OpenAI client brings: Spring works differently when it finds it. Folders come
+     * last, as an archive of classes needs.
+     */
     private static String classPath() {
         return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !entry.matches(".*kotlin-[^/]*\\.jar"))
+                .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
                 .collect(Collectors.joining(File.pathSeparator));
     }
 

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -58,7 +59,8 @@ final class SharedServer {
     private static void start() throws IOException, InterruptedException {
         Path home = Files.createTempDirectory("antiphon-test");
         Collector spans = new Collector();
-        Child started = Child.antiphon(home, spans.environment(), "serve", "--port", "0");
+        Child started = Child.java(
+                home, spans.environment(), SharedClasses.optionsToMake(), Main.class, List.of("serve", "--port", "0"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             started.close();
             spans.close();

@@ -58,7 +58,7 @@ class StatusTest {
         api.ask(question);
         JsonNode after = api.status();
 
-        for (String stage : List.of("asr-scorer", "thinker", "codec2wav")) {
+        for (String stage : List.of("asr-scorer", "thinker", "talker", "codec2wav")) {
             boolean onCpu =
                     replica(after, stage).required("device").stringValue().startsWith("cpu");
             assertThat(count(after, stage, "vector_kernel_calls") > count(before, stage, "vector_kernel_calls"))
@@ -66,9 +66,8 @@ class StatusTest {
                     .isEqualTo(onCpu);
             assertThat(count(after, stage, "graph_replays") > 0)
                     .as(stage)
-                    .isEqualTo(!onCpu && !stage.equals("codec2wav"));
+                    .isEqualTo(!onCpu && List.of("asr-scorer", "thinker").contains(stage));
         }
-        assertThat(count(after, "talker", "vector_kernel_calls")).isZero();
     }
 
     private static long count(JsonNode status, String stage, String name) {
