@@ -1,4 +1,4 @@
-# Qwen3-TTS as the talker, on a GPU. Without this component the talker is Piper, which has no use for one.
+# Qwen3-TTS as the talker, on a GPU. Without this component the talker is Piper, on the CPU.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 

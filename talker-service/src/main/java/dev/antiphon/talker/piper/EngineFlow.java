@@ -16,6 +16,7 @@ import dev.antiphon.talker.piper.FlowLayers.Layer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * A voice's flow on the engine, in a fixed workspace that phrases take turns at. No channels are reversed as it runs:
@@ -58,7 +59,7 @@ final class EngineFlow implements AutoCloseable {
     }
 
     /** The first {@code frames} of the result. Both it and {@code prior} are [frames × channels]. */
-    float[] run(float[] prior, int frames, Urgency urgency) throws InterruptedException {
+    float[] run(float[] prior, int frames, Supplier<Urgency> urgency) throws InterruptedException {
         int channels = latents.cols();
         float[] result = new float[frames * channels];
         for (int start = 0; start < frames; start += BAND_FRAMES) {
@@ -66,7 +67,7 @@ final class EngineFlow implements AutoCloseable {
             int before = Math.min(start, reach);
             int end = Math.min(start + count + reach, prior.length / channels);
             float[] band = Arrays.copyOfRange(prior, (start - before) * channels, end * channels);
-            float[] made = turnstile.call(() -> urgency, () -> transform(band));
+            float[] made = turnstile.call(urgency, () -> transform(band));
             System.arraycopy(made, before * channels, result, start * channels, count * channels);
         }
         return result;

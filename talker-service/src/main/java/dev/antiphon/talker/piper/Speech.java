@@ -102,9 +102,10 @@ public final class Speech {
             } else if (sounds.isSilent()) {
                 listener.accept(VoicedPhrase.silent(phrase));
             } else {
-                pacing.awaitRoom((long) madeMs);
+                long earlierMs = (long) madeMs;
+                pacing.awaitRoom(earlierMs);
                 VoicedPhrase voiced =
-                        voice.say(phrase, sounds, options.delivery(), random.split(), pacing.urgency((long) madeMs));
+                        voice.say(phrase, sounds, options.delivery(), random.split(), () -> pacing.urgency(earlierMs));
                 madeMs += voiced.frames() * voice.frameMs(options.delivery()) + voiced.pauseMs();
                 listener.accept(voiced);
             }

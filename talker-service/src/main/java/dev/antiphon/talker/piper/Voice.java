@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -115,10 +116,11 @@ public final class Voice implements AutoCloseable {
         return Pronunciation.of(phrase.words(), espeak);
     }
 
-    VoicedPhrase say(Phrase phrase, Pronunciation sounds, Delivery delivery, RandomGenerator random, Urgency urgency)
+    VoicedPhrase say(
+            Phrase phrase, Pronunciation sounds, Delivery delivery, RandomGenerator random, Supplier<Urgency> urgency)
             throws InterruptedException {
         PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
-        AcousticModel.Output output = compute(encoded.ids(), delivery, random, urgency);
+        AcousticModel.Output output = compute(encoded.ids(), delivery, random, urgency.get());
         int[] startFrames = new int[output.durations().length + 1];
         for (int id = 0; id < output.durations().length; id++) {
             startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];

@@ -16,6 +16,7 @@ import dev.antiphon.testing.Fixtures;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -29,10 +30,11 @@ class EngineFlowTest {
     @AutoClose
     private static final ComputePool POOL = new ComputePool(2);
 
-    /** The error is a share of the frames' root mean square. A GPU's weights are bfloat16. */
+    /** Errors are shares of the frames' root mean square. Rounding the weights to bfloat16 alone makes 4e-3 and 0.5. */
     @ParameterizedTest
-    @CsvSource({"cpu, 1e-4", "cuda, 5e-2"})
-    void itsFramesAreTheGraphsInOneBandOrSeveralAndWhereverTheyAreCutOff(String name, double error) throws Exception {
+    @CsvSource({"cpu, 1e-5, 1e-4", "cuda, 1e-2, 1"})
+    void itsFramesAreTheGraphsInOneBandOrSeveralAndWhereverTheyAreCutOff(String name, double typical, double largest)
+            throws Exception {
         Optional<String> missing = name.equals("cuda") ? Devices.whyNoCuda() : Optional.empty();
         assumeTrue(missing.isEmpty(), missing::get);
         try (Device device = Devices.open(name);
@@ -48,11 +50,16 @@ class EngineFlowTest {
                     int count = expected.length / cut.channels();
                     assertThat(count > EngineFlow.BAND_FRAMES + layers.reach()).isEqualTo(ids == 200);
                     for (int wanted : new int[] {count, count / 4}) {
-                        float[] made = flow.run(given, wanted, Urgency.NORMAL);
+                        float[] made = flow.run(given, wanted, () -> Urgency.NORMAL);
                         assertThat(made).hasSize(wanted * cut.channels());
-                        assertThat(largestError(made, expected))
+                        double level = rootMeanSquare(values(made.length, i -> expected[i]));
+                        double[] errors = values(made.length, i -> Math.abs(made[i] - expected[i]) / level);
+                        assertThat(rootMeanSquare(errors))
                                 .as("%d of %d frames", wanted, count)
-                                .isLessThan(error);
+                                .isLessThan(typical);
+                        assertThat(Arrays.stream(errors).max().orElseThrow())
+                                .as("%d of %d frames", wanted, count)
+                                .isLessThan(largest);
                     }
                 }
             }
@@ -73,14 +80,12 @@ class EngineFlowTest {
         return PiperCut.transpose(output.latents(), cut.channels());
     }
 
-    private static double largestError(float[] made, float[] expected) {
-        double[] squares = IntStream.range(0, made.length)
-                .mapToDouble(i -> expected[i] * expected[i])
-                .toArray();
-        return IntStream.range(0, made.length)
-                        .mapToDouble(i -> Math.abs(made[i] - expected[i]))
-                        .max()
-                        .orElseThrow()
-                / Math.sqrt(Arrays.stream(squares).average().orElseThrow());
+    private static double[] values(int count, IntToDoubleFunction value) {
+        return IntStream.range(0, count).mapToDouble(value).toArray();
+    }
+
+    private static double rootMeanSquare(double[] values) {
+        return Math.sqrt(
+                Arrays.stream(values).map(value -> value * value).average().orElseThrow());
     }
 }
