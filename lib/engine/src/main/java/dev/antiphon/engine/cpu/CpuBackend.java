@@ -197,7 +197,7 @@ final class CpuBackend implements Backend {
         forRows(out, r -> {
             long value = valueAndGate.rowAddress(r);
             Activations.gatedTanh(
-                    value, value + n * FLOAT_BYTES, out.rowAddress(r), n, Scratch.of(2 * (n + LANES) * FLOAT_BYTES));
+                    value, value + n * FLOAT_BYTES, out.rowAddress(r), n, Scratch.of(2L * (n + LANES) * FLOAT_BYTES));
         });
     }
 
