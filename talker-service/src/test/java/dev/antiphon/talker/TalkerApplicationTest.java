@@ -219,7 +219,9 @@ class TalkerApplicationTest {
         StageDescription said = stage.describe(DescribeRequest.getDefaultInstance());
 
         assertThat(said.getWeightsMap()).containsOnlyKeys("en_US-ljspeech-medium.onnx", "tiny.onnx");
-        assertThat(said.getSettingsMap()).containsOnlyKeys("threads", "espeak_ng", "pronunciations_sha256");
+        assertThat(said.getSettingsMap())
+                .containsOnlyKeys(
+                        "threads", "runtime", "precision", "vector_lanes", "espeak_ng", "pronunciations_sha256");
     }
 
     @Test
