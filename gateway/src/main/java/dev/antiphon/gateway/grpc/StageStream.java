@@ -247,7 +247,8 @@ class StageStream<I, O> implements Stages.Link {
         }
 
         @Override
-        public void onClose(Status status, Metadata trailers) {
+        public void onClose(Status reported, Metadata trailers) {
+            Status status = Statuses.corrected(reported);
             pass.closed(status, trailers);
             whileCurrent(() -> {
                 current = null;

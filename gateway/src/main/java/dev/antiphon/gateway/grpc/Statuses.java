@@ -5,10 +5,18 @@ import dev.antiphon.gateway.turn.Failure.Reason;
 import dev.antiphon.gateway.turn.Stage;
 import dev.antiphon.stage.tls.Handshakes;
 import io.grpc.Status;
+import java.nio.channels.ClosedChannelException;
 
 /** Puts gRPC's statuses in words for the user. */
 final class Statuses {
     private Statuses() {}
+
+    /** A connection that dies under a write is UNKNOWN to gRPC, though it is as lost as any other. */
+    static Status corrected(Status status) {
+        return status.getCode() == Status.Code.UNKNOWN && status.getCause() instanceof ClosedChannelException
+                ? Status.UNAVAILABLE.withDescription(status.getDescription()).withCause(status.getCause())
+                : status;
+    }
 
     static Failure failure(Stage stage, Status status) {
         String cause = words(status);
