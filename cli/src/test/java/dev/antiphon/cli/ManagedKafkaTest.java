@@ -7,6 +7,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
+import dev.antiphon.eval.client.ClientException;
 import dev.antiphon.eval.client.ScoreFeed;
 import dev.antiphon.gateway.GatewayApplication;
 import dev.antiphon.stage.Compute;
@@ -30,7 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterAll;
@@ -204,9 +204,10 @@ class ManagedKafkaTest {
         await(() -> health(creator), health -> health.contains("permission Create on the topic antiphon.handoff"));
 
         // Permissions take effect one by one, and a service asks for others' topics only while it lacks its own.
-        kafka.grant(Stream.of("scored-turns", "dead-letters", "handoff", "spoken-turns")
-                .map(topic -> "gateway Create topic antiphon." + topic)
-                .toList());
+        kafka.grant(
+                List.of("gateway Create topic antiphon.scored-turns", "gateway Create topic antiphon.dead-letters"));
+        await(ManagedKafkaTest::scoresCanBeRead, readable -> readable);
+        kafka.grant(List.of("gateway Create topic antiphon.handoff", "gateway Create topic antiphon.spoken-turns"));
         assertRecovered();
     }
 
@@ -254,6 +255,15 @@ class ManagedKafkaTest {
     private static void assertScored(String turnId) {
         try (ScoreFeed feed = scores(kafka.login("reader"))) {
             assertThat(feed.find(turnId, Duration.ofMinutes(2)).getText()).isEqualTo("Hello there.");
+        }
+    }
+
+    private static boolean scoresCanBeRead() {
+        try {
+            scores(kafka.login("reader")).close();
+            return true;
+        } catch (ClientException noTopicYet) {
+            return false;
         }
     }
 
