@@ -2,9 +2,9 @@ package dev.antiphon.engine;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -18,7 +18,7 @@ final class JobBoard {
     /** A background job that has waited this long starts ahead of all others, and from then on has its share. */
     private static final long STARVED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final Queue<Thread> sleepers = new ConcurrentLinkedQueue<>();
+    private final Deque<Thread> sleepers = new ConcurrentLinkedDeque<>();
     private final AtomicInteger workersWithoutJob;
     private volatile List<Job<?>> waiting = List.of();
     private volatile List<Job<?>> running = List.of();
@@ -47,7 +47,7 @@ final class JobBoard {
                 mostUnyielding = Math.max(1, workers - 1);
             }
         }
-        wakeAll();
+        wakeOne();
     }
 
     /** Returns false if the job has started. */
@@ -73,7 +73,9 @@ final class JobBoard {
         workersWithoutJob.addAndGet(nested ? 0 : 1);
         if (!job.yields) {
             unyielding.decrementAndGet();
-            wakeAll();
+            if (!waiting.isEmpty()) {
+                wakeOne();
+            }
         }
     }
 
@@ -135,8 +137,20 @@ final class JobBoard {
         sleepers.remove(Thread.currentThread());
     }
 
+    /** Those that sleep now. It must not go on until none does: with many cores, the first are back before the last wake. */
     void wakeAll() {
-        for (Thread sleeper = sleepers.poll(); sleeper != null; sleeper = sleepers.poll()) {
+        for (int left = workers; left > 0 && !sleepers.isEmpty(); left--) {
+            wake(sleepers.pollFirst());
+        }
+    }
+
+    /** The one that fell asleep last, whose core is the likeliest to be awake still. */
+    private void wakeOne() {
+        wake(sleepers.pollLast());
+    }
+
+    private static void wake(@Nullable Thread sleeper) {
+        if (sleeper != null) {
             LockSupport.unpark(sleeper);
         }
     }
