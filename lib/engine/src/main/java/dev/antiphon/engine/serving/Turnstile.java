@@ -5,6 +5,7 @@ import dev.antiphon.engine.Urgency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ public final class Turnstile {
     /** Urgency is asked for anew at each choice, since a listener plays on while its caller waits. */
     private static final class Claim {
         final Supplier<Urgency> urgency;
+        /** Each has its own, since waking hundreds of callers for each job takes longer than a GPU's job. */
+        final CountDownLatch admitted = new CountDownLatch(1);
 
         Claim(Supplier<Urgency> urgency) {
             this.urgency = urgency;
@@ -52,20 +55,29 @@ public final class Turnstile {
     }
 
     /** Every holder ends its job, and every caller ahead gets one, so the wait is bounded. */
-    private synchronized Urgency acquire(Claim claim) throws InterruptedException {
+    private Urgency acquire(Claim claim) throws InterruptedException {
+        queue(claim);
+        claim.admitted.await();
+        synchronized (this) {
+            requireOpen();
+            return heldAt;
+        }
+    }
+
+    private synchronized void queue(Claim claim) {
+        requireOpen();
         waiting.add(claim);
         if (holder == null) {
             handOn();
         } else if (heldAt.compareTo(Urgency.PACED) >= 0 && claim.urgency.get().compareTo(heldAt) < 0) {
             outranked = true;
         }
-        while (!claim.equals(holder) && !closed) {
-            wait();
-        }
+    }
+
+    private void requireOpen() {
         if (closed) {
             throw new CancellationException();
         }
-        return heldAt;
     }
 
     private synchronized void release(Claim claim) {
@@ -85,14 +97,18 @@ public final class Turnstile {
                 heldAt = urgency;
             }
         }
-        waiting.remove(holder);
-        notifyAll();
+        if (holder == null) {
+            notifyAll();
+        } else {
+            waiting.remove(holder);
+            holder.admitted.countDown();
+        }
     }
 
     /** Ends the job in progress. Returns false if interrupted first, and the workspace must then not be freed. */
     public synchronized boolean close() {
         closed = true;
-        notifyAll();
+        waiting.forEach(claim -> claim.admitted.countDown());
         try {
             while (holder != null) {
                 wait();
