@@ -94,6 +94,15 @@ public interface Backend extends AutoCloseable {
      */
     void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out);
 
+    /**
+     * Attention, as in {@link #attend}, of each row to all the rows. Seen from row {@code r}, the key and the value of row
+     * {@code r + d} each have row {@code reach + d} of {@code nearby} added, in every head, if there is such a row.
+     *
+     * @param heads each row's queries, then its keys, then its values
+     * @param nearby [(2 · reach + 1) × 2 · headSize]: what is added to a key, then what is added to a value
+     */
+    void attendRelative(Tensor heads, Tensor nearby, Tensor out);
+
     /** {@code out = silu(gate) · up}, where each row of {@code gateAndUp} is the gate followed by up. */
     void swiGlu(Tensor gateAndUp, Tensor out);
 

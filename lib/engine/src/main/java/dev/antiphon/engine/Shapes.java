@@ -71,6 +71,14 @@ public final class Shapes {
         norm(x, out, bias);
     }
 
+    public static void attendRelative(Tensor heads, Tensor nearby, Tensor out) {
+        int headSize = nearby.cols() / 2;
+        require(headSize > 0 && out.cols() % headSize == 0, "rows must be whole heads");
+        floats(nearby, nearby.rows() | 1, 2 * headSize);
+        floats(heads, out.rows(), 3 * out.cols());
+        floats(out, out.rows(), out.cols());
+    }
+
     public static void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
         int headSize = angles.cols();
         require(

@@ -154,6 +154,32 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public void attendRelative(Tensor heads, Tensor nearby, Tensor out) {
+        int size = nearby.cols() / 2;
+        for (int n = 0; n < out.size() / size; n++) {
+            int r = n % out.rows();
+            int head = n / out.rows() * size;
+            Cell seen = (row, i) -> {
+                int near = row - r + nearby.rows() / 2;
+                return get(heads, row, (1 + i / size) * out.cols() + head + i % size)
+                        + (near >= 0 && near < nearby.rows() ? get(nearby, near, i) : 0);
+            };
+            double[] scores = new double[out.rows()];
+            Arrays.setAll(
+                    scores,
+                    row -> IntStream.range(0, size)
+                            .mapToDouble(i -> get(heads, r, head + i) * seen.at(row, i))
+                            .sum());
+            double[] weights = softmax(scores, Math.sqrt(size));
+            fill(
+                    out.rowRange(r, 1).colRange(head, size),
+                    (_, i) -> IntStream.range(0, out.rows())
+                            .mapToDouble(row -> weights[row] * seen.at(row, size + i))
+                            .sum());
+        }
+    }
+
+    @Override
     public void swiGlu(Tensor gateAndUp, Tensor out) {
         fill(
                 out,

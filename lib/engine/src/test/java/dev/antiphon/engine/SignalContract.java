@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The part of {@link BackendContract} about signals that come in streams. */
+/** The part of {@link BackendContract} about signals, most of which come in streams. */
 abstract class SignalContract {
     private static final double FLOAT = 5e-6;
     private static final int SLOTS = 3;
@@ -34,6 +34,16 @@ abstract class SignalContract {
             Tensor x = trial.normal(37, cols, 5);
             trial.on.snake(x, trial.normal(1, cols, 2), trial.normal(1, cols), x);
             return x;
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,2,96,4", "3,1,5,4", "41,3,33,0", "139,2,96,4"})
+    void relativeAttentionMatches(int rows, int heads, int headSize, int reach) {
+        assertMatches(FLOAT, trial -> {
+            Tensor out = trial.output(rows, heads * headSize);
+            trial.on.attendRelative(trial.normal(rows, 3 * out.cols()), trial.normal(2 * reach + 1, 2 * headSize), out);
+            return out;
         });
     }
 

@@ -180,6 +180,12 @@ final class CpuBackend implements Backend {
     }
 
     @Override
+    public void attendRelative(Tensor heads, Tensor nearby, Tensor out) {
+        Shapes.attendRelative(heads, nearby, out);
+        new RelativeAttention(heads, nearby, out).run();
+    }
+
+    @Override
     public void swiGlu(Tensor gateAndUp, Tensor out) {
         Shapes.gated(gateAndUp, out);
         int n = out.cols();

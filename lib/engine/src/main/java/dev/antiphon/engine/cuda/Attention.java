@@ -10,26 +10,29 @@ import dev.antiphon.engine.cuda.CudaStream.Grid;
 
 /** Makes KV caches, and chooses how {@code attention.cu} spreads a batch over the GPU. */
 final class Attention {
-    /** The warps in a block, as in {@code attention.cu}. */
-    static final int WARPS = 4;
+    // As in attention.cu: the most queries in a block, and the fewest tokens that are worth a block of their own.
+    private static final int GROUP = 8;
+    private static final int SHARE_TOKENS = 256;
 
     private static final int NARROW = 64;
     private static final int WIDE = 128;
-    private static final int SHARE_BYTES = 3 * Float.BYTES;
+    private static final int BLOCK_SHARE_BYTES = GROUP * WIDE * 3 * Float.BYTES;
     private static final int MOST_SHARES = 16;
 
     private final CudaStream stream;
     private final int blocksToFillGpu;
     private final long shareScratch;
+    private final long arrivals;
 
     Attention(CudaStream stream, int multiprocessors) {
         this.stream = stream;
         blocksToFillGpu = 2 * multiprocessors;
         shareScratch = stream.allocate(scratchBytes(multiprocessors));
+        arrivals = shareScratch + (long) blocksToFillGpu * BLOCK_SHARE_BYTES;
     }
 
     static long scratchBytes(int multiprocessors) {
-        return 2L * multiprocessors * WIDE * SHARE_BYTES;
+        return 2L * multiprocessors * (BLOCK_SHARE_BYTES + Integer.BYTES);
     }
 
     static long cacheBytes(int pages, int heads, int headSize, KvType type) {
@@ -38,10 +41,7 @@ final class Attention {
 
     CudaKvCache cache(int pages, int heads, int headSize, KvType type) {
         Shapes.require(type == KvType.BFLOAT16 || type == KvType.FP8, "a GPU has no KV cache of " + type.label());
-        if (headSize > WIDE) {
-            throw new DeviceException(
-                    "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
-        }
+        requireFit(headSize);
         return new CudaKvCache(
                 stream.allocate(cacheBytes(pages, heads, headSize, type)),
                 pages,
@@ -49,6 +49,13 @@ final class Attention {
                 headSize,
                 width(headSize),
                 type);
+    }
+
+    private static void requireFit(int headSize) {
+        if (headSize > WIDE) {
+            throw new DeviceException(
+                    "the CUDA back end takes attention heads of up to " + WIDE + " elements, not " + headSize);
+        }
     }
 
     private static int width(int headSize) {
@@ -67,19 +74,23 @@ final class Attention {
         return 2L * heads * KvCache.PAGE_TOKENS * (width * type.bytes() + scaleBytes);
     }
 
+    void attendRelative(Tensor heads, Tensor nearby, Tensor out) {
+        int headSize = nearby.cols() / 2;
+        requireFit(headSize);
+        stream.launch(Kernel.ATTEND_RELATIVE, out.size() / headSize * Kernel.WARP, heads, nearby, out);
+    }
+
+    /** Where there are many rows a block takes several, and where there are few, several blocks share a row's keys. */
     void attend(Tensor queries, KvRows rows, CudaKvCache cache, Tensor out) {
-        int heads = queries.cols() / cache.headSize();
-        boolean narrow = cache.width() == NARROW;
+        int headsSharing = queries.cols() / cache.headSize() / cache.heads();
+        int blocksAcross = cache.heads() * Math.ceilDiv(headsSharing, GROUP);
+        int blocks = Math.max(1, rows.count() * blocksAcross);
+        int blockRows = Math.clamp(blocks / (2 * blocksToFillGpu), 1, Math.max(1, GROUP / headsSharing));
         // Lengths are known only on the GPU, so the page table's width stands in for them.
-        int usefulShares = Math.min(MOST_SHARES, Math.ceilDiv(rows.pageTable().cols(), WARPS));
-        int shares = Math.min(usefulShares, blocksToFillGpu / Math.max(1, rows.count() * heads));
-        if (shares > 1) {
-            Kernel kernel = narrow ? Kernel.ATTEND_SHARES_64 : Kernel.ATTEND_SHARES_128;
-            stream.launch(kernel, new Grid(rows.count(), heads, shares), queries, rows, cache, shareScratch);
-            stream.launch(Kernel.MERGE_SHARES, out.size(), shareScratch, shares, out);
-        } else {
-            Kernel kernel = narrow ? Kernel.ATTEND_64 : Kernel.ATTEND_128;
-            stream.launch(kernel, new Grid(rows.count(), heads, 1), queries, rows, cache, out);
-        }
+        int usefulShares = Math.ceilDiv(rows.pageTable().cols() * KvCache.PAGE_TOKENS, SHARE_TOKENS);
+        int shares = Math.clamp(Math.min(usefulShares, blocksToFillGpu / blocks), 1, MOST_SHARES);
+        Kernel kernel = cache.width() == NARROW ? Kernel.ATTEND_64 : Kernel.ATTEND_128;
+        Grid grid = new Grid(Math.ceilDiv(rows.count(), blockRows), blocksAcross, shares);
+        stream.launch(kernel, grid, queries, rows, cache, blockRows, shareScratch, arrivals, out);
     }
 }

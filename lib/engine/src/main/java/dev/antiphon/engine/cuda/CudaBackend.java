@@ -30,7 +30,7 @@ final class CudaBackend implements Backend {
         this.stream = stream;
         signals = new Signals(stream);
         transfers = new Transfers(stream);
-        products = new Products(stream, cublasLt);
+        products = new Products(stream, cublasLt, multiprocessors);
         attention = new Attention(stream, multiprocessors);
     }
 
@@ -160,6 +160,12 @@ final class CudaBackend implements Backend {
     public void attendWindow(Tensor queries, Tensor keysAndValues, Past past, Tensor angles, Tensor out) {
         Shapes.attendWindow(queries, keysAndValues, past, angles, out);
         signals.attendWindow(queries, keysAndValues, past, angles, out);
+    }
+
+    @Override
+    public void attendRelative(Tensor heads, Tensor nearby, Tensor out) {
+        Shapes.attendRelative(heads, nearby, out);
+        attention.attendRelative(heads, nearby, out);
     }
 
     @Override

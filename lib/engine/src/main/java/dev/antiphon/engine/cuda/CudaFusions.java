@@ -6,10 +6,11 @@ import dev.antiphon.engine.Fusions;
 import dev.antiphon.engine.KvCache;
 import dev.antiphon.engine.KvRows;
 import dev.antiphon.engine.Shapes;
+import dev.antiphon.engine.Taps;
 import dev.antiphon.engine.Tensor;
 import org.jspecify.annotations.Nullable;
 
-/** One kernel for each run. Products of many rows stay apart, since cuBLASLt multiplies those. */
+/** One kernel for each run. Large products stay apart, since cuBLASLt multiplies those. */
 final class CudaFusions extends Fusions {
     private final CudaStream stream;
     private final Products products;
@@ -22,7 +23,7 @@ final class CudaFusions extends Fusions {
 
     @Override
     public void normedLinear(Tensor x, Norm norm, Projection projection, Tensor scratch, Tensor out) {
-        if (!Products.takesOneKernel(x) || !Products.takesOneKernel(norm.gain())) {
+        if (!takesOneKernel(x, norm, projection)) {
             super.normedLinear(x, norm, projection, scratch, out);
             return;
         }
@@ -33,7 +34,7 @@ final class CudaFusions extends Fusions {
     @Override
     public void normedSwiGlu(
             Tensor x, Norm norm, Projection gateAndUp, Tensor scratch, Tensor wideScratch, Tensor out) {
-        if (!Products.takesOneKernel(x) || !Products.takesOneKernel(norm.gain())) {
+        if (!takesOneKernel(x, norm, gateAndUp)) {
             super.normedSwiGlu(x, norm, gateAndUp, scratch, wideScratch, out);
             return;
         }
@@ -56,8 +57,13 @@ final class CudaFusions extends Fusions {
                 cache);
     }
 
+    private static boolean takesOneKernel(Tensor x, Norm norm, Projection projection) {
+        Bf16Matrix weights = ((CudaWeights) projection.weights()).matrix();
+        return Products.isAligned(norm.gain()) && Products.takesOneKernel(x, weights, x.rows());
+    }
+
     private void multiply(Tensor x, Norm norm, Projection projection, boolean gated, Tensor out) {
         Bf16Matrix weights = ((CudaWeights) projection.weights()).matrix();
-        products.multiplyFewRows(x, norm, weights, Epilogue.biased(projection.bias()), gated, out);
+        products.multiply(x, Taps.POINTWISE, norm, weights, Epilogue.biased(projection.bias()), gated, out);
     }
 }

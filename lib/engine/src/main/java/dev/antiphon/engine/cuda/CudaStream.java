@@ -106,7 +106,7 @@ final class CudaStream implements AutoCloseable {
         }
         CUfunction function = context.function(kernel);
         int threads = kernel.threads();
-        int result = early != null && kernel.mayStartEarly()
+        int result = early != null
                 ? early.launch(
                         Driver.address(function), grid, threads, Driver.address(handle()), arguments.addressOf(values))
                 : JCudaDriver.cuLaunchKernel(

@@ -24,18 +24,18 @@ enum Kernel {
     ROTATE(256),
     RMS_NORM(256),
     LAYER_NORM(256),
-    PRODUCT_OF_2(256, Start.EARLY),
-    PRODUCT_OF_8(256, Start.EARLY),
-    PRODUCT_OF_16(256, Start.EARLY),
+    PRODUCT_OF_2(256),
+    PRODUCT_OF_8(256),
+    PATCH_8_BY_16(256),
+    PATCH_16_BY_32(256),
+    PATCH_16_BY_64(256),
     UNFOLD(256),
     FINISH_PRODUCT(256),
     STORE(128),
-    ROTATE_AND_STORE(128, Start.EARLY),
-    ATTEND_64(Attention.WARPS * Kernel.WARP, Start.EARLY),
-    ATTEND_128(Attention.WARPS * Kernel.WARP, Start.EARLY),
-    ATTEND_SHARES_64(Attention.WARPS * Kernel.WARP, Start.EARLY),
-    ATTEND_SHARES_128(Attention.WARPS * Kernel.WARP, Start.EARLY),
-    MERGE_SHARES(256, Start.EARLY),
+    ROTATE_AND_STORE(128),
+    ATTEND_64(256),
+    ATTEND_128(256),
+    ATTEND_RELATIVE(128),
     SAMPLE(1024),
     DRAW_CODE(512),
     ADD_EMBEDDINGS(256),
@@ -47,26 +47,10 @@ enum Kernel {
 
     static final int WARP = 32;
 
-    enum Start {
-        IN_TURN,
-        /** It calls {@code await_earlier_kernels}, and so may start before they end. */
-        EARLY
-    }
-
     private final int threads;
-    private final Start start;
 
     Kernel(int threads) {
-        this(threads, Start.IN_TURN);
-    }
-
-    Kernel(int threads, Start start) {
         this.threads = threads;
-        this.start = start;
-    }
-
-    boolean mayStartEarly() {
-        return start == Start.EARLY;
     }
 
     int threads() {
@@ -82,13 +66,16 @@ enum Kernel {
         Map<String, String> sources = new TreeMap<>();
         for (String file : List.of(
                 "common.cuh",
+                "tensor_cores.cuh",
                 "elementwise.cu",
                 "norms.cu",
                 "signals.cu",
                 "products.cu",
                 "few_rows.cu",
+                "patches.cu",
                 "kv_cache.cu",
                 "attention.cu",
+                "relative_attention.cu",
                 "stopping.cu",
                 "sampling.cu",
                 "sampling_codes.cu")) {

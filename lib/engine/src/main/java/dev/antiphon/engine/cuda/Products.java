@@ -10,11 +10,19 @@ import dev.antiphon.engine.cuda.CudaStream.Grid;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Packs weights, and multiplies by them: a few rows in one kernel, and all else through cuBLASLt. */
+/** Packs weights, and multiplies by them: in one kernel, or through cuBLASLt where the work is large or not aligned. */
 final class Products {
     // As in few_rows.cu.
-    private static final int FEW_ROWS = 16;
+    private static final int FEW_ROWS = 8;
     private static final int TILE_OUTPUTS = 16;
+
+    // On an H200 cuBLASLt wins past all three, although it takes three kernels and must have its input laid out anew.
+    private static final int LARGE_ROWS = 16;
+    private static final int LARGE_OUTPUTS = 256;
+    private static final long LARGE_MULTIPLICATIONS = 400_000_000;
+
+    /** A grid has no more rows of blocks. */
+    private static final int MOST_ROWS_IN_ONE_KERNEL = 65_535 * 16;
 
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
     private static final int SCRATCH_FLOATS = 16 << 20;
@@ -26,8 +34,10 @@ final class Products {
     private final long termScratch;
     private final long floatScratch;
     private final long workspace;
+    private final int blocksAtOnce;
 
-    Products(CudaStream stream, CublasLt cublasLt) {
+    Products(CudaStream stream, CublasLt cublasLt, int multiprocessors) {
+        blocksAtOnce = 2 * multiprocessors;
         this.stream = stream;
         this.cublasLt = cublasLt;
         termScratch = stream.allocate((long) SCRATCH_FLOATS * Float.BYTES);
@@ -55,8 +65,8 @@ final class Products {
     }
 
     void convolve(Tensor x, Bf16Matrix weights, Taps taps, Epilogue epilogue, Tensor out) {
-        if (takesOneKernel(x) && taps.equals(Taps.POINTWISE)) {
-            multiplyFewRows(x, null, weights, epilogue, false, out);
+        if (takesOneKernel(x, weights, out.rows())) {
+            multiply(x, taps, null, weights, epilogue, false, out);
             return;
         }
         // Each row becomes two rows of bf16 terms, and so two rows of float products.
@@ -77,28 +87,40 @@ final class Products {
         }
     }
 
-    /** Whether {@link #multiplyFewRows} can take it, as an input or a gain. It loads 16 bytes at a time. */
-    static boolean takesOneKernel(Tensor x) {
-        return x.rows() <= FEW_ROWS
-                && x.cols() == Bf16Matrix.padded(x.cols())
-                && (x.address() | x.strideBytes()) % 16 == 0;
+    /** Whether an input or a gain can be loaded 16 bytes at a time. */
+    static boolean isAligned(Tensor x) {
+        return x.cols() == Bf16Matrix.padded(x.cols()) && (x.address() | x.strideBytes()) % 16 == 0;
+    }
+
+    /** Whether to leave it to {@link #multiply}. The result has so many {@code rows}. */
+    static boolean takesOneKernel(Tensor x, Bf16Matrix weights, int rows) {
+        boolean large = rows > LARGE_ROWS
+                && weights.rows() > LARGE_OUTPUTS
+                && (long) rows * weights.rows() * weights.cols() > LARGE_MULTIPLICATIONS;
+        return isAligned(x) && !large && rows <= MOST_ROWS_IN_ONE_KERNEL;
     }
 
     /** {@code gated} weights hold a gate and then up, and {@code out} gets their SwiGLU. */
-    void multiplyFewRows(
-            Tensor x, @Nullable Norm norm, Bf16Matrix weights, Epilogue epilogue, boolean gated, Tensor out) {
-        int blocks = x.rows() == 0 ? 0 : Math.ceilDiv(out.cols(), gated ? TILE_OUTPUTS / 2 : TILE_OUTPUTS);
-        Kernel kernel =
-                x.rows() <= 2 ? Kernel.PRODUCT_OF_2 : x.rows() <= 8 ? Kernel.PRODUCT_OF_8 : Kernel.PRODUCT_OF_16;
-        stream.launch(
-                kernel,
-                Grid.of(blocks),
-                x,
-                norm == null ? Arguments.Absent.NORM : norm,
-                weights,
-                epilogue,
-                gated ? 1 : 0,
-                out);
+    void multiply(
+            Tensor x,
+            Taps taps,
+            @Nullable Norm norm,
+            Bf16Matrix weights,
+            Epilogue epilogue,
+            boolean gated,
+            Tensor out) {
+        Object anyNorm = norm == null ? Arguments.Absent.NORM : norm;
+        int gate = gated ? 1 : 0;
+        int outputs = gated ? 2 * out.cols() : out.cols();
+        if (out.rows() > 0 && out.rows() <= FEW_ROWS && x.rows() == out.rows() && taps.equals(Taps.POINTWISE)) {
+            Kernel kernel = x.rows() <= 2 ? Kernel.PRODUCT_OF_2 : Kernel.PRODUCT_OF_8;
+            stream.launch(
+                    kernel, Grid.of(Math.ceilDiv(outputs, TILE_OUTPUTS)), x, anyNorm, weights, epilogue, gate, out);
+        } else {
+            Patches patches = Patches.of(out.rows(), outputs, blocksAtOnce);
+            stream.launch(
+                    patches.kernel(), patches.grid(), x, taps, anyNorm, weights, epilogue, gate, patches.splits(), out);
+        }
     }
 
     /** At most a quarter more rows, whose results are ignored: cuBLASLt is slow to plan a size that it has not seen. */

@@ -1,38 +1,25 @@
-// Attention over paged keys and values.
-#include "common.cuh"
+// Attention over paged keys and values, on the tensor cores. Attention.java chooses the grid.
 #include "kv_cache.cu"
+#include "tensor_cores.cuh"
 
-constexpr int ATTENTION_WARPS = 4;
-constexpr int TILE_ROWS = 8;
+constexpr int ATTENTION_WARPS = 8;
 constexpr int MOST_SHARES = 16;
 
-// sum + octet · x, for an x aligned to 16 bytes.
-__device__ float add_dot(float sum, const float* octet, const float* x) {
-    float4 a = *(const float4*) x, b = *(const float4*) (x + 4);
-    return sum + octet[0] * a.x + octet[1] * a.y + octet[2] * a.z + octet[3] * a.w
-               + octet[4] * b.x + octet[5] * b.y + octet[6] * b.z + octet[7] * b.w;
-}
+// Fewer tiles of tokens than this are done by one block sooner than several could merge their shares.
+constexpr int SHARE_TILES = 2 * ATTENTION_WARPS;
+
+// Three terms hold all of a float.
+constexpr int EXACT_TERMS = 3;
 
 // These loads pass by the multiprocessor's own cache, which a kernel that started early may find stale.
-__device__ void load_key_octet(const bf16* from, float* octet) {
-    uint4 pairs = __ldcg((const uint4*) from);
-    unsigned each[] = {pairs.x, pairs.y, pairs.z, pairs.w};
-    for (int i = 0; i < OCTET; i++) octet[i] = i % 2 == 0 ? first_of(each[i / 2]) : second_of(each[i / 2]);
-}
+__device__ uint4 load_octet(const bf16* from) { return __ldcg((const uint4*) from); }
 
-__device__ void load_key_octet(const fp8* from, float* octet) {
+__device__ uint4 load_octet(const fp8* from) {
     uint2 bytes = __ldcg((const uint2*) from);
-    for (int i = 0; i < OCTET; i++) octet[i] = from_fp8(i < 4 ? bytes.x : bytes.y, i % 4);
-}
-
-__device__ float2 load_value_pair(const bf16* from) {
-    unsigned pair = __ldcg((const unsigned*) from);
-    return {first_of(pair), second_of(pair)};
-}
-
-__device__ float2 load_value_pair(const fp8* from) {
-    unsigned bytes = __ldcg((const unsigned short*) from);
-    return {from_fp8(bytes, 0), from_fp8(bytes, 1)};
+    auto pair = [](unsigned four, int i) {
+        return __byte_perm(__float_as_uint(from_fp8(four, i)), __float_as_uint(from_fp8(four, i + 1)), 0x7632);
+    };
+    return {pair(bytes.x, 0), pair(bytes.x, 2), pair(bytes.y, 0), pair(bytes.y, 2)};
 }
 
 // One element of attention over a share of the keys, before the division. Weights are exp(score − peak).
@@ -57,160 +44,232 @@ __device__ Share merge(int count, ShareAt share_at) {
     return all;
 }
 
-// A warp's running softmax for ROWS queries, fed a page at a time. A lane stands for one token while it scores, and for
-// WIDTH / 32 elements of the head while it sums values.
-template <int ROWS, int WIDTH>
-struct RunningSoftmax {
-    static constexpr int PAIRS = WIDTH / WARP / 2;
-    float peak[ROWS], total[ROWS] = {}, weighted[ROWS][2 * PAIRS] = {};
-    int lane = threadIdx.x % WARP;
+// What a block keeps of its group of queries. The spare elements keep neighbouring rows in different banks.
+template <int WIDTH>
+struct __align__(16) Desk {
+    bf16 terms[EXACT_TERMS][GROUP][WIDTH + CHUNK];
+    float weighted[ATTENTION_WARPS][GROUP][WIDTH + 1];
+    float peak[ATTENTION_WARPS][GROUP], total[ATTENTION_WARPS][GROUP];
+};
 
-    __device__ RunningSoftmax() {
-        for (float& value : peak) value = MINUS_INFINITY;
+// A warp's running softmax for a group of queries, fed a tile of tokens at a time. A lane has queries 2 · place and
+// 2 · place + 1. Its quad stands for two tokens while it scores, and for an octet in each line of the head while it sums.
+template <int WIDTH>
+struct RunningSoftmax {
+    static constexpr int CHUNKS = WIDTH / CHUNK, LINES = WIDTH / LINE;
+    int quad = threadIdx.x % WARP / QUAD, place = threadIdx.x % QUAD;
+    float peak[2] = {MINUS_INFINITY, MINUS_INFINITY}, total[2] = {}, weighted[LINES][OCTET / 2][4] = {};
+
+    template <typename Combine>
+    __device__ static float across_quads(float value, Combine combine) {
+        for (int lanes = QUAD; lanes < WARP; lanes *= 2) value = combine(value, __shfl_xor_sync(ALL_LANES, value, lanes));
+        return value;
     }
 
-    // Fills weights[token][row] for a page whose first token is at position `start`.
+    // The tile begins at position `start`. Values from `longest` on are never read: they may hold anything, and even a
+    // weight of zero would let a NaN through. The last good one is read again in their place.
     template <typename Element>
-    __device__ void score(
-            HeadPage<Element> page, float (*queries)[WIDTH], int start, int* visible, float (*weights)[ROWS]) {
+    __device__ void take(HeadPage<Element> page, int start, const int* visible, int longest, const Desk<WIDTH>& desk) {
         constexpr bool SCALED = sizeof(Element) == 1;
-        float key_scale = SCALED ? __ldcg(page.key_scales + lane) : 1;
-        float value_scale = SCALED ? __ldcg(page.value_scales + lane) : 1;
-        float scores[ROWS] = {};
-#pragma unroll(ROWS == 1 ? 16 : 4)
-        for (int i = 0; i < WIDTH / OCTET; i++) {
-            float octet[OCTET];
-            load_key_octet(page.keys + (i * PAGE_TOKENS + lane) * OCTET, octet);
-            for (int r = 0; r < ROWS; r++) scores[r] = add_dot(scores[r], octet, queries[r] + i * OCTET);
+        int first = start % PAGE_TOKENS;
+        uint4 keys[CHUNKS][2], values[LINES][4];
+#pragma unroll
+        for (int n = 0; n < 2 * CHUNKS; n++) {
+            int token = first + quad + n % 2 * HALF_TILE;
+            keys[n / 2][n % 2] = load_octet(page.keys + ((n / 2 * QUAD + place) * PAGE_TOKENS + token) * OCTET);
         }
 #pragma unroll
-        for (int r = 0; r < ROWS; r++) {
-            bool seen = start + lane < visible[r];
-            scores[r] *= key_scale;
-            float new_peak = fmaxf(peak[r], warp_reduce(seen ? scores[r] : MINUS_INFINITY, Max()));
-            float fade = new_peak == peak[r] ? 1 : __expf(peak[r] - new_peak);
-            float weight = seen ? __expf(scores[r] - new_peak) : 0;
-            peak[r] = new_peak;
-            total[r] = total[r] * fade + weight;
-            for (float& value : weighted[r]) value *= fade;
-            weights[lane][r] = seen ? weight * value_scale : 0;
+        for (int n = 0; n < 4 * LINES; n++) {
+            int token = first + min(2 * place + n % 2 + n % 4 / 2 * HALF_TILE, longest - 1 - start);
+            values[n / 4][n % 4] = load_octet(page.values + token * WIDTH + n / 4 * LINE + quad * OCTET);
+        }
+
+        float parts[EXACT_TERMS][4] = {}, weights[4], fade[2];
+#pragma unroll
+        for (int n = 0; n < CHUNKS * EXACT_TERMS; n++) {
+            int chunk = n / EXACT_TERMS, term = n % EXACT_TERMS;
+            uint4 query = *(const uint4*) &desk.terms[term][quad][chunk * CHUNK + place * OCTET];
+            multiply_add(parts[term], keys[chunk][0], keys[chunk][1], query);
+        }
+#pragma unroll
+        for (int q = 0; q < 2; q++) {
+            float scores[2];
+            for (int half = 0; half < 2; half++) {
+                int i = 2 * half + q, token = quad + half * HALF_TILE;
+                float score = parts[0][i] + (parts[1][i] + parts[2][i]);
+                if (SCALED) score *= __ldcg(page.key_scales + first + token);
+                scores[half] = start + token < visible[q] ? score : MINUS_INFINITY;
+            }
+            float new_peak = fmaxf(peak[q], across_quads(fmaxf(scores[0], scores[1]), Max()));
+            fade[q] = new_peak == peak[q] ? 1 : __expf(peak[q] - new_peak);
+            peak[q] = new_peak;
+            total[q] *= fade[q];
+            for (int half = 0; half < 2; half++) {
+                float value_scale = SCALED ? __ldcg(page.value_scales + first + quad + half * HALF_TILE) : 1;
+                bool seen = scores[half] != MINUS_INFINITY;
+                float weight = seen ? __expf(scores[half] - new_peak) : 0;
+                total[q] += weight;
+                weights[2 * half + q] = seen ? weight * value_scale : 0;
+            }
+        }
+        add(values, weights, fade);
+    }
+
+    // Now the rows are elements of the head, and the sum is over tokens. The tensor cores truncate their sums, so those
+    // start anew for each tile, with the smallest term.
+    __device__ void add(uint4 (&values)[LINES][4], float* weights, const float* fade) {
+        uint2 terms[EXACT_TERMS];
+        for (uint2& term : terms) {
+            term = {transposed(take_pair(weights[0], weights[1])), transposed(take_pair(weights[2], weights[3]))};
+        }
+#pragma unroll
+        for (int n = 0; n < LINES * OCTET / 2; n++) {
+            int line = n / (OCTET / 2), pair = n % (OCTET / 2);
+            auto of = [&](int token) { return ((const unsigned*) &values[line][token])[pair]; };
+            uint2 even = {__byte_perm(of(0), of(1), 0x5410), __byte_perm(of(2), of(3), 0x5410)};
+            uint2 odd = {__byte_perm(of(0), of(1), 0x7632), __byte_perm(of(2), of(3), 0x7632)};
+            float sums[4] = {};
+            for (int term = EXACT_TERMS - 1; term >= 0; term--) multiply_add(sums, even, odd, terms[term]);
+            for (int i = 0; i < 4; i++) weighted[line][pair][i] = weighted[line][pair][i] * fade[i % 2] + sums[i];
         }
     }
 
-    // Values past `tokens` are never read: they may hold anything, and even a weight of zero would let a NaN through.
-    // The last good one is read again in their place, so that no load waits behind a branch.
-    template <typename Element>
-    __device__ void sum(const Element* values, int tokens, float (*weights)[ROWS]) {
-#pragma unroll(ROWS == 1 ? 32 : 8)
-        for (int token = 0; token < PAGE_TOKENS; token++) {
-            for (int p = 0; p < PAIRS; p++) {
-                float2 pair = load_value_pair(values + min(token, tokens - 1) * WIDTH + 2 * (lane * PAIRS + p));
-                for (int r = 0; r < ROWS; r++) {
-                    weighted[r][2 * p] += weights[token][r] * pair.x;
-                    weighted[r][2 * p + 1] += weights[token][r] * pair.y;
-                }
+    __device__ void leave_on(Desk<WIDTH>& desk, int queries) const {
+        int warp = threadIdx.x / WARP;
+#pragma unroll
+        for (int q = 0; q < 2; q++) {
+            float warp_total = across_quads(total[q], Sum());
+            if (2 * place + q >= queries) continue;
+            desk.peak[warp][2 * place + q] = peak[q];
+            desk.total[warp][2 * place + q] = warp_total;
+#pragma unroll
+            for (int n = 0; n < LINES * OCTET; n++) {
+                int line = n / OCTET, i = n % OCTET;
+                desk.weighted[warp][2 * place + q][line * LINE + quad * OCTET + i] = weighted[line][i / 2][i % 2 * 2 + q];
             }
         }
     }
 };
 
-// The block attends with head blockIdx.y of ROWS rows of one sequence, over share blockIdx.z of its pages, which the
-// warps take in turn. Calls emit(row, column, share) for each element of the result.
-template <int ROWS, int WIDTH, typename Emit>
-__device__ void attend_block(Floats queries, KvRows rows, KvCache cache, int first_row, Emit emit) {
-    __shared__ __align__(16) float scaled[ROWS][WIDTH], weights[ATTENTION_WARPS][PAGE_TOKENS][ROWS];
-    __shared__ float peak[ATTENTION_WARPS][ROWS], total[ATTENTION_WARPS][ROWS], weighted[ATTENTION_WARPS][ROWS][WIDTH];
-    int warp = threadIdx.x / WARP, first_col = blockIdx.y * cache.head_size;
-    int kv_head = blockIdx.y / (gridDim.y / cache.heads), sequence = rows.sequences(first_row);
+// Up to a group of queries that read the same keys: some heads of some neighbouring rows of one sequence.
+struct QueryGroup {
+    int first_row, rows, first_head, heads, kv_head, sequence;
 
-    int visible[ROWS], longest = 0;
-    for (int r = 0; r < ROWS; r++) {
-        visible[r] = sequence == PADDING ? 0 : rows.visible(first_row + r);
-        longest = max(longest, visible[r]);
-    }
-    for (int n = threadIdx.x; n < ROWS * WIDTH; n += blockDim.x) {
-        int r = n / WIDTH, i = n % WIDTH;
-        scaled[r][i] = i < cache.head_size ? queries(first_row + r, first_col + i) * rsqrtf(cache.head_size) : 0;
-    }
-    __syncthreads();
+    __device__ int size() const { return rows * heads; }
+    __device__ int row(int query) const { return first_row + query / heads; }
+    __device__ int head(int query) const { return first_head + query % heads; }
+};
 
-    RunningSoftmax<ROWS, WIDTH> softmax;
-    for (int n = blockIdx.z * ATTENTION_WARPS + warp; n * PAGE_TOKENS < longest; n += gridDim.z * ATTENTION_WARPS) {
-        auto take = [&](auto page) {
-            for (int i = 0; i < WIDTH; i += 64) prefetch(page.values + softmax.lane * WIDTH + i);
-            softmax.score(page, scaled, n * PAGE_TOKENS, visible, weights[warp]);
-            __syncwarp();
-            softmax.sum(page.values, longest - n * PAGE_TOKENS, weights[warp]);
-            __syncwarp();
-        };
-        int page = rows.page_table(sequence, n);
-        cache.is_fp8 ? take(cache.at<fp8>(page, kv_head)) : take(cache.at<bf16>(page, kv_head));
+// Where blocks leave their shares, as [row][gridDim.z][column], and count themselves. A count ends at zero again.
+struct Meeting {
+    Share* shares;
+    unsigned* arrivals;
+
+    // Every thread of `count` blocks must call it. The last block to come sees what the others wrote.
+    __device__ bool is_last_of(int count) const {
+        __threadfence();
+        __syncthreads();
+        unsigned* own = arrivals + blockIdx.x * gridDim.y + blockIdx.y;
+        return __syncthreads_or(threadIdx.x == 0 && atomicInc(own, count - 1) == count - 1);
     }
+};
+
+// The block attends over share blockIdx.z of the tiles of tokens, which its warps take in turn.
+template <int WIDTH>
+__device__ void attend_group(QueryGroup group, Floats queries, KvRows rows, KvCache cache, Meeting meeting, Floats out) {
+    __shared__ Desk<WIDTH> desk;
+    RunningSoftmax<WIDTH> softmax;
+    int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP, size = cache.head_size;
+    bool padding = group.sequence == PADDING;
+    int tile = blockIdx.z * ATTENTION_WARPS + warp;
+    auto page_of = [&](int n) {
+        return padding ? 0 : rows.page_table(group.sequence, min(n * TILE / PAGE_TOKENS, rows.page_table.cols - 1));
+    };
+    int page = page_of(tile), visible[2];
+    for (int q = 0; q < 2; q++) {
+        int query = 2 * softmax.place + q;
+        visible[q] = query < group.size() && !padding ? rows.visible(group.row(query)) : 0;
+    }
+    // A warp for each query.
+    static_assert(ATTENTION_WARPS == GROUP);
 #pragma unroll
-    for (int r = 0; r < ROWS; r++) {
-        float warp_total = warp_reduce(softmax.total[r], Sum());
-        if (softmax.lane == 0) {
-            peak[warp][r] = softmax.peak[r];
-            total[warp][r] = warp_total;
-        }
-        constexpr int OWN = WIDTH / WARP;
-        for (int i = 0; i < OWN; i++) weighted[warp][r][softmax.lane * OWN + i] = softmax.weighted[r][i];
+    for (int i = 2 * lane; i < WIDTH; i += 2 * WARP) {
+        const float* query = queries.row(group.row(warp)) + group.head(warp) * size;
+        float pair[2];
+        for (int j = 0; j < 2; j++) pair[j] = warp < group.size() && i + j < size ? query[i + j] * rsqrtf(size) : 0;
+        for (auto& term : desk.terms) *(unsigned*) &term[warp][i] = take_pair(pair[0], pair[1]);
     }
+    int longest = __reduce_max_sync(ALL_LANES, max(visible[0], visible[1]));
+    int shares = min((longest - 1) / (SHARE_TILES * TILE) + 1, (int) gridDim.z);
+    __syncthreads();
+    if (blockIdx.z >= shares) return;
+
+    for (; tile * TILE < longest; tile += shares * ATTENTION_WARPS) {
+        int next_page = page_of(tile + shares * ATTENTION_WARPS);
+        auto take = [&](auto head) { softmax.take(head, tile * TILE, visible, longest, desk); };
+        cache.is_fp8 ? take(cache.at<fp8>(page, group.kv_head)) : take(cache.at<bf16>(page, group.kv_head));
+        page = next_page;
+    }
+    softmax.leave_on(desk, group.size());
     __syncthreads();
 
-    for (int n = threadIdx.x; n < ROWS * cache.head_size; n += blockDim.x) {
-        int r = n / cache.head_size, i = n % cache.head_size;
-        auto of_warp = [&](int w) { return Share{peak[w][r], total[w][r], weighted[w][r][i]}; };
-        emit(first_row + r, first_col + i, merge<ATTENTION_WARPS>(ATTENTION_WARPS, of_warp));
-    }
-}
-
-// A block for each row and head. Where a whole tile of rows belongs to one sequence, its first block does them all and
-// reads each page once. That is decided here, because a recorded step must not depend on what its tensors hold.
-template <int WIDTH>
-__device__ void attend(Floats queries, KvRows rows, KvCache cache, Floats out) {
-    await_earlier_kernels();
-    int row = blockIdx.x, tile = row / TILE_ROWS * TILE_ROWS;
-    bool one_sequence = tile + TILE_ROWS <= queries.rows;
-    if (one_sequence) {
-        for (int r = 1; r < TILE_ROWS; r++) one_sequence &= rows.sequences(tile + r) == rows.sequences(tile);
-    }
-    auto emit = [&](int r, int c, Share share) { out(r, c) = share.result(); };
-    if (!one_sequence) {
-        attend_block<1, WIDTH>(queries, rows, cache, row, emit);
-    } else if (row == tile) {
-        attend_block<TILE_ROWS, WIDTH>(queries, rows, cache, tile, emit);
-    }
-}
-
-// For rows too few to fill the device: several blocks share each row's keys. `shares` is [row][gridDim.z][column].
-template <int WIDTH>
-__device__ void attend_shares(Floats queries, KvRows rows, KvCache cache, Share* shares) {
-    await_earlier_kernels();
-    attend_block<1, WIDTH>(queries, rows, cache, blockIdx.x, [&](int r, int c, Share share) {
-        shares[(r * gridDim.z + blockIdx.z) * queries.cols + c] = share;
+    auto each_element = [&](auto visit) {
+        for (int n = threadIdx.x; n < group.size() * WIDTH; n += blockDim.x) {
+            int query = n / WIDTH, i = n % WIDTH, r = group.row(query), c = group.head(query) * size + i;
+            if (i < size) visit(query, i, out(r, c), meeting.shares + r * gridDim.z * out.cols + c);
+        }
+    };
+    each_element([&](int query, int i, float& result, Share* of_blocks) {
+        Share share = merge<ATTENTION_WARPS>(ATTENTION_WARPS, [&](int w) {
+            return Share{desk.peak[w][query], desk.total[w][query], desk.weighted[w][query][i]};
+        });
+        if (shares == 1) {
+            result = share.result();
+        } else {
+            of_blocks[blockIdx.z * out.cols] = share;
+        }
+    });
+    if (shares == 1 || !meeting.is_last_of(shares)) return;
+    each_element([&](int, int, float& result, Share* of_blocks) {
+        result = merge<MOST_SHARES>(shares, [&](int z) {
+            const Share& share = of_blocks[z * out.cols];
+            return Share{__ldcg(&share.peak), __ldcg(&share.total), __ldcg(&share.weighted)};
+        }).result();
     });
 }
 
-extern "C" __global__ void merge_shares(const Share* shares, int count, Floats out) {
+// Only a guess, since the kernel before may still be writing the rows. A wrong address does no harm to a prefetch.
+__device__ void prefetch_first_pages(KvRows rows, int row, KvCache cache, int kv_head) {
+    int sequence = __ldcg(&rows.sequences(row)), visible = __ldcg(&rows.visible(row));
+    int n = blockIdx.z * ATTENTION_WARPS + threadIdx.x / WARP;
+    if (sequence < 0 || sequence >= rows.page_table.rows || n >= rows.page_table.cols || n * PAGE_TOKENS >= visible) return;
+    const char* head = cache.head_at(__ldcg(&rows.page_table(sequence, n)), kv_head);
+    constexpr int LINE_BYTES = LINE * sizeof(bf16);
+    for (int i = threadIdx.x % WARP * LINE_BYTES; i < cache.head_bytes(); i += WARP * LINE_BYTES) prefetch(head + i);
+}
+
+// A block takes `block_rows` rows, and up to a group of the heads that share one head of keys. Which of the rows belong
+// to one sequence is found here, because a recorded step must not depend on what its tensors hold.
+template <int WIDTH>
+__device__ void attend(Floats queries, KvRows rows, KvCache cache, int block_rows, Meeting meeting, Floats out) {
+    int sharing = queries.cols / cache.head_size / cache.heads, parts = gridDim.y / cache.heads;
+    int kv_head = blockIdx.y / parts, skipped = blockIdx.y % parts * GROUP;
+    int row = blockIdx.x * block_rows, end = min(row + block_rows, queries.rows);
+    if (block_rows == 1) prefetch_first_pages(rows, row, cache, kv_head);
     await_earlier_kernels();
-    for_own_element(out.rows, out.cols, [&](int r, int c) {
-        out(r, c) = merge<MOST_SHARES>(count, [&](int i) { return shares[(r * count + i) * out.cols + c]; }).result();
-    });
+    while (row < end) {
+        QueryGroup group = {row, 1, kv_head * sharing + skipped, min(GROUP, sharing - skipped), kv_head, rows.sequences(row)};
+        while (++row < end && rows.sequences(row) == group.sequence) group.rows++;
+        attend_group<WIDTH>(group, queries, rows, cache, meeting, out);
+    }
 }
 
-extern "C" __global__ void attend_64(Floats queries, KvRows rows, KvCache cache, Floats out) {
-    attend<64>(queries, rows, cache, out);
+extern "C" __global__ void __launch_bounds__(ATTENTION_WARPS * WARP, 2)
+attend_64(Floats queries, KvRows rows, KvCache cache, int block_rows, Share* shares, unsigned* arrivals, Floats out) {
+    attend<64>(queries, rows, cache, block_rows, {shares, arrivals}, out);
 }
 
-extern "C" __global__ void attend_128(Floats queries, KvRows rows, KvCache cache, Floats out) {
-    attend<128>(queries, rows, cache, out);
-}
-
-extern "C" __global__ void attend_shares_64(Floats queries, KvRows rows, KvCache cache, Share* shares) {
-    attend_shares<64>(queries, rows, cache, shares);
-}
-
-extern "C" __global__ void attend_shares_128(Floats queries, KvRows rows, KvCache cache, Share* shares) {
-    attend_shares<128>(queries, rows, cache, shares);
+extern "C" __global__ void __launch_bounds__(ATTENTION_WARPS * WARP, 2)
+attend_128(Floats queries, KvRows rows, KvCache cache, int block_rows, Share* shares, unsigned* arrivals, Floats out) {
+    attend<128>(queries, rows, cache, block_rows, {shares, arrivals}, out);
 }

@@ -28,7 +28,8 @@ struct Norm {
     __device__ float scale(float squares, int count) const { return rsqrtf(squares / count + epsilon); }
 };
 
-// A kernel that starts early must call this before it touches anything but weights. The next may then start too.
+// A kernel may start before those ahead of it have ended, so each must call this before it touches anything but weights.
+// The next may then start too.
 __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -51,8 +52,8 @@ __device__ inline float to_float(bf16 bits) { return __uint_as_float((unsigned) 
 __device__ inline float first_of(unsigned pair) { return __uint_as_float(pair << 16); }
 __device__ inline float second_of(unsigned pair) { return __uint_as_float(pair & 0xffff0000u); }
 
-// How many bf16 values one 16-byte load brings.
-constexpr int OCTET = 8;
+// How many bf16 values one 16-byte load brings, and how many a line of the cache holds.
+constexpr int OCTET = 8, LINE = 64;
 
 // Calls visit(row, col) in the one thread of the grid that stands for that element.
 template <typename Visit>

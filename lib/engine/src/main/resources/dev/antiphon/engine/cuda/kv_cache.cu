@@ -36,11 +36,14 @@ struct KvCache {
     char* data;
     int heads, head_size, width, is_fp8;
 
+    __device__ int head_bytes() const { return 2 * PAGE_TOKENS * (is_fp8 ? width + sizeof(float) : width * sizeof(bf16)); }
+
+    __device__ char* head_at(int page, int head) const { return data + ((long long) page * heads + head) * head_bytes(); }
+
     template <typename Element>
     __device__ HeadPage<Element> at(int page, int head) const {
         int elements = PAGE_TOKENS * width, scales = sizeof(Element) == 1 ? PAGE_TOKENS : 0;
-        long long bytes = 2 * (elements * sizeof(Element) + scales * sizeof(float));
-        Element* keys = (Element*) (data + ((long long) page * heads + head) * bytes);
+        Element* keys = (Element*) head_at(page, head);
         float* key_scales = (float*) (keys + 2 * elements);
         return {keys, keys + elements, key_scales, key_scales + scales};
     }
@@ -115,6 +118,7 @@ __device__ void for_own_head(int rows, int heads, Visit visit) {
 }
 
 extern "C" __global__ void store(Floats keys, Floats values, KvRows rows, KvCache cache) {
+    await_earlier_kernels();
     for_own_head(keys.rows, 2 * cache.heads, [&](int r, int n) {
         bool is_key = n < cache.heads;
         int head = n % cache.heads;
@@ -126,6 +130,10 @@ extern "C" __global__ void store(Floats keys, Floats values, KvRows rows, KvCach
 // Each row of `heads` is queries, keys and values.
 extern "C" __global__ void rotate_and_store(
         Floats heads, Norm query_norm, Norm key_norm, Floats angles, KvRows rows, KvCache cache) {
+    if (query_norm.gain.data && threadIdx.x < cache.head_size) {
+        prefetch(query_norm.gain.data + threadIdx.x);
+        prefetch(key_norm.gain.data + threadIdx.x);
+    }
     await_earlier_kernels();
     int size = cache.head_size, first_key = heads.cols / size - 2 * cache.heads;
     for_own_head(heads.rows, heads.cols / size, [&](int r, int n) {

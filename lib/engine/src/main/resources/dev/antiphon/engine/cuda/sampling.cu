@@ -59,6 +59,7 @@ __device__ int draw(const float* logits, int count, float temperature, float top
 }
 
 extern "C" __global__ void __launch_bounds__(1024) sample(Floats logits, Floats settings, Ints keys, Ints out) {
+    await_earlier_kernels();
     int r = blockIdx.x;
     int token = draw(logits.row(r), logits.cols, settings(r, 0), settings(r, 1), keys(r));
     if (threadIdx.x == 0) out(r) = token;
@@ -66,6 +67,7 @@ extern "C" __global__ void __launch_bounds__(1024) sample(Floats logits, Floats 
 
 // One block for each of `rows`. Each round finds the best of the tokens that rank after the one before.
 extern "C" __global__ void __launch_bounds__(1024) logprobs(Floats logits, Ints drawn, Ints rows, Ints tokens, Floats out) {
+    await_earlier_kernels();
     int i = blockIdx.x, count = logits.cols;
     const float* row = logits.row(rows(i));
     int ranked = best_token(row, count, [](int, float logit) { return logit; });

@@ -14,6 +14,7 @@ __device__ unsigned long long ranked_code(float score, int id) {
 // sort: a winner outside the top k rules out all that are no likelier, and the rest draw again with the same noise.
 extern "C" __global__ void __launch_bounds__(CODE_THREADS)
 draw_code(Floats logits, int k, float temperature, float penalty, Ints keys, Ints seen, int offset, Ints out) {
+    await_earlier_kernels();
     __shared__ float winning_logit;
     int r = blockIdx.x;
     unsigned key = keys(r);
@@ -62,6 +63,7 @@ draw_code(Floats logits, int k, float temperature, float penalty, Ints keys, Int
 
 // One thread for each element of x.
 extern "C" __global__ void add_embeddings(Bf16s table, Ints ids, Floats x) {
+    await_earlier_kernels();
     for_own_element(x.rows, x.cols, [&](int r, int c) {
         float sum = x(r, c);
 #pragma unroll 16
@@ -75,6 +77,7 @@ extern "C" __global__ void add_embeddings(Bf16s table, Ints ids, Floats x) {
 
 // One block for each row, and one thread for each element.
 extern "C" __global__ void __launch_bounds__(1024) roll(Ints x, int by) {
+    await_earlier_kernels();
     int c = threadIdx.x;
     int value = c < x.cols ? x(blockIdx.x, (c + by) % x.cols) : 0;
     __syncthreads();

@@ -38,6 +38,7 @@ struct Place {
 };
 
 extern "C" __global__ void snake(Floats x, Floats frequencies, Floats gains, Floats out) {
+    await_earlier_kernels();
     for_own_element(out.rows, out.cols, [&](int r, int c) {
         float value = x(r, c), sine = sinf(value * frequencies(0, c));
         out(r, c) = value + gains(0, c) * sine * sine;
@@ -46,6 +47,7 @@ extern "C" __global__ void snake(Floats x, Floats frequencies, Floats gains, Flo
 
 // One thread for each element of the input, which writes all the taps of its row and channel.
 extern "C" __global__ void unfold_causal(Floats x, Past past, int dilation, Floats out) {
+    await_earlier_kernels();
     for_own_element(x.rows, x.cols, [&](int r, int c) {
         Place place(x, past, r);
         for (int back = past.reach, to = c; back >= 0; back -= dilation, to += x.cols) {
@@ -55,6 +57,7 @@ extern "C" __global__ void unfold_causal(Floats x, Past past, int dilation, Floa
 }
 
 extern "C" __global__ void convolve_depthwise(Floats x, Past past, Floats weights, Floats bias, Floats out) {
+    await_earlier_kernels();
     for_own_element(x.rows, x.cols, [&](int r, int c) {
         Place place(x, past, r);
         float sum = bias(0, c);
@@ -68,6 +71,7 @@ extern "C" __global__ void convolve_depthwise(Floats x, Past past, Floats weight
 // The block attends with head blockIdx.y of row blockIdx.x. A thread stands for a key while it scores, and then for an
 // element of the head.
 extern "C" __global__ void attend_window(Floats queries, Floats keys_and_values, Past past, Floats angles, Floats out) {
+    await_earlier_kernels();
     __shared__ const float* keys[WIDEST_WINDOW];
     __shared__ float weights[WIDEST_WINDOW];
     int head_size = angles.cols, pairs = head_size / 2, values = keys_and_values.cols / 2;
@@ -105,6 +109,7 @@ extern "C" __global__ void attend_window(Floats queries, Floats keys_and_values,
 
 // One thread for each element of the last rows of each frame, as many of them as can be kept.
 extern "C" __global__ void keep_latest(Floats x, Past past) {
+    await_earlier_kernels();
     int rows_per_frame = x.rows / past.frames.rows, candidates = min(rows_per_frame, past.reach);
     for_own_element(past.frames.rows * candidates, x.cols, [&](int n, int c) {
         Place place(x, past, (n / candidates + 1) * rows_per_frame - 1 - n % candidates);

@@ -29,6 +29,7 @@ __device__ Verdict decide(const Row& row) {
 
 // One block for each row.
 extern "C" __global__ void steer_stop(Ints rules, int stop_token, Floats logits) {
+    await_earlier_kernels();
     using namespace stopping;
     int r = blockIdx.x;
     const Row& row = *(const Row*) rules.row(r);
@@ -44,6 +45,7 @@ extern "C" __global__ void steer_stop(Ints rules, int stop_token, Floats logits)
 
 // One thread for each row.
 extern "C" __global__ void advance_stop(Ints drawn, int stop_token, Ints levels, Ints rules) {
+    await_earlier_kernels();
     using namespace stopping;
     int r = blockIdx.x * blockDim.x + threadIdx.x;
     if (r >= rules.rows) return;

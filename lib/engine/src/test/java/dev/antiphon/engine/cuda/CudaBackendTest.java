@@ -65,14 +65,17 @@ class CudaBackendTest extends BackendContract {
         "8,3072,1024",
         "9,2056,17",
         "16,1024,1000",
+        "16,1024,4096",
         "17,64,64",
+        "31,1000,6150",
+        "100,96,8200",
+        "9000,40,96",
         "256,1024,576",
         "60,24,151936"
     })
     void aProductLosesOnlyTheRoundingOfItsWeights(int rows, int inputs, int outputs) {
         assertMatches(SIXTEEN_BITS, trial -> {
-            Tensor x = trial.on.floats(rows, inputs);
-            trial.on.add(x, trial.normal(rows, inputs), x);
+            Tensor x = alignedNormal(trial, rows, inputs);
             Weights weights = trial.on.weights(exactInBfloat16(outputs, inputs), Precision.FLOAT);
             Tensor out = trial.normal(rows, outputs);
             trial.on.linear(
@@ -86,18 +89,21 @@ class CudaBackendTest extends BackendContract {
         });
     }
 
-    /** The last case takes two bands. */
+    /** An aligned input takes one kernel. Otherwise the last case takes two bands. */
     @ParameterizedTest
-    @CsvSource({"3000,80,48,3,2,1", "400,256,64,7,1,12", "50000,1,5,3,1,1", "80000,32,1,7,1,3"})
+    @CsvSource({"3000,80,48,3,2,1", "400,256,64,7,1,12", "5,8,20,5,1,2", "50000,1,5,3,1,1", "80000,32,1,7,1,3"})
     void aLongConvolutionLosesOnlyTheRoundingOfItsWeights(
             int rows, int channels, int outputs, int count, int stride, int dilation) {
-        assertMatches(SIXTEEN_BITS, trial -> {
-            Weights weights = trial.on.weights(exactInBfloat16(outputs, count * channels), Precision.FLOAT);
-            Taps taps = new Taps(count, stride, dilation, count / 2 * dilation);
-            Tensor out = trial.output(rows / stride, outputs);
-            trial.on.convolve(trial.normal(rows, channels), weights, taps, Epilogue.NONE, out);
-            return out;
-        });
+        for (boolean aligned : new boolean[] {false, true}) {
+            assertMatches(SIXTEEN_BITS, trial -> {
+                Weights weights = trial.on.weights(exactInBfloat16(outputs, count * channels), Precision.FLOAT);
+                Taps taps = new Taps(count, stride, dilation, count / 2 * dilation);
+                Tensor x = aligned ? alignedNormal(trial, rows, channels) : trial.normal(rows, channels);
+                Tensor out = trial.output(rows / stride, outputs);
+                trial.on.convolve(x, weights, taps, Epilogue.NONE, out);
+                return out;
+            });
+        }
     }
 
     /** Each sequence has {@code queries} rows at its end. All else that the pages hold is NaN. */
@@ -110,6 +116,9 @@ class CudaBackendTest extends BackendContract {
         "250,70,1,9,3,64",
         "5,150,43,4,2,128",
         "3,200,21,6,2,80",
+        "3,600,2,20,2,64",
+        "100,40,3,16,8,128",
+        "1,700,700,8,8,64",
         "2,45,45,3,1,7"
     })
     void attentionLosesOnlyTheRoundingOfTheCacheAndIgnoresStaleTokens(
@@ -135,7 +144,7 @@ class CudaBackendTest extends BackendContract {
         });
     }
 
-    /** An unaligned input, or more than 16 rows, takes several kernels. */
+    /** An unaligned input takes several kernels, and so does the last case, for its size. */
     @ParameterizedTest
     @CsvSource({
         "1,1024,3072,true",
@@ -143,7 +152,10 @@ class CudaBackendTest extends BackendContract {
         "3,2104,12,true",
         "8,576,100,true",
         "16,1024,36,true",
-        "17,64,32,true"
+        "17,64,32,true",
+        "16,1024,3072,true",
+        "70,128,3075,true",
+        "130,1024,1540,true"
     })
     void aNormAndASwiGluAreFusedWithTheirProduct(int rows, int inputs, int outputs, boolean aligned) {
         for (boolean gated : new boolean[] {false, true}) {
@@ -249,6 +261,12 @@ class CudaBackendTest extends BackendContract {
             trial.on.linear(none, trial.weights(8, 8, Precision.FLOAT), Epilogue.NONE, x.firstRows(0));
             return x;
         });
+    }
+
+    private static Tensor alignedNormal(Trial trial, int rows, int cols) {
+        Tensor x = trial.on.floats(rows, cols);
+        trial.on.add(x, trial.normal(rows, cols), x);
+        return x;
     }
 
     /** Causal rows for {@code count} positions from {@code first} of each sequence of {@code table}. */

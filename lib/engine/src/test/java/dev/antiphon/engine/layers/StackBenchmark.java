@@ -68,7 +68,17 @@ public final class StackBenchmark {
         };
         double eager = medianMillis(step, backend, drawn);
         double replayed = medianMillis(backend.record(step), backend, drawn);
-        System.out.printf("%-8s batch %2d: %.3f replayed, %.3f eager%n", type.label(), batch, replayed, eager);
+        System.out.printf(
+                "%-8s batch %2d: %.3f replayed, %.3f eager; %.2f TB/s replayed%n",
+                type.label(), batch, replayed, eager, leastBytes(batch, type) / replayed / 1e9);
+    }
+
+    /** Each matrix, key and value read once. */
+    private static long leastBytes(int batch, KvType type) {
+        long layerRows = 2L * SHAPE.queryWidth() + 2L * SHAPE.kvWidth() + 3L * SHAPE.feedForward();
+        long weights = (SHAPE.layers() * layerRows + VOCABULARY) * SHAPE.width();
+        long keysAndValues = 2L * SHAPE.layers() * batch * CONTEXT * SHAPE.kvWidth();
+        return weights * Short.BYTES + keysAndValues * type.bytes();
     }
 
     private static double medianMillis(Runnable step, Backend backend, Tensor drawn) {
