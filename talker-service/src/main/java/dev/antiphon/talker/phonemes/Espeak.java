@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
@@ -25,6 +29,14 @@ public final class Espeak implements AutoCloseable {
      * as a phoneme without a name, which shows only between separators.
      */
     private static final Pattern NAMELESS_GLIDE = Pattern.compile("(?<=[iɪ]|iː)_(?=[ _][ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ])");
+
+    /** As many words as most people use, in about 3 MB. */
+    private static final int MOST_REMEMBERED = 20_000;
+
+    private static final int LONGEST_REMEMBERED = 24;
+
+    /** The phonemes of single words, the least lately used first. It is its own lock. */
+    private final LinkedHashMap<String, String> remembered = new LinkedHashMap<>(16, 0.75f, true);
 
     private final String voice;
     private final List<String> command;
@@ -72,6 +84,37 @@ public final class Espeak implements AutoCloseable {
             return askAtMostTwice(lines).stream().map(Espeak::tidy).toList();
         } finally {
             turn.unlock();
+        }
+    }
+
+    /** As {@link #pronounce}, but a line of one word is asked for only once, since espeak-ng is slow to begin each. */
+    List<String> recallOrPronounce(List<String> lines) throws InterruptedException {
+        Map<String, String> answers = new HashMap<>();
+        synchronized (remembered) {
+            lines.forEach(line -> answers.computeIfAbsent(line, remembered::get));
+        }
+        List<String> unknown = lines.stream()
+                .filter(line -> !answers.containsKey(line))
+                .distinct()
+                .toList();
+        List<String> said = unknown.isEmpty() ? List.of() : pronounce(unknown);
+        for (int i = 0; i < unknown.size(); i++) {
+            answers.put(unknown.get(i), said.get(i));
+            remember(unknown.get(i), said.get(i));
+        }
+        return lines.stream()
+                .map(line -> Objects.requireNonNull(answers.get(line)))
+                .toList();
+    }
+
+    private void remember(String line, String phonemes) {
+        if (line.length() <= LONGEST_REMEMBERED && !line.contains(" ")) {
+            synchronized (remembered) {
+                remembered.put(line, phonemes);
+                if (remembered.size() > MOST_REMEMBERED) {
+                    remembered.pollFirstEntry();
+                }
+            }
         }
     }
 

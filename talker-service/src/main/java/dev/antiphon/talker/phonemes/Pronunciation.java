@@ -29,7 +29,7 @@ public record Pronunciation(String phonemes, List<Extent> words) {
             lines.add(String.join(" ", spoken) + clause.getLast().mark());
             lines.addAll(spoken);
         }
-        List<String> answers = espeak.pronounce(lines);
+        List<String> answers = espeak.recallOrPronounce(lines);
 
         StringBuilder phonemes = new StringBuilder();
         List<Extent> extents = new ArrayList<>();

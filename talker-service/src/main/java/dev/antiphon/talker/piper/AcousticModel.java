@@ -13,9 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Piper's graph up to its flow or its vocoder, on ONNX Runtime, with its noise and its speed made inputs. Thread-safe. */
+/**
+ * What the engine leaves of Piper's graph before its vocoder, on ONNX Runtime, with its noise and its speed made inputs.
+ * Thread-safe.
+ */
 final class AcousticModel implements AutoCloseable {
     private static final String DURATION_NOISE = "duration_noise";
     private static final String LATENT_NOISE = "latent_noise";
@@ -34,13 +38,15 @@ final class AcousticModel implements AutoCloseable {
     private final PiperCut cut;
     private final float[] scales;
 
+    private final @Nullable String encoded;
     private final String latents;
     private final String durations;
     private final OnnxSession session;
 
-    /** {@code latents} is the graph's value at which it ends. */
-    AcousticModel(OnnxGraph graph, PiperCut cut, String latents, JsonNode config) {
+    /** It begins at the graph's value {@code encoded}, or else at the ids, and ends at the value {@code latents}. */
+    AcousticModel(OnnxGraph graph, PiperCut cut, @Nullable String encoded, String latents, JsonNode config) {
         this.cut = cut;
+        this.encoded = encoded;
         this.latents = latents;
         scales = new float[] {
             config.at("/inference/noise_scale").asFloat(0.667f),
@@ -53,7 +59,8 @@ final class AcousticModel implements AutoCloseable {
         durations = ceiling.outputs().getFirst();
         List<String> outputs = new ArrayList<>(List.of(latents, durations));
         cut.speaker().ifPresent(outputs::add);
-        session = withSpeed(graph.subgraph(outputs), ceiling)
+        Subgraph part = graph.subgraph(outputs);
+        session = withSpeed(encoded == null ? part : part.startingAt(encoded), ceiling)
                 .withNoiseInput(random.get(0), DURATION_NOISE)
                 .withNoiseInput(random.get(1), LATENT_NOISE)
                 .load();
@@ -64,8 +71,8 @@ final class AcousticModel implements AutoCloseable {
         return scales[1];
     }
 
-    /** Computes on the caller's thread. */
-    Output run(long[] ids, Delivery delivery, RandomGenerator random, StopSwitch stop) {
+    /** Computes on the caller's thread. {@code text} is the encoder's [ids × width], or empty if it begins at the ids. */
+    Output run(long[] ids, float[] text, Delivery delivery, RandomGenerator random, StopSwitch stop) {
         float speed = delivery.modelSpeed();
         Map<String, OnnxArray> inputs = new HashMap<>(Map.of(
                 "input",
@@ -80,6 +87,11 @@ final class AcousticModel implements AutoCloseable {
                 noise(2 * ids.length, random),
                 LATENT_NOISE,
                 noise(cut.channels() * (int) Math.ceil(ids.length * FRAMES_PER_ID / speed), random)));
+        if (encoded != null) {
+            inputs.put(
+                    encoded,
+                    OnnxArray.of(PiperCut.transpose(text, ids.length), 1, text.length / ids.length, ids.length));
+        }
         if (cut.speaker().isPresent()) {
             inputs.put("sid", OnnxArray.of(new long[] {delivery.speaker()}));
         }

@@ -35,11 +35,12 @@ public final class Voice implements AutoCloseable {
     private final PhonemeIds ids;
     private final Espeak espeak;
     private final PiperCut cut;
+    private final @Nullable EngineEncoder encoder;
     private final AcousticModel model;
     private final @Nullable EngineFlow flow;
     private final LongAdder phrases = new LongAdder();
 
-    /** Without a {@code device}, the flow too runs on ONNX Runtime. */
+    /** Without a {@code device}, the encoder and the flow too run on ONNX Runtime. */
     public Voice(PiperVoice files, @Nullable Device device, ComputePool pool) {
         if (!files.config().path("phoneme_type").asString("espeak").equals("espeak")
                 || !files.config().path("vowel_clusters").isEmpty()) {
@@ -55,7 +56,14 @@ public final class Voice implements AutoCloseable {
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
             cut = PiperCut.of(graph);
             Optional<FlowLayers> layers = device == null ? Optional.empty() : FlowLayers.of(graph, cut.channels());
-            model = new AcousticModel(graph, cut, layers.map(FlowLayers::prior).orElse(cut.latents()), files.config());
+            Optional<EncoderLayers> text = layers.flatMap(_ -> EncoderLayers.of(graph));
+            model = new AcousticModel(
+                    graph,
+                    cut,
+                    text.map(EncoderLayers::encoded).orElse(null),
+                    layers.map(FlowLayers::prior).orElse(cut.latents()),
+                    files.config());
+            encoder = device == null || text.isEmpty() ? null : new EngineEncoder(graph, text.get(), device, pool);
             flow = device == null || layers.isEmpty() ? null : new EngineFlow(graph, layers.get(), device, pool);
         }
     }
@@ -104,7 +112,7 @@ public final class Voice implements AutoCloseable {
     }
 
     public long vectorKernelCalls() {
-        return flow == null ? 0 : flow.vectorKernelCalls();
+        return (encoder == null ? 0 : encoder.vectorKernelCalls()) + (flow == null ? 0 : flow.vectorKernelCalls());
     }
 
     /** As it is heard. */
@@ -120,7 +128,8 @@ public final class Voice implements AutoCloseable {
             Phrase phrase, Pronunciation sounds, Delivery delivery, RandomGenerator random, Supplier<Urgency> urgency)
             throws InterruptedException {
         PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
-        AcousticModel.Output output = compute(encoded.ids(), delivery, random, urgency.get());
+        float[] text = encoder == null ? new float[0] : encoder.run(encoded.ids(), urgency);
+        AcousticModel.Output output = compute(encoded.ids(), text, delivery, random, urgency.get());
         int[] startFrames = new int[output.durations().length + 1];
         for (int id = 0; id < output.durations().length; id++) {
             startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];
@@ -145,11 +154,12 @@ public final class Voice implements AutoCloseable {
     }
 
     /** ONNX Runtime polls for nothing, so the caller stays free to stop it when interrupted. */
-    private AcousticModel.Output compute(long[] input, Delivery delivery, RandomGenerator random, Urgency urgency)
+    private AcousticModel.Output compute(
+            long[] input, float[] text, Delivery delivery, RandomGenerator random, Urgency urgency)
             throws InterruptedException {
         StopSwitch stop = new StopSwitch();
-        FutureTask<AcousticModel.Output> job = new FutureTask<>(
-                () -> pool.callUnyielding(urgency, stop::isStopped, () -> model.run(input, delivery, random, stop)));
+        FutureTask<AcousticModel.Output> job = new FutureTask<>(() ->
+                pool.callUnyielding(urgency, stop::isStopped, () -> model.run(input, text, delivery, random, stop)));
         Thread.ofVirtual().name("talker-phrase").start(job);
         try {
             return job.get();
@@ -168,6 +178,9 @@ public final class Voice implements AutoCloseable {
     public void close() {
         espeak.close();
         model.close();
+        if (encoder != null) {
+            encoder.close();
+        }
         if (flow != null) {
             flow.close();
         }

@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,16 @@ class EspeakTest {
     void answersEachLineOnceHoweverManyClausesItHas() throws InterruptedException {
         assertThat(espeak.pronounce(List.of("cat, dog. Hen", "", "...", "cat\ndog", "cat")))
                 .containsExactly("kˈat dˈɒɡ hˈɛn", "", "", "kˈat dˈɒɡ", "kˈat");
+    }
+
+    @Test
+    void aSingleWordIsRecalledAndAClauseIsNot() throws InterruptedException {
+        List<String> lines = List.of("the cat", "the", "cat", "the");
+        List<String> expected = espeak.pronounce(lines);
+        assertThat(espeak.recallOrPronounce(lines)).isEqualTo(expected);
+        espeak.close();
+        assertThat(espeak.recallOrPronounce(lines.subList(1, 4))).isEqualTo(expected.subList(1, 4));
+        assertThatThrownBy(() -> espeak.recallOrPronounce(lines)).isInstanceOf(CancellationException.class);
     }
 
     @Test

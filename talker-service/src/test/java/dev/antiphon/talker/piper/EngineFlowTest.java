@@ -41,8 +41,8 @@ class EngineFlowTest {
                 OnnxGraph graph = OnnxGraph.open(FILES.graph())) {
             PiperCut cut = PiperCut.of(graph);
             FlowLayers layers = FlowLayers.of(graph, cut.channels()).orElseThrow();
-            try (var whole = new AcousticModel(graph, cut, cut.latents(), FILES.config());
-                    var prior = new AcousticModel(graph, cut, layers.prior(), FILES.config());
+            try (var whole = new AcousticModel(graph, cut, null, cut.latents(), FILES.config());
+                    var prior = new AcousticModel(graph, cut, null, layers.prior(), FILES.config());
                     var flow = new EngineFlow(graph, layers, device, POOL)) {
                 for (int ids : new int[] {200, 3}) {
                     float[] expected = frames(whole, ids, cut);
@@ -75,8 +75,8 @@ class EngineFlowTest {
 
     private static float[] frames(AcousticModel model, int ids, PiperCut cut) {
         Random random = new Random(ids);
-        AcousticModel.Output output =
-                model.run(random.longs(ids, 14, 38).toArray(), new Delivery(0, 0.5f), random, new StopSwitch());
+        AcousticModel.Output output = model.run(
+                random.longs(ids, 14, 38).toArray(), new float[0], new Delivery(0, 0.5f), random, new StopSwitch());
         return PiperCut.transpose(output.latents(), cut.channels());
     }
 
