@@ -137,14 +137,14 @@ final class JobBoard {
         sleepers.remove(Thread.currentThread());
     }
 
-    /** Those that sleep now. It must not go on until none does: with many cores, the first are back before the last wake. */
+    /** Wakes those that sleep now. It is bounded, since on many cores the first are asleep again before the last wakes. */
     void wakeAll() {
         for (int left = workers; left > 0 && !sleepers.isEmpty(); left--) {
             wake(sleepers.pollFirst());
         }
     }
 
-    /** The one that fell asleep last, whose core is the likeliest to be awake still. */
+    /** Wakes the one that fell asleep last, whose core is the likeliest to be awake still. */
     private void wakeOne() {
         wake(sleepers.pollLast());
     }

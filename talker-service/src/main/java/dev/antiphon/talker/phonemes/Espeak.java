@@ -31,9 +31,9 @@ public final class Espeak implements AutoCloseable {
     private static final Pattern NAMELESS_GLIDE = Pattern.compile("(?<=[iɪ]|iː)_(?=[ _][ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ])");
 
     /** As many words as most people use, in about 3 MB. */
-    private static final int MOST_REMEMBERED = 20_000;
+    private static final int MOST_REMEMBERED_WORDS = 20_000;
 
-    private static final int LONGEST_REMEMBERED = 24;
+    private static final int MOST_REMEMBERED_CHARS = 24;
 
     /** The phonemes of single words, the least lately used first. It is its own lock. */
     private final LinkedHashMap<String, String> remembered = new LinkedHashMap<>(16, 0.75f, true);
@@ -108,10 +108,10 @@ public final class Espeak implements AutoCloseable {
     }
 
     private void remember(String line, String phonemes) {
-        if (line.length() <= LONGEST_REMEMBERED && !line.contains(" ")) {
+        if (line.length() <= MOST_REMEMBERED_CHARS && !line.contains(" ")) {
             synchronized (remembered) {
                 remembered.put(line, phonemes);
-                if (remembered.size() > MOST_REMEMBERED) {
+                if (remembered.size() > MOST_REMEMBERED_WORDS) {
                     remembered.pollFirstEntry();
                 }
             }

@@ -71,8 +71,8 @@ final class AcousticModel implements AutoCloseable {
         return scales[1];
     }
 
-    /** Computes on the caller's thread. {@code text} is the encoder's [ids × width], or empty if it begins at the ids. */
-    Output run(long[] ids, float[] text, Delivery delivery, RandomGenerator random, StopSwitch stop) {
+    /** Computes on the caller's thread. {@code encoding} is the encoder's [ids × width], or empty if it begins at the ids. */
+    Output run(long[] ids, float[] encoding, Delivery delivery, RandomGenerator random, StopSwitch stop) {
         float speed = delivery.modelSpeed();
         Map<String, OnnxArray> inputs = new HashMap<>(Map.of(
                 "input",
@@ -90,7 +90,8 @@ final class AcousticModel implements AutoCloseable {
         if (encoded != null) {
             inputs.put(
                     encoded,
-                    OnnxArray.of(PiperCut.transpose(text, ids.length), 1, text.length / ids.length, ids.length));
+                    OnnxArray.of(
+                            PiperCut.transpose(encoding, ids.length), 1, encoding.length / ids.length, ids.length));
         }
         if (cut.speaker().isPresent()) {
             inputs.put("sid", OnnxArray.of(new long[] {delivery.speaker()}));

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 record EncoderLayers(String embeddings, List<Layer> layers, String encoded) {
     private static final String PREFIX = "enc_p.encoder.";
 
+    /** On a GPU. */
+    private static final int WIDEST_HEAD = 128;
+
     /** Attention and then two convolutions. Each of the two is added to its input, and the sum is normalised. */
     record Layer(int index) {
         /** {@code which} is q, k, v or o. */
@@ -67,12 +70,19 @@ record EncoderLayers(String embeddings, List<Layer> layers, String encoded) {
                 .toList();
         boolean plain = !layers.isEmpty()
                 && present.equals(layers.stream().flatMap(Layer::names).collect(Collectors.toSet()))
-                && layers.stream().allMatch(layer -> graph.dimension(layer.nearby("k"), 0) == 1);
+                && layers.stream().allMatch(layer -> fitsEngine(graph, layer.nearby("k")));
         Optional<String> embeddings = graph.reader("input")
                 .filter(node -> plain && node.operation().equals("Gather"))
                 .map(EncoderLayers::firstInput);
         return embeddings.flatMap(table ->
                 graph.reader("enc_p.proj.bias").map(last -> new EncoderLayers(table, layers, firstInput(last))));
+    }
+
+    /** All heads share the table, which reaches as far on each side. */
+    private static boolean fitsEngine(OnnxGraph graph, String nearby) {
+        return graph.dimension(nearby, 0) == 1
+                && graph.dimension(nearby, 1) % 2 == 1
+                && graph.dimension(nearby, 2) <= WIDEST_HEAD;
     }
 
     private static String firstInput(OnnxNode node) {

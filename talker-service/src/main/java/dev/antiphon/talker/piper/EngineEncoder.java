@@ -1,8 +1,6 @@
 package dev.antiphon.talker.piper;
 
 import dev.antiphon.engine.Backend;
-import dev.antiphon.engine.ComputePool;
-import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Precision;
@@ -18,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A voice's text encoder on the engine, in a workspace that phrases take turns at. Thread-safe. */
-final class EngineEncoder implements AutoCloseable {
+final class EngineEncoder {
     /** The ids of 250 phonemes. A longer phrase gets a larger workspace, since each id attends to all. */
     static final int USUAL_IDS = 512;
 
@@ -40,9 +38,9 @@ final class EngineEncoder implements AutoCloseable {
     private final List<Layer> layers;
     private Workspace workspace;
 
-    EngineEncoder(OnnxGraph graph, EncoderLayers names, Device device, ComputePool pool) {
-        backend = device.open();
-        turnstile = new Turnstile(pool);
+    EngineEncoder(OnnxGraph graph, EncoderLayers names, Workbench bench) {
+        backend = bench.backend();
+        turnstile = bench.turnstile();
         embeddings = backend.constant(graph.matrix(names.embeddings()));
         layers = names.layers().stream().map(layer -> load(graph, layer)).toList();
         workspace = allocate(USUAL_IDS);
@@ -56,10 +54,6 @@ final class EngineEncoder implements AutoCloseable {
         }
         int[] narrowed = Arrays.stream(ids).mapToInt(id -> (int) id).toArray();
         return turnstile.call(urgency, () -> encode(narrowed));
-    }
-
-    long vectorKernelCalls() {
-        return backend.vectorKernelCalls();
     }
 
     private float[] encode(int[] ids) {
@@ -140,12 +134,5 @@ final class EngineEncoder implements AutoCloseable {
     private static HostMatrix stacked(OnnxGraph graph, String[] names, String suffix) {
         return HostMatrix.stack(
                 Stream.of(names).map(name -> graph.matrix(name + suffix)).toArray(HostMatrix[]::new));
-    }
-
-    @Override
-    public void close() {
-        if (turnstile.close()) {
-            backend.close();
-        }
     }
 }

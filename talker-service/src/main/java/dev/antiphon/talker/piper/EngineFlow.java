@@ -1,8 +1,6 @@
 package dev.antiphon.talker.piper;
 
 import dev.antiphon.engine.Backend;
-import dev.antiphon.engine.ComputePool;
-import dev.antiphon.engine.Device;
 import dev.antiphon.engine.Epilogue;
 import dev.antiphon.engine.HostMatrix;
 import dev.antiphon.engine.Precision;
@@ -22,7 +20,7 @@ import java.util.function.Supplier;
  * A voice's flow on the engine, in a fixed workspace that phrases take turns at. No channels are reversed as it runs:
  * every other coupling has its weights reversed instead, and swaps the halves. Thread-safe.
  */
-final class EngineFlow implements AutoCloseable {
+final class EngineFlow {
     /** About 7 s of speech. A longer phrase goes in several bands. */
     static final int BAND_FRAMES = 640;
 
@@ -43,9 +41,9 @@ final class EngineFlow implements AutoCloseable {
     private final Tensor valueAndGate;
     private final Tensor gated;
 
-    EngineFlow(OnnxGraph graph, FlowLayers layers, Device device, ComputePool pool) {
-        backend = device.open();
-        turnstile = new Turnstile(pool);
+    EngineFlow(OnnxGraph graph, FlowLayers layers, Workbench bench) {
+        backend = bench.backend();
+        turnstile = bench.turnstile();
         for (FlowLayers.Coupling coupling : layers.couplings()) {
             couplings.add(load(graph, coupling, couplings.size() % 2 == 0));
         }
@@ -71,10 +69,6 @@ final class EngineFlow implements AutoCloseable {
             System.arraycopy(made, before * channels, result, start * channels, count * channels);
         }
         return result;
-    }
-
-    long vectorKernelCalls() {
-        return backend.vectorKernelCalls();
     }
 
     private float[] transform(float[] band) {
@@ -165,12 +159,5 @@ final class EngineFlow implements AutoCloseable {
                 backend.weights(weights.tapMajor(layer.kernel()), Precision.FLOAT),
                 Taps.centred(layer.kernel(), layer.dilation()),
                 Epilogue.biased(backend.constant(HostMatrix.of(1, bias.length, bias))));
-    }
-
-    @Override
-    public void close() {
-        if (turnstile.close()) {
-            backend.close();
-        }
     }
 }

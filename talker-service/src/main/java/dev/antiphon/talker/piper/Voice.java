@@ -35,6 +35,7 @@ public final class Voice implements AutoCloseable {
     private final PhonemeIds ids;
     private final Espeak espeak;
     private final PiperCut cut;
+    private final @Nullable Workbench bench;
     private final @Nullable EngineEncoder encoder;
     private final AcousticModel model;
     private final @Nullable EngineFlow flow;
@@ -55,16 +56,27 @@ public final class Voice implements AutoCloseable {
         espeak = new Espeak(espeakVoice());
         try (OnnxGraph graph = OnnxGraph.open(files.graph())) {
             cut = PiperCut.of(graph);
-            Optional<FlowLayers> layers = device == null ? Optional.empty() : FlowLayers.of(graph, cut.channels());
-            Optional<EncoderLayers> text = layers.flatMap(_ -> EncoderLayers.of(graph));
+            // The two go together, so that a voice either takes turns at the engine or has a thread for each phrase.
+            Optional<FlowLayers> flowLayers = device == null ? Optional.empty() : FlowLayers.of(graph, cut.channels());
+            Optional<EncoderLayers> encoderLayers = flowLayers.flatMap(_ -> EncoderLayers.of(graph));
             model = new AcousticModel(
                     graph,
                     cut,
-                    text.map(EncoderLayers::encoded).orElse(null),
-                    layers.map(FlowLayers::prior).orElse(cut.latents()),
+                    encoderLayers.map(EncoderLayers::encoded).orElse(null),
+                    flowLayers.map(FlowLayers::prior).orElse(cut.latents()),
                     files.config());
-            encoder = device == null || text.isEmpty() ? null : new EngineEncoder(graph, text.get(), device, pool);
-            flow = device == null || layers.isEmpty() ? null : new EngineFlow(graph, layers.get(), device, pool);
+            Workbench opened = null;
+            try {
+                opened = device == null || flowLayers.isEmpty() ? null : new Workbench(device, pool);
+                encoder = opened == null || encoderLayers.isEmpty()
+                        ? null
+                        : new EngineEncoder(graph, encoderLayers.get(), opened);
+                flow = opened == null ? null : new EngineFlow(graph, flowLayers.orElseThrow(), opened);
+            } catch (RuntimeException e) {
+                release(model, opened);
+                throw e;
+            }
+            bench = opened;
         }
     }
 
@@ -106,13 +118,13 @@ public final class Voice implements AutoCloseable {
         return phrases.sum();
     }
 
-    /** Whether its flow runs on the engine's device. */
+    /** Whether its flow, and with it any plain text encoder, runs on the engine's device. */
     public boolean usesEngine() {
         return flow != null;
     }
 
     public long vectorKernelCalls() {
-        return (encoder == null ? 0 : encoder.vectorKernelCalls()) + (flow == null ? 0 : flow.vectorKernelCalls());
+        return bench == null ? 0 : bench.backend().vectorKernelCalls();
     }
 
     /** As it is heard. */
@@ -128,8 +140,8 @@ public final class Voice implements AutoCloseable {
             Phrase phrase, Pronunciation sounds, Delivery delivery, RandomGenerator random, Supplier<Urgency> urgency)
             throws InterruptedException {
         PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
-        float[] text = encoder == null ? new float[0] : encoder.run(encoded.ids(), urgency);
-        AcousticModel.Output output = compute(encoded.ids(), text, delivery, random, urgency.get());
+        float[] encoding = encoder == null ? new float[0] : encoder.run(encoded.ids(), urgency);
+        AcousticModel.Output output = compute(encoded.ids(), encoding, delivery, random, urgency.get());
         int[] startFrames = new int[output.durations().length + 1];
         for (int id = 0; id < output.durations().length; id++) {
             startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];
@@ -155,11 +167,11 @@ public final class Voice implements AutoCloseable {
 
     /** ONNX Runtime polls for nothing, so the caller stays free to stop it when interrupted. */
     private AcousticModel.Output compute(
-            long[] input, float[] text, Delivery delivery, RandomGenerator random, Urgency urgency)
+            long[] input, float[] encoding, Delivery delivery, RandomGenerator random, Urgency urgency)
             throws InterruptedException {
         StopSwitch stop = new StopSwitch();
-        FutureTask<AcousticModel.Output> job = new FutureTask<>(() ->
-                pool.callUnyielding(urgency, stop::isStopped, () -> model.run(input, text, delivery, random, stop)));
+        FutureTask<AcousticModel.Output> job = new FutureTask<>(() -> pool.callUnyielding(
+                urgency, stop::isStopped, () -> model.run(input, encoding, delivery, random, stop)));
         Thread.ofVirtual().name("talker-phrase").start(job);
         try {
             return job.get();
@@ -177,12 +189,13 @@ public final class Voice implements AutoCloseable {
     @Override
     public void close() {
         espeak.close();
+        release(model, bench);
+    }
+
+    private static void release(AcousticModel model, @Nullable Workbench bench) {
         model.close();
-        if (encoder != null) {
-            encoder.close();
-        }
-        if (flow != null) {
-            flow.close();
+        if (bench != null) {
+            bench.close();
         }
     }
 }

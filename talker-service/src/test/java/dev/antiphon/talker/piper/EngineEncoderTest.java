@@ -43,7 +43,8 @@ class EngineEncoderTest {
             EncoderLayers layers = EncoderLayers.of(graph).orElseThrow();
             try (OnnxSession reference =
                             graph.subgraph(List.of(layers.encoded())).load();
-                    var encoder = new EngineEncoder(graph, layers, device, POOL)) {
+                    var bench = new Workbench(device, POOL)) {
+                var encoder = new EngineEncoder(graph, layers, bench);
                 for (int count : new int[] {90, EngineEncoder.USUAL_IDS + 1, 3}) {
                     long[] ids = new Random(count).longs(count, 14, 38).toArray();
                     var inputs = Map.of(

@@ -43,7 +43,8 @@ class EngineFlowTest {
             FlowLayers layers = FlowLayers.of(graph, cut.channels()).orElseThrow();
             try (var whole = new AcousticModel(graph, cut, null, cut.latents(), FILES.config());
                     var prior = new AcousticModel(graph, cut, null, layers.prior(), FILES.config());
-                    var flow = new EngineFlow(graph, layers, device, POOL)) {
+                    var bench = new Workbench(device, POOL)) {
+                var flow = new EngineFlow(graph, layers, bench);
                 for (int ids : new int[] {200, 3}) {
                     float[] expected = frames(whole, ids, cut);
                     float[] given = frames(prior, ids, cut);

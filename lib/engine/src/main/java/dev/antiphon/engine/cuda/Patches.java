@@ -22,6 +22,9 @@ record Patches(Kernel kernel, int splits, Grid grid) {
     private static final Size NARROW = new Size(Kernel.PATCH_16_BY_32, 16, 32);
     private static final Size WIDE = new Size(Kernel.PATCH_16_BY_64, 16, 64);
 
+    /** A grid is at most 65,535 blocks high. */
+    static final int MOST_ROWS = 65_535 * WIDE.rows;
+
     /** The finest cut whose blocks all run at once. Coarser ones load less, but leave multiprocessors idle. */
     static Patches of(int rows, int outputs, int blocksAtOnce) {
         for (Size size : List.of(SMALL, NARROW)) {

@@ -16,13 +16,10 @@ final class Products {
     private static final int FEW_ROWS = 8;
     private static final int TILE_OUTPUTS = 16;
 
-    // On an H200 cuBLASLt wins past all three, although it takes three kernels and must have its input laid out anew.
+    // On an H200, cuBLASLt wins where all of these are exceeded, although its input must first be laid out anew.
     private static final int LARGE_ROWS = 16;
     private static final int LARGE_OUTPUTS = 256;
     private static final long LARGE_MULTIPLICATIONS = 400_000_000;
-
-    /** A grid has no more rows of blocks. */
-    private static final int MOST_ROWS_IN_ONE_KERNEL = 65_535 * 16;
 
     /** The size of each scratch buffer. Graphs hold their addresses, so they never grow: large work goes in bands. */
     private static final int SCRATCH_FLOATS = 16 << 20;
@@ -92,12 +89,12 @@ final class Products {
         return x.cols() == Bf16Matrix.padded(x.cols()) && (x.address() | x.strideBytes()) % 16 == 0;
     }
 
-    /** Whether to leave it to {@link #multiply}. The result has so many {@code rows}. */
+    /** Whether to leave it to {@link #multiply}. {@code rows} are those of the result. */
     static boolean takesOneKernel(Tensor x, Bf16Matrix weights, int rows) {
         boolean large = rows > LARGE_ROWS
                 && weights.rows() > LARGE_OUTPUTS
                 && (long) rows * weights.rows() * weights.cols() > LARGE_MULTIPLICATIONS;
-        return isAligned(x) && !large && rows <= MOST_ROWS_IN_ONE_KERNEL;
+        return isAligned(x) && !large && rows <= Patches.MOST_ROWS;
     }
 
     /** {@code gated} weights hold a gate and then up, and {@code out} gets their SwiGLU. */

@@ -11,7 +11,7 @@ constexpr int SHARE_TILES = 2 * ATTENTION_WARPS;
 // Three terms hold all of a float.
 constexpr int EXACT_TERMS = 3;
 
-// These loads pass by the multiprocessor's own cache, which a kernel that started early may find stale.
+// A block reads each key and value once, so these loads bypass the multiprocessor's own cache.
 __device__ uint4 load_octet(const bf16* from) { return __ldcg((const uint4*) from); }
 
 __device__ uint4 load_octet(const fp8* from) {

@@ -28,8 +28,8 @@ struct Norm {
     __device__ float scale(float squares, int count) const { return rsqrtf(squares / count + epsilon); }
 };
 
-// A kernel may start before those ahead of it have ended, so each must call this before it touches anything but weights.
-// The next may then start too.
+// A kernel may start before those ahead of it have ended, so each must call this before it writes, or relies on
+// anything but constants, such as weights and gains. The next may then start too.
 __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -1,5 +1,6 @@
-// Products and convolutions of more rows, in one kernel with the norm before and the SwiGLU after. Each lane loads its
-// own part of both operands straight into registers. Rows of input are whole octets, aligned to 16 bytes.
+// Convolutions, and products of more rows than few_rows.cu takes, in one kernel with the norm before and the SwiGLU
+// after. Each lane loads its own part of both operands straight into registers. Rows of input are whole octets, aligned
+// to 16 bytes.
 #include "products.cu"
 #include "tensor_cores.cuh"
 
