@@ -2,6 +2,7 @@ package dev.antiphon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.antiphon.audio.Audio;
 import dev.antiphon.audio.Wav;
 import dev.antiphon.eval.result.OutFolder;
 import dev.antiphon.eval.result.Point;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -123,6 +125,27 @@ class BenchTest {
             assertThat(server.bodies.peek())
                     .contains("\"ignore_eos\":true", "\"max_tokens\":7", "\"top_k\":3", "scripted.gguf")
                     .doesNotContain("seed");
+        }
+    }
+
+    @Test
+    void aChatAsksRecordingsAloudAndSpeechRefusesThem() throws IOException {
+        byte[] wav = Wav.write(new Audio(new float[800], 16_000));
+        String flags = " --concurrency 1 --requests 1 --data " + Files.write(folder.resolve("question.wav"), wav);
+        try (PlainServer server = new PlainServer(call -> answer(call, "Hi"))) {
+            BenchRun.of(server.url(), folder, "chat" + flags).point();
+            assertThat(sent(server, "/messages/0/content/0/text"))
+                    .singleElement()
+                    .asString()
+                    .matches("\\d{8}\\. ");
+            String recording = Base64.getEncoder().encodeToString(wav);
+            assertThat(sent(server, "/messages/0/content/1/input_audio/data")).containsExactly(recording);
+
+            server.bodies.clear();
+            BenchRun.of(server.url(), folder, "chat --prefix-cache" + flags).point();
+            assertThat(sent(server, "/messages/0/content/0/input_audio/data")).containsExactly(recording);
+
+            BenchRun.of(server.url(), folder, "speech" + flags).said().assertOneLineFailure(2, "needs text");
         }
     }
 

@@ -57,8 +57,8 @@ public final class Bench {
 
     /** Those that a server needs for it, with a voice where the clips have to be made. */
     public Set<Service> stages() {
-        Set<Service> stages = new HashSet<>(plan.kind().stages(plan.content().aloud()));
-        if (plan.kind().listens() && material.recordings().isEmpty()) {
+        Set<Service> stages = measuredStages();
+        if (plan.kind().needsClips() && material.recordings().isEmpty()) {
             stages.addAll(Kind.SPEECH.stages(false));
         }
         return stages;
@@ -72,7 +72,7 @@ public final class Bench {
      */
     public Sweep run(Connection server, boolean own, Consumer<Point> finished)
             throws IOException, InterruptedException {
-        Target target = Target.of(server, plan);
+        Target target = Target.of(server, plan, measuredStages());
         Points points = points(target, own);
         try (Journal open = new Journal(plan, heading(target, own), folder)) {
             journal = open;
@@ -120,12 +120,21 @@ public final class Bench {
 
     /** Makes it the folder's latest in place of a run, if this one would have the same build, settings and hardware. */
     public void reuse(Sweep earlier, Connection server, boolean own) throws IOException, InterruptedException {
-        Facts.differences(Conditions.of(earlier), Conditions.of(heading(Target.of(server, plan), own)))
+        Facts.differences(
+                        Conditions.of(earlier), Conditions.of(heading(Target.of(server, plan, measuredStages()), own)))
                 .ifPresent(differences -> {
                     throw new UsageException("the sweep " + earlier.id() + " cannot be reused: " + differences);
                 });
         folder.save(earlier);
         folder.record(earlier, true);
+    }
+
+    private Set<Service> measuredStages() {
+        Set<Service> stages = new HashSet<>(plan.kind().stages(plan.content().aloud()));
+        if (!material.recordings().isEmpty()) {
+            stages.add(Service.ASR_SCORER);
+        }
+        return stages;
     }
 
     private Points points(Target target, boolean own) {

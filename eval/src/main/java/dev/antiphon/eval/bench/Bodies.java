@@ -14,7 +14,20 @@ record Bodies(SweepPlan plan, Target target) {
     private static final String INSTRUCTIONS = "You are a voice assistant. Answer in one short sentence.";
 
     Map<String, Object> chat(String prompt) {
-        var message = Map.<String, Object>of("role", "user", "content", unique(prompt));
+        return chatWith(unique(prompt));
+    }
+
+    /** The question is a WAV file, in Base64. */
+    Map<String, Object> spokenChat(String wav) {
+        var recording = Map.of("type", "input_audio", "input_audio", Map.of("data", wav, "format", "wav"));
+        return chatWith(
+                plan.content().prefixCache()
+                        ? List.of(recording)
+                        : List.of(Map.of("type", "text", "text", unique("")), recording));
+    }
+
+    private Map<String, Object> chatWith(Object content) {
+        var message = Map.<String, Object>of("role", "user", "content", content);
         Map<String, Object> body = completion(List.of(message), plan.maxTokens());
         if (plan.content().ignoreEos()) {
             body.put("ignore_eos", true);

@@ -8,6 +8,7 @@ import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.client.LiveCall;
 import dev.antiphon.eval.client.Timed;
 import dev.antiphon.eval.client.TimedRequests;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +43,10 @@ final class Callers {
     /** Gives a caller for each number. */
     IntFunction<Caller> prepare() {
         Function<TimedRequests, Caller> maker = switch (plan.kind()) {
-            case CHAT -> lane -> (n, dueAt) -> whole(lane.chat(bodies.chat(pick(material.texts(), n)), dueAt));
+            case CHAT -> {
+                IntFunction<Map<String, Object>> body = chatBodies();
+                yield lane -> (n, dueAt) -> whole(lane.chat(body.apply(n), dueAt));
+            }
             case SPEECH -> lane -> (n, dueAt) -> whole(lane.speech(bodies.speech(pick(material.texts(), n)), dueAt));
             case TRANSCRIPTION -> uploaders();
             case LIVE -> {
@@ -53,6 +57,16 @@ final class Callers {
             }
         };
         return caller -> maker.apply(pick(lanes, caller));
+    }
+
+    private IntFunction<Map<String, Object>> chatBodies() {
+        if (material.recordings().isEmpty()) {
+            return n -> bodies.chat(pick(material.texts(), n));
+        }
+        List<String> wavs = material.clips(UPLOAD_RATE, this::spoken).stream()
+                .map(clip -> Base64.getEncoder().encodeToString(Wav.write(clip)))
+                .toList();
+        return n -> bodies.spokenChat(pick(wavs, n));
     }
 
     private Function<TimedRequests, Caller> uploaders() {

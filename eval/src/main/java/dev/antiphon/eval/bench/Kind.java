@@ -32,7 +32,7 @@ public enum Kind {
         return this == CHAT || this == LIVE;
     }
 
-    boolean listens() {
+    boolean needsClips() {
         return this == TRANSCRIPTION || this == LIVE;
     }
 

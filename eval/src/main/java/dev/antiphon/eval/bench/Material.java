@@ -41,7 +41,7 @@ record Material(Result.Data data, List<String> texts, List<Clip> recordings) {
             return new Material(
                     data(set), set.items().stream().map(Sentence::text).toList(), List.of());
         }
-        if (!kind.listens()) {
+        if (kind == Kind.SPEECH) {
             throw new UsageException(path + " holds recordings, and bench " + kind.label() + " needs text");
         }
         DataSet<Clip> set = sets.recordings(path);

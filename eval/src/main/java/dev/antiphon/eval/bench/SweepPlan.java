@@ -109,8 +109,8 @@ public record SweepPlan(
         requireUse("--ignore-eos", content.ignoreEos, kind == Kind.CHAT);
         requireUse("--aloud", content.aloud, kind == Kind.CHAT);
         requireUse("--turns", content.turns != null, kind == Kind.LIVE);
-        requireUse("--language", content.language != null, kind.listens());
-        requireUse("--voice", content.voice != null, speaks() || kind.listens());
+        requireUse("--language", content.language != null, kind.needsClips());
+        requireUse("--voice", content.voice != null, speaks() || kind.needsClips());
         requireUse("--accuracy", gates != null, kind.thinks());
         limits.forEach((limit, most) -> {
             requireUse(limit.flag, true, latencies().contains(limit.latency));

@@ -4,8 +4,10 @@ import dev.antiphon.eval.client.ClientException;
 import dev.antiphon.eval.client.Connection;
 import dev.antiphon.eval.client.Status;
 import dev.antiphon.eval.result.Setup;
+import dev.antiphon.stage.Service;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -18,14 +20,13 @@ import tools.jackson.databind.node.MissingNode;
  */
 record Target(Connection server, @Nullable Setup setup, String model) {
 
-    static Target of(Connection server, SweepPlan plan) throws InterruptedException {
+    static Target of(Connection server, SweepPlan plan, Set<Service> stages) throws InterruptedException {
         String named = plan.content().model();
         if (optional(server, "/v1/status").has("stages")) {
             if (Status.of(server).isHashing()) {
                 System.err.println("Waiting for the server to hash its weights...");
             }
-            Setup setup = Status.withWeights(server)
-                    .setup(plan.kind().stages(plan.content().aloud()), null);
+            Setup setup = Status.withWeights(server).setup(stages, null);
             return new Target(server, setup, Objects.requireNonNullElse(named, "antiphon"));
         }
         return new Target(
