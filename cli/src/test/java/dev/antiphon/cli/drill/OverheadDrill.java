@@ -29,7 +29,7 @@ class OverheadDrill {
             deployment.start();
             List<Double> times = new ArrayList<>();
             // It falls as the JVMs compile.
-            for (int end : List.of(10, 100, 300, 1000)) {
+            for (int end : List.of(10, 100, 300, 1000, 3000, 6000)) {
                 int first = times.size();
                 while (times.size() < end) {
                     converse(deployment.gateway.port, speech, times);
