@@ -13,7 +13,6 @@ import dev.antiphon.talker.phonemes.Pronunciation;
 import dev.antiphon.talker.phonemes.Pronunciation.Extent;
 import dev.antiphon.talker.reading.Language;
 import dev.antiphon.talker.text.Phrase;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -27,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Voice implements AutoCloseable {
     /** A last sound rings on into the frames of the mark after it. What comes later than this is silence. */
     private static final int RING_MS = 250;
+    /** A silence as long as this is a gap, to a listener and to the scorer. */
+    private static final int LONGEST_REST_MS = 400;
 
     private final PiperVoice files;
     private final ComputePool pool;
@@ -142,19 +143,15 @@ public final class Voice implements AutoCloseable {
         PhonemeIds.Encoded encoded = ids.encode(sounds.phonemes());
         float[] encoding = encoder == null ? new float[0] : encoder.run(encoded.ids(), urgency);
         AcousticModel.Output output = compute(encoded.ids(), encoding, delivery, random, urgency.get());
-        int[] startFrames = new int[output.durations().length + 1];
-        for (int id = 0; id < output.durations().length; id++) {
-            startFrames[id + 1] = startFrames[id] + (int) output.durations()[id];
-        }
-        int[] firstIds = encoded.firstIds();
+        var timeline = new Timeline(
+                sounds.phonemes(), encoded.firstIds(), output.durations(), framesOf(LONGEST_REST_MS, delivery));
         List<Extent> words = sounds.words().stream()
-                .map(word -> new Extent(startFrames[firstIds[word.start()]], startFrames[firstIds[word.end()]]))
+                .map(word -> new Extent(timeline.startOf(word.start()), timeline.startOf(word.end())))
                 .toList();
-        int ringFrames = (int) (RING_MS * Math.max(1, model.lengthScale()) / delivery.speed() / frameMs(delivery));
-        int frames =
-                Math.min(output.latents().length / channels(), words.getLast().end() + ringFrames);
+        int frames = Math.min(timeline.frames(), words.getLast().end() + framesOf(RING_MS, delivery));
         float[] made = PiperCut.transpose(output.latents(), channels());
-        float[] latents = flow == null ? Arrays.copyOf(made, frames * channels()) : flow.run(made, frames, urgency);
+        float[] latents = timeline.play(
+                flow == null ? made : flow.run(made, timeline.needed(frames), urgency), frames, channels());
         phrases.increment();
         return new VoicedPhrase(
                 phrase,
@@ -163,6 +160,11 @@ public final class Voice implements AutoCloseable {
                 output.speaker(),
                 words,
                 Math.round(phrase.pause().ms() / delivery.speed()));
+    }
+
+    /** The frames of what lasts {@code ms} at the voice's own pace. */
+    private int framesOf(int ms, Delivery delivery) {
+        return (int) (ms * Math.max(1, model.lengthScale()) / delivery.speed() / frameMs(delivery));
     }
 
     /** ONNX Runtime polls for nothing, so the caller stays free to stop it when interrupted. */
