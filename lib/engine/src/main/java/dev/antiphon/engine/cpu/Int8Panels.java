@@ -37,13 +37,19 @@ import jdk.incubator.vector.IntVector;
  * <p>A weight is its int shifted left until its byte is the highest, times the scale. The bytes below it are not masked
  * off, which saves a third of the work. They add a fraction of a step, and its byte was rounded with that in mind.
  */
-record Int8Panels(long address, int outputs, int inputs) implements Panels {
+record Int8Panels(long address, long halfBlocks, int outputs, int inputs) implements Panels {
     static final int BLOCK = 32;
     static final int HIGH_HALF = 0xFFFF_0000;
 
     private static final int QUADS = BLOCK / 4;
     private static final int BLOCK_INTS = LANES + QUADS * PANEL;
     private static final long BLOCK_BYTES = BLOCK_INTS * FLOAT_BYTES;
+
+    /**
+     * Blocks lie by turns in the first and the second half of the memory, so that the hardware fetches two streams.
+     * Measured on a Zen 3: one row is a sixth faster, and with four streams eight rows are slower.
+     */
+    private static final boolean TWO_STREAMS = LANES == 8;
 
     /** What a one in an int's highest byte is worth. */
     private static final float TOP_BYTE = 0x1p24f;
@@ -63,7 +69,9 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
     static Int8Panels pack(HostMatrix source, Allocations memory) {
         int panels = Math.ceilDiv(source.rows(), PANEL);
         int blocks = source.cols() / BLOCK;
-        var weights = new Int8Panels(memory.dense(BLOCK_BYTES * blocks * panels), source.rows(), source.cols());
+        long allBlocks = (long) blocks * panels;
+        var weights = new Int8Panels(
+                memory.dense(BLOCK_BYTES * allBlocks), Math.ceilDiv(allBlocks, 2), source.rows(), source.cols());
         ComputePool.parallelFor(panels, panel -> {
             float[] rows = Panels.sourceRows(source, panel);
             int[] packed = new int[blocks * BLOCK_INTS];
@@ -72,7 +80,10 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
                     quantise(rows, (column * blocks + block) * BLOCK, packed, block * BLOCK_INTS, column);
                 }
             }
-            MemorySegment.copy(packed, 0, ALL, ValueLayout.JAVA_INT, weights.block(panel, 0), packed.length);
+            for (int block = 0; block < blocks; block++) {
+                long to = weights.block(panel, block);
+                MemorySegment.copy(packed, block * BLOCK_INTS, ALL, ValueLayout.JAVA_INT, to, BLOCK_INTS);
+            }
         });
         return weights;
     }
@@ -108,7 +119,8 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
 
     /**
      * Brings a panel into the cache by reading a word of each line. So bare a loop keeps many more misses in flight than
-     * the kernels do. It writes a word to {@code spare}, only so that the reads are not optimised away.
+     * the kernels do. It writes a word to {@code spare}, only so that the reads are not optimised away. Not for use with
+     * {@link #TWO_STREAMS}, where a panel is in two pieces.
      */
     void fetch(int panel, long spare) {
         long first = bounded(block(panel, 0));
@@ -196,6 +208,7 @@ record Int8Panels(long address, int outputs, int inputs) implements Panels {
     }
 
     long block(int panel, int block) {
-        return address + BLOCK_BYTES * ((long) panel * (inputs / BLOCK) + block);
+        long index = (long) panel * (inputs / BLOCK) + block;
+        return address + BLOCK_BYTES * (TWO_STREAMS ? (index & 1) * halfBlocks + (index >> 1) : index);
     }
 }

@@ -44,7 +44,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
     }
 
     /**
-     * So few rows wait for memory, and the hardware fetches best in one long stream. So a thread takes a run of
+     * So few rows wait for memory, and the hardware fetches best in long streams. So a thread takes a run of
      * neighbouring panels. The runs shrink, so that all threads end together.
      */
     private void stream(int panels, Int8Rows staged) {
