@@ -116,7 +116,7 @@ class OverloadDrill {
         Drill.limit("gaps", gaps, 0);
     }
 
-    /** Now and then Piper rests for 400 ms within a sentence, whatever the load. */
+    /** Piper's rests are shortened by their frames and not by their sound, so one may still be silent for 400 ms. */
     private static int pausesOfTheVoice(Cluster cluster, String text, long seed) throws Exception {
         return cluster.client.dictate(text, seed).whole().timing().playback().silences();
     }
