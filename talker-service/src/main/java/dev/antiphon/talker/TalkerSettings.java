@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * @param model the voices, with the default first: Piper names with an optional {@code @revision}, {@code .onnx} files
  *     or folders. Or else the hub name or folder of one Qwen3-TTS checkpoint.
- * @param runtime what runs the flow of Piper's voices
+ * @param runtime what runs the text encoder and the flow of Piper's voices
  * @param maxTurns how many turns may be open at once; more are refused
  * @param pronunciations the file of a pronunciation dictionary, or empty for none
  * @param defaultSeed for a turn that has no seed; unset draws one

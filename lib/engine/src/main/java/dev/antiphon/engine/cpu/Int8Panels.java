@@ -30,9 +30,9 @@ import jdk.incubator.vector.IntVector;
 /**
  * int8 weights with a bfloat16 scale for every {@link #BLOCK} inputs of each output.
  *
- * <p>A panel is a run of blocks. A block is one vector of scales, whose low and high halves serve the panel's left and
- * right vector, and then rows of PANEL ints that each hold four consecutive inputs. Shifts take those apart, so only
- * full-width vectors are needed: a narrower species would be emulated on some hardware.
+ * <p>A panel is a list of blocks, which {@link #block} finds. A block is one vector of scales, whose low and high halves
+ * serve the panel's left and right vector, and then rows of PANEL ints that each hold four consecutive inputs. Shifts
+ * take those apart, so only full-width vectors are needed: a narrower species would be emulated on some hardware.
  *
  * <p>A weight is its int shifted left until its byte is the highest, times the scale. The bytes below it are not masked
  * off, which saves a third of the work. They add a fraction of a step, and its byte was rounded with that in mind.
@@ -50,6 +50,9 @@ record Int8Panels(long address, long halfBlocks, int outputs, int inputs) implem
      * Measured on a Zen 3: one row is a sixth faster, and with four streams eight rows are slower.
      */
     private static final boolean TWO_STREAMS = LANES == 8;
+
+    /** Whether a panel is in one piece, as {@link #fetch} needs. */
+    static final boolean CAN_FETCH = !TWO_STREAMS;
 
     /** What a one in an int's highest byte is worth. */
     private static final float TOP_BYTE = 0x1p24f;
@@ -119,8 +122,8 @@ record Int8Panels(long address, long halfBlocks, int outputs, int inputs) implem
 
     /**
      * Brings a panel into the cache by reading a word of each line. So bare a loop keeps many more misses in flight than
-     * the kernels do. It writes a word to {@code spare}, only so that the reads are not optimised away. Not for use with
-     * {@link #TWO_STREAMS}, where a panel is in two pieces.
+     * the kernels do. It writes a word to {@code spare}, only so that the reads are not optimised away. Only where
+     * {@link #CAN_FETCH}.
      */
     void fetch(int panel, long spare) {
         long first = bounded(block(panel, 0));

@@ -15,7 +15,7 @@ record Product(Tensor x, Panels weights, Taps taps, Epilogue epilogue, Tensor ou
     private static final int BLOCK_ROWS = 128;
 
     /** Measured: it pays at 16 lanes. On an 8-lane Zen 3 the hardware fetches while a kernel runs, a third faster. */
-    private static final boolean FETCH_TO_UNPACK = Memory.LANES >= 16;
+    private static final boolean FETCH_TO_UNPACK = Int8Panels.CAN_FETCH && Memory.LANES >= 16;
 
     /** Measured: AMD's processors fetch behind any tile, and Intel's only behind a slow one, of more rows than this. */
     private static final int MOST_ROWS_TO_FETCH =

@@ -114,7 +114,9 @@ final class WarmUp {
             kernels.add(() -> Int8Tile8.multiply(int8.address(), a, b));
         }
         kernels.add(() -> {
-            int8.fetch(0, b);
+            if (Int8Panels.CAN_FETCH) {
+                int8.fetch(0, b);
+            }
             int8.floatPanel(0, b);
         });
         kernels.add(() -> {
