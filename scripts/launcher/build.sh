@@ -12,24 +12,7 @@ built_class_path() {
     echo "$build/lib/*:$(cat "$build/dependencies"):$build/identity"
 }
 
-# add_class_archive COMMAND: adds to the caller's options. See ClassArchive.java.
-add_class_archive() {
-    local archive key jar jars
-    # The JVM silently passes over an archive of another JDK, of other options, or of jars that have moved or changed.
-    key=$({ echo "$build" && cat "$JAVA_HOME/release" "$root/cli/jvm.options" 2>/dev/null || true; } | cksum)
-    archive=$build/lib/classes-${key%% *}.jsa
-    IFS=: read -r -a jars <"$build/dependencies" || true
-    for jar in "${jars[@]}"; do
-        [ ! -f "$archive" ] || [ ! "$jar" -nt "$archive" ] || rm -f "$archive" 2>/dev/null || true
-    done
-    if [ -f "$archive" ]; then
-        options+=("-XX:SharedArchiveFile=$archive")
-    elif [ "$1" = serve ] && [ -w "$build/lib" ]; then
-        # Archives that no longer suit, and what a server that was stopped too early left.
-        rm -rf "$build"/lib/classes-*
-        options+=("-XX:DumpLoadedClassList=$TMPDIR/loaded-classes" "-Dantiphon.class-archive=$archive")
-    fi
-}
+class_archive_folder() { echo "$build/lib"; }
 
 build_is_stale() {
     local jar jars

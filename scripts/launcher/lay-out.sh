@@ -24,7 +24,7 @@ done >"$release/lib/class-path"
 CDPATH='' cd -- "$(dirname "$0")/../.."
 cp antiphon "$release"
 cp cli/jvm.options "$release/cli"
-cp scripts/launcher/{find,install,release}.sh "$release/scripts/launcher"
+cp scripts/launcher/{class-archive,find,install,release}.sh "$release/scripts/launcher"
 schemas=eval/src/main/resources/dev/antiphon/eval/schemas
 for path in README.md docs deploy eval/ci "$schemas" proto/src/main/proto scripts/examples; do
     if [ -e "$path" ]; then

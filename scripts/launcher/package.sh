@@ -42,13 +42,13 @@ third_party_notices() {
 
 # Fills the folder $1. No build may change the jars meanwhile.
 lay_out_build() {
-    local jar class_path=$build/identity
+    local jar modules=
     for jar in "$build"/lib/*.jar; do
-        class_path=$class_path:$jar
+        modules=$modules$jar:
     done
     mkdir -p "$1" &&
         third_party_notices >"$1/THIRD-PARTY.txt" &&
-        bash "$root/scripts/launcher/lay-out.sh" "$1" "$class_path:$(cat "$build/dependencies")"
+        bash "$root/scripts/launcher/lay-out.sh" "$1" "$modules$(cat "$build/dependencies"):$build/identity"
 }
 
 # pack_folder NAME FILE: the archive says nothing of who made it, and holds none of macOS's own files.

@@ -9,6 +9,13 @@ built_class_path() {
     echo "${path#:}"
 }
 
+# A release never writes to its own folder. A cache in the temporary folder, as in the image, would not last until a
+# second start, and so the first is spared the memory that archiving takes.
+class_archive_folder() {
+    local temporary=${scratch%/*}
+    [[ $cache != "${temporary%/}"/* ]] && echo "$cache/classes"
+}
+
 build_is_stale() { return 1; }
 
 build_if_stale() { :; }

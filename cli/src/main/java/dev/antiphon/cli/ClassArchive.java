@@ -18,7 +18,7 @@ import org.springframework.util.FileSystemUtils;
 
 /**
  * The JVM's archive of the classes that a start loads, parsed and verified, which spares later starts a quarter of their
- * work. The launcher asks a build's first server for it, and has that JVM list its classes.
+ * work. The launcher asks the first server of a build or release for it, and has that JVM list its classes.
  */
 final class ClassArchive {
     private static final Logger LOG = LoggerFactory.getLogger(ClassArchive.class);

@@ -43,10 +43,42 @@ class ReleaseTest {
         List<String> arguments = result.output().lines().toList();
         assertThat(arguments).contains("@" + release + "/cli/jvm.options").endsWith("serve");
         assertThat(arguments.get(arguments.indexOf("-cp") + 1))
-                .isEqualTo("%1$s/lib/identity:%1$s/lib/cli.jar:%1$s/lib/library.jar", release);
+                .isEqualTo("%1$s/lib/cli.jar:%1$s/lib/library.jar:%1$s/lib/identity", release);
         assertThat(result.err()).isEmpty();
         assertThat(datedFiles(release)).isEqualTo(files);
         assertThat(run("bin/antiphon", "test", "cli").output()).endsWith("Main\ntest\ncli\n");
+    }
+
+    @Test
+    void aReleaseKeepsItsClassArchiveInACacheThatLasts() throws Exception {
+        Path release = unpackRelease();
+        List<String> files = datedFiles(release);
+        String launcher = release + "/antiphon";
+        String wanted = "-Dantiphon.class-archive=";
+        Path temporary = Files.createDirectory(machine.top.resolve("tmp"));
+        machine.environment.put("TMPDIR", temporary + "/");
+
+        Path archive = run(launcher, "serve")
+                .output()
+                .lines()
+                .filter(option -> option.startsWith(wanted))
+                .map(option -> Path.of(option.substring(wanted.length())))
+                .findFirst()
+                .orElseThrow();
+        assertThat(archive).hasParentRaw(machine.top.resolve(".cache/antiphon/classes"));
+        Files.createFile(archive);
+        assertThat(run(launcher, "serve").output())
+                .contains("-XX:SharedArchiveFile=" + archive)
+                .doesNotContain(wanted);
+        assertThat(datedFiles(release)).isEqualTo(files);
+
+        // The second cannot be made, since a file is in its way.
+        for (Path cache : List.of(temporary.resolve("cache"), archive)) {
+            machine.environment.put("XDG_CACHE_HOME", cache.toString());
+            Result result = run(launcher, "serve");
+            assertThat(result.output()).endsWith("serve\n").doesNotContain(wanted);
+            assertThat(result.err()).isEmpty();
+        }
     }
 
     @Test
@@ -77,7 +109,7 @@ class ReleaseTest {
         assertThat(Files.readAllLines(release.resolve("THIRD-PARTY.txt")).stream()
                         .map(String::strip))
                 .endsWith("core-1.jar", "MIT https://example.org/mit", "BSD", "", "core-1.jar", "Apache-2.0");
-        assertThat(Files.readAllLines(release.resolve("lib/class-path")).subList(2, 4))
+        assertThat(Files.readAllLines(release.resolve("lib/class-path")).subList(1, 3))
                 .extracting(name -> Files.readString(release.resolve("lib/" + name)))
                 .containsExactly(own, inherited);
     }
