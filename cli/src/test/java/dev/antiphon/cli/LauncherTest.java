@@ -100,6 +100,10 @@ class LauncherTest {
         Path archive = Files.createFile(Path.of(asked.substring(wanted.length())));
         String used = "-XX:SharedArchiveFile=" + archive;
 
+        // As after a commit that needs no build.
+        Files.setLastModifiedTime(
+                machine.checkout.resolve(".build/identity"),
+                FileTime.from(Instant.now().plusSeconds(60)));
         assertThat(machine.launch("serve").finish().out()).contains(used).doesNotContain(wanted);
 
         machine.environment.put("ANTIPHON_JAVA_OPTS", "-XX:+UseZGC");

@@ -72,8 +72,13 @@ class ReleaseTest {
                 .doesNotContain(wanted);
         assertThat(datedFiles(release)).isEqualTo(files);
 
+        // Another release in the same place, whose jars are no newer than the archive.
+        Files.writeString(release.resolve("lib/identity/antiphon-build.properties"), "id=1.1\n");
+        assertThat(run(launcher, "serve").output()).contains(wanted).doesNotContain(archive.toString());
+        assertThat(archive).doesNotExist();
+
         // The second cannot be made, since a file is in its way.
-        for (Path cache : List.of(temporary.resolve("cache"), archive)) {
+        for (Path cache : List.of(temporary.resolve("cache"), Path.of(launcher))) {
             machine.environment.put("XDG_CACHE_HOME", cache.toString());
             Result result = run(launcher, "serve");
             assertThat(result.output()).endsWith("serve\n").doesNotContain(wanted);
