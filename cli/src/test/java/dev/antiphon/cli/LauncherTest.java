@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import static dev.antiphon.cli.ScriptedMachine.ARCHIVE_WANTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.cli.Child.Result;
@@ -88,33 +89,28 @@ class LauncherTest {
 
     @Test
     void asksTheFirstServerForAClassArchiveAndUsesItWhileItSuits() throws Exception {
-        String wanted = "-Dantiphon.class-archive=";
-        assertThat(machine.launch("doctor").finish().out()).doesNotContain(wanted);
-        String asked = machine.launch("serve")
-                .finish()
-                .out()
-                .lines()
-                .filter(option -> option.startsWith(wanted))
-                .findFirst()
-                .orElseThrow();
-        Path archive = Files.createFile(Path.of(asked.substring(wanted.length())));
+        assertThat(machine.launch("doctor").finish().out()).doesNotContain(ARCHIVE_WANTED);
+        Path archive = Files.createFile(
+                ScriptedMachine.wantedArchive(machine.launch("serve").finish().out()));
         String used = "-XX:SharedArchiveFile=" + archive;
 
         // As after a commit that needs no build.
         Files.setLastModifiedTime(
                 machine.checkout.resolve(".build/identity"),
                 FileTime.from(Instant.now().plusSeconds(60)));
-        assertThat(machine.launch("serve").finish().out()).contains(used).doesNotContain(wanted);
+        assertThat(machine.launch("serve").finish().out()).contains(used).doesNotContain(ARCHIVE_WANTED);
 
         machine.environment.put("ANTIPHON_JAVA_OPTS", "-XX:+UseZGC");
         assertThat(machine.launch("serve").finish().out())
                 .contains("-XX:+UseZGC")
-                .doesNotContain(used, wanted);
+                .doesNotContain(used, ARCHIVE_WANTED);
         machine.environment.remove("ANTIPHON_JAVA_OPTS");
 
         // The libraries are then newer.
         Files.setLastModifiedTime(archive, FileTime.from(Instant.EPOCH));
-        assertThat(machine.launch("serve").finish().out()).contains(asked).doesNotContain(used);
+        assertThat(machine.launch("serve").finish().out())
+                .contains(ARCHIVE_WANTED + archive)
+                .doesNotContain(used);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.antiphon.cli;
 
+import static dev.antiphon.cli.ScriptedMachine.ARCHIVE_WANTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.antiphon.cli.Child.Result;
@@ -54,34 +55,27 @@ class ReleaseTest {
         Path release = unpackRelease();
         List<String> files = datedFiles(release);
         String launcher = release + "/antiphon";
-        String wanted = "-Dantiphon.class-archive=";
         Path temporary = Files.createDirectory(machine.top.resolve("tmp"));
         machine.environment.put("TMPDIR", temporary + "/");
 
-        Path archive = run(launcher, "serve")
-                .output()
-                .lines()
-                .filter(option -> option.startsWith(wanted))
-                .map(option -> Path.of(option.substring(wanted.length())))
-                .findFirst()
-                .orElseThrow();
+        Path archive = ScriptedMachine.wantedArchive(run(launcher, "serve").output());
         assertThat(archive).hasParentRaw(machine.top.resolve(".cache/antiphon/classes"));
         Files.createFile(archive);
         assertThat(run(launcher, "serve").output())
                 .contains("-XX:SharedArchiveFile=" + archive)
-                .doesNotContain(wanted);
+                .doesNotContain(ARCHIVE_WANTED);
         assertThat(datedFiles(release)).isEqualTo(files);
 
         // Another release in the same place, whose jars are no newer than the archive.
         Files.writeString(release.resolve("lib/identity/antiphon-build.properties"), "id=1.1\n");
-        assertThat(run(launcher, "serve").output()).contains(wanted).doesNotContain(archive.toString());
+        assertThat(run(launcher, "serve").output()).contains(ARCHIVE_WANTED).doesNotContain(archive.toString());
         assertThat(archive).doesNotExist();
 
         // The second cannot be made, since a file is in its way.
         for (Path cache : List.of(temporary.resolve("cache"), Path.of(launcher))) {
             machine.environment.put("XDG_CACHE_HOME", cache.toString());
             Result result = run(launcher, "serve");
-            assertThat(result.output()).endsWith("serve\n").doesNotContain(wanted);
+            assertThat(result.output()).endsWith("serve\n").doesNotContain(ARCHIVE_WANTED);
             assertThat(result.err()).isEmpty();
         }
     }

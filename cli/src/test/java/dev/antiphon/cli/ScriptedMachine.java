@@ -13,6 +13,8 @@ import org.springframework.util.FileSystemUtils;
 
 /** A copy of the launcher on a machine whose PATH holds only basic tools, and scripts that play the others. */
 final class ScriptedMachine implements AutoCloseable {
+    static final String ARCHIVE_WANTED = "-Dantiphon.class-archive=";
+
     private static final String BASIC_TOOLS =
             "bash basename cat cksum cp cut dirname find grep ln mkdir mktemp mv readlink rm sed sleep sort tail touch uname";
 
@@ -133,6 +135,16 @@ final class ScriptedMachine implements AutoCloseable {
     @Override
     public void close() throws IOException {
         FileSystemUtils.deleteRecursively(top.resolve("bin"));
+    }
+
+    /** The class archive that the JVM is asked to make, among the arguments that it printed. */
+    static Path wantedArchive(String arguments) {
+        return arguments
+                .lines()
+                .filter(option -> option.startsWith(ARCHIVE_WANTED))
+                .map(option -> Path.of(option.substring(ARCHIVE_WANTED.length())))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void jdk(String home, String version) throws IOException {
