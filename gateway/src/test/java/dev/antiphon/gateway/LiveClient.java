@@ -220,13 +220,14 @@ final class LiveClient implements WebSocket.Listener, AutoCloseable {
 
     @Override
     public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
+        // Before the test can see this event and stop reading, so that exactly one more message comes then.
+        if (reading) {
+            from.request(1);
+        }
         partial.append(part);
         if (last) {
             unread.add(partial.toString());
             partial.setLength(0);
-        }
-        if (reading) {
-            from.request(1);
         }
         return null;
     }
